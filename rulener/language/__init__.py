@@ -1,0 +1,1 @@
+"""The rule language: from source files to a checked rule set."""

@@ -1,0 +1,1 @@
+"""Text as the engine sees it: decoding, compared forms, tokens and sentences."""
