@@ -1,0 +1,24 @@
+"""Optional parts of rulener, and what to tell the user when one is not installed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rulener.errors import RulenerError
+
+
+class MissingExtraError(RulenerError, ImportError):
+    """An optional part is not installed; the message has the line that installs it."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Wrap the imports of an optional part: `with needs_extra("learn"): import sklearn`."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] == "rulener":
+            raise
+        raise MissingExtraError(
+            f"this needs {error.name}, which comes with rulener's {extra!r} extra. In your checkout of rulener, run:\n"
+            f'    pip install ".[{extra}]"'
+        ) from error
