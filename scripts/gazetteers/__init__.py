@@ -1,0 +1,1 @@
+"""Rebuild the derived lists in gazetteers/ from pinned packages."""
