@@ -1,0 +1,74 @@
+"""One pass over a gold corpus, and everything that `rulener eval` can say about it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from rulener.corpus.documents import Document
+from rulener.corpus.mistakes import Effect, Found, Mention, Mistake, find_changes, find_mistakes
+from rulener.corpus.scoring import Counts, Scores
+from rulener.text.words import Labelled
+
+
+class Evaluation:
+    """Which labels the gold uses is known only at the end, so all are counted, and left out when they are read."""
+
+    def __init__(self, *, keep_mistakes: bool = False) -> None:
+        self.documents = 0
+        self.scores = Scores()
+        self.token_scores: Scores | None = None
+        self.old_scores: Scores | None = None
+        self.phases: defaultdict[str, Scores] = defaultdict(Scores)
+        self._keep_mistakes = keep_mistakes
+        self._hits: Counter[tuple[str, str, bool]] = Counter()
+        self._mistakes: list[Mistake] = []
+        self._changes: list[tuple[Effect, Mention]] = []
+
+    def add(self, document: Document, found: Sequence[Found]) -> None:
+        gold = set(document.entities or ())
+        self.documents += 1
+        self.scores.add(gold, found)
+        self._hits.update((e.rule, e.label, (e.start, e.end, e.label) in gold) for e in found)
+        if self._keep_mistakes:
+            self._mistakes += find_mistakes(document, found)
+
+    def add_tokens(
+        self, document: Document, found: Sequence[Found], word_spans: Sequence[Sequence[tuple[int, int]]]
+    ) -> None:
+        self.token_scores = self.token_scores or Scores()
+        self.token_scores.add_words(word_spans, document.entities or (), found)
+
+    def add_phases(self, document: Document, standing: Mapping[str, Iterable[Labelled]]) -> None:
+        """`standing` has the entities that stood at the end of each phase."""
+        for phase, found in standing.items():
+            self.phases[phase].add(document.entities or (), found)
+
+    def add_comparison(self, document: Document, old: Sequence[Found], new: Sequence[Found]) -> None:
+        self.old_scores = self.old_scores or Scores()
+        self.old_scores.add(document.entities or (), old)
+        self._changes += find_changes(document, old, new)
+
+    @property
+    def rules(self) -> dict[str, Counts]:
+        """What each rule contributed to the result, the busiest first."""
+        labels = self.scores.labels
+        rules: defaultdict[str, Counts] = defaultdict(Counts)
+        for (rule, label, correct), count in self._hits.items():
+            if label in labels:
+                rules[rule].found += count
+                rules[rule].correct += count * correct
+        return dict(sorted(rules.items(), key=lambda item: (-item[1].found, item[0])))
+
+    @property
+    def rules_that_fired(self) -> set[str]:
+        return {rule for rule, _, _ in self._hits}
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        labels = self.scores.labels
+        return [mistake for mistake in self._mistakes if mistake.gold or mistake.shown.span.label in labels]
+
+    @property
+    def changes(self) -> dict[Effect, list[Mention]]:
+        labels = self.scores.labels
+        scored = [change for change in self._changes if change[1].span.label in labels]
+        return {wanted: [mention for effect, mention in scored if effect is wanted] for wanted in Effect}
