@@ -1,0 +1,99 @@
+"""The engine that programs use."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from rulener.entity import Entity
+from rulener.errors import RuleError
+from rulener.language.resolve import Source, resolve
+from rulener.matching.document import Document
+from rulener.matching.matcher import Labelled, Matcher
+from rulener.matching.phase import PhaseTrace
+from rulener.text.words import iob2_tags, running_text
+
+
+class Model(Protocol):
+    """A statistical model that runs after the rules. It must be picklable and safe to share between threads."""
+
+    def pos_tags(self, document: Document) -> list[str | None] | None:
+        """A part of speech for each token, or None if the model has no tagger."""
+
+    def complete(self, document: Document, matcher: Matcher) -> list[Entity]:
+        """The final entities, by start, of a document that the rules have been through."""
+
+
+class Engine:
+    """Finds entities by a rule set. Get one from `rulener.load` or `rulener.compile`."""
+
+    def __init__(self, source: Source, hard_lines: bool = False, model: Model | None = None) -> None:
+        self.source, self.hard_lines, self.model = source, hard_lines, model
+        self.rules = resolve(source)
+        if errors := self.rules.errors:
+            raise RuleError(errors[0].reason, errors[0].place, errors[1:])
+        source.files.frozen = True
+        self.matcher = Matcher(self.rules, hard_lines)
+
+    def tag(
+        self, text: str, *, pos: Iterable[Labelled] | None = None, entities: Iterable[Labelled] = ()
+    ) -> list[Entity]:
+        """The entities in one document, by start.
+
+        `pos` and `entities` are `(start, end, tag)` spans from another tool, for the rules to build on.
+        """
+        document = self.analyse(text, pos=pos, entities=entities)
+        return self.model.complete(document, self.matcher) if self.model else document.entities
+
+    def tag_words(
+        self, sentences: Iterable[Sequence[str]], pos: Iterable[Sequence[str]] | None = None
+    ) -> list[list[str]]:
+        """IOB2 tags, one list a sentence, for one document that is already cut into words."""
+        sentences = list(sentences)
+        if any(isinstance(sentence, str) for sentence in sentences):
+            raise TypeError("tag_words takes a list of sentences, each a list of words")
+        text, spans = running_text(sentences)
+        tagged = None
+        if pos is not None:
+            pos = list(pos)
+            if list(map(len, pos)) != list(map(len, sentences)):
+                raise ValueError("pos must have one tag for each word")
+            tagged = [(*span, tag) for pair in zip(spans, pos, strict=True) for span, tag in zip(*pair, strict=True)]
+        return iob2_tags(spans, self.tag(text, pos=tagged))
+
+    def analyse(
+        self,
+        text: str,
+        *,
+        pos: Iterable[Labelled] | None = None,
+        entities: Iterable[Labelled] = (),
+        traces: list[PhaseTrace] | None = None,
+        with_sentences: bool = False,
+    ) -> Document:
+        """The document after the rules and before the model. For rulener's own tools: its shape may change."""
+        if not isinstance(text, str):
+            raise TypeError(f"the text must be a str, not {type(text).__name__}")
+        matcher = self.matcher
+        document = matcher.read(text, with_sentences or self.model is not None)
+        if pos is not None:
+            tags: list[str | None] = [None] * len(document.forms)
+            for start, end, tag in pos:
+                first, after = document.tokens_at(start, end)
+                tags[first:after] = [earlier or tag for earlier in tags[first:after]]
+            matcher.add_pos(document, tags)
+        elif self.model and (guessed := self.model.pos_tags(document)) is not None:
+            matcher.add_pos(document, guessed)
+        if entities:
+            matcher.add_entities(document, self._declared(entities))
+        matcher.run(document, traces)
+        return document
+
+    def _declared(self, entities: Iterable[Labelled]) -> list[Labelled]:
+        entities = list(entities)
+        if undeclared := sorted({label for _, _, label in entities}.difference(self.rules.given_labels)):
+            raise ValueError(f"to pass in entities, load the rules with given_labels={undeclared}")
+        return entities
+
+    def __repr__(self) -> str:
+        return f"<rulener.Engine {self.source.file}: {len(self.rules.rules)} rules, {len(self.rules.lists)} lists>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Engine, (self.source, self.hard_lines, self.model)

@@ -1,0 +1,111 @@
+"""What the engine finds."""
+
+from collections.abc import Mapping, Sequence
+from functools import total_ordering
+from typing import Any, NamedTuple, Protocol
+
+
+class Evidence(Protocol):
+    """Works out an entity's details when they are read; most programs never read them."""
+
+    def parts_of(self, entity: "Entity") -> dict[str, str]: ...
+    def entries_of(self, entity: "Entity") -> list[dict[str, Any]]: ...
+    def antecedent_of(self, entity: "Entity") -> "Entity | None": ...
+
+
+class Details(NamedTuple):
+    """Evidence that is already worked out."""
+
+    parts: Mapping[str, str] = {}
+    entries: Sequence[Mapping[str, Any]] = ()
+    antecedent: "Entity | None" = None
+
+    def parts_of(self, entity: "Entity") -> dict[str, str]:
+        return dict(self.parts)
+
+    def entries_of(self, entity: "Entity") -> list[dict[str, Any]]:
+        return list(map(dict, self.entries))
+
+    def antecedent_of(self, entity: "Entity") -> "Entity | None":
+        return self.antecedent
+
+
+_NO_DETAILS = Details()
+
+
+@total_ordering
+class Entity:
+    """A name in a text: `text[entity.start:entity.end] == entity.text`.
+
+    Entities compare and hash by `start`, `end`, `label`, `text` and `rule`. Only a model's have a `confidence`.
+    """
+
+    __slots__ = ("_context", "_evidence", "confidence", "end", "label", "rule", "start", "text")
+
+    def __init__(
+        self,
+        text: str,
+        label: str,
+        start: int,
+        end: int,
+        rule: str,
+        confidence: float | None = None,
+        evidence: Evidence = _NO_DETAILS,
+        context: Any = None,
+    ) -> None:
+        self.text = text
+        self.label = label
+        self.start = start
+        self.end = end
+        self.rule = rule
+        self.confidence = confidence
+        self._evidence = evidence
+        self._context = context
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """The text of each named part."""
+        return self._evidence.parts_of(self)
+
+    @property
+    def entries(self) -> list[dict[str, Any]]:
+        """The rows of the list entries that were matched inside the label."""
+        return self._evidence.entries_of(self)
+
+    @property
+    def antecedent(self) -> "Entity | None":
+        """For a match of a `seen` list, the leftmost entity that it came from."""
+        return self._evidence.antecedent_of(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The entity as plain data, without the details that it does not have."""
+        plain = {"start": self.start, "end": self.end, "label": self.label, "text": self.text, "rule": self.rule}
+        if self.confidence is not None:
+            plain["confidence"] = self.confidence
+        if parts := self.parts:
+            plain["parts"] = parts
+        if entries := self.entries:
+            plain["entries"] = entries
+        if first := self.antecedent:
+            plain["antecedent"] = {"start": first.start, "end": first.end, "label": first.label, "text": first.text}
+        return plain
+
+    def _key(self) -> tuple[int, int, str, str, str]:
+        return self.start, self.end, self.label, self.text, self.rule
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Entity) else NotImplemented
+
+    def __lt__(self, other: "Entity") -> bool:
+        return self._key() < other._key() if isinstance(other, Entity) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        confidence = "" if self.confidence is None else f", confidence={self.confidence:.2f}"
+        return f"Entity({self.text!r}, {self.label!r}, {self.start}, {self.end}, rule={self.rule!r}{confidence})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        details = Details(self.parts, self.entries, self.antecedent)
+        return Entity, (self.text, self.label, self.start, self.end, self.rule, self.confidence, details)

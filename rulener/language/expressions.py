@@ -1,0 +1,109 @@
+"""Users' regular expressions: compiling them, and what can be told from their source."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+from unicodedata import normalize
+
+import regex
+
+from rulener.errors import RuleError
+from rulener.language import limits, syntax
+from rulener.text.forms import PLAIN_MARKS
+
+_PIECE = re.compile(
+    r"\\[pPN]\{[^}]*\}|\\[pP].|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*+\]"
+    r"|\((?:\?(?:<?[=!]|[:>|]|P?<\w+>))?|(?:[?*+]|\{\d+,?\d*\}|\{,\d+\})[?+]?|.",
+    re.DOTALL,
+)
+_REPEAT = re.compile(r"[?*+]|\{(\d*),?\d*\}")
+_PLAIN = str.maketrans({mark: re.escape(plain) for mark, plain in PLAIN_MARKS.items()})
+_SPACES = {" ", "\\ ", "\\s", "\\n", "\\t", "[ ]", "[\\s]"}
+_AT_SIGNS = {"@", "\\@", "[@]"}
+_ASSERTIONS = {"^", "$", "\\A", "\\Z", "\\z", "\\b", "\\B", "\\m", "\\M"}
+
+
+class _Demands(NamedTuple):
+    """What every match of an expression holds, and the expression's size with its repeats written out."""
+
+    space: bool = False
+    at_sign: bool = False
+    length: int = 0
+    size: int = 0
+
+
+def _demands(pieces: Iterator[str], depth: int = 0) -> _Demands:
+    if depth > limits.NESTING:
+        raise regex.error(f"it nests more than {limits.NESTING} deep")
+    choices: list[list[_Demands]] = [[]]
+    for piece in pieces:
+        items = choices[-1]
+        if piece == ")" and depth:
+            break
+        if piece == "|":
+            choices.append([])
+        elif piece[0] == "(":
+            group = _demands(pieces, depth + 1)
+            items.append(_Demands(size=group.size) if piece[-1] in "=!" else group)
+        elif items and (repeat := _REPEAT.match(piece)):
+            times = 1 if piece[0] == "+" else int((repeat[1] or "0")[:20])
+            item = items.pop()
+            grown = item._replace(length=item.length * times, size=item.size * (times + 1))
+            items.append(grown if times else _Demands(size=item.size))
+        else:
+            items.append(_Demands(piece in _SPACES, piece in _AT_SIGNS, piece not in _ASSERTIONS, 1))
+    return _Demands(
+        all(any(item.space for item in items) for items in choices),
+        all(any(item.at_sign for item in items) for items in choices),
+        min(sum(item.length for item in items) for items in choices),
+        sum(item.size for items in choices for item in items),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _compile(source: str, ignore_case: bool) -> regex.Pattern[str]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return regex.compile(normalize("NFC", source).translate(_PLAIN), regex.IGNORECASE if ignore_case else 0)
+
+
+def compiled(expression: syntax.Expression) -> regex.Pattern[str]:
+    return _compile(expression.source, expression.ignore_case)
+
+
+def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
+    """An expression whose partial match finds every beginning of a match, or None if that cannot be had.
+
+    Where a text is cut short, `\\b` and `$` would decide on its end; there they ask for more text instead.
+    """
+    if re.search(
+        r"\(\?[a-zV01-]*[rx]|\(\?<[=!]|\(\*|\\[XKG]|\{[^}]*[eids]\s*[<}]", expression.source.replace("\\p{", "")
+    ):
+        return None
+    pieces = _PIECE.findall(expression.source)
+    patient = (rf"(?:\Z[\s\S]|{piece})" if piece in _ASSERTIONS - {"^", "\\A"} else piece for piece in pieces)
+    try:
+        return _compile("".join(patient), expression.ignore_case)
+    except regex.error:
+        return None
+
+
+def check(expression: syntax.Expression) -> None:
+    """Raise RuleError for an expression that does not compile or can never match."""
+    try:
+        demands = _demands(iter(_PIECE.findall(expression.source)))
+        if demands.size > limits.EXPRESSION_STEPS:
+            raise regex.error(f"its repeats multiply to more than {limits.EXPRESSION_STEPS:,} steps")
+        pattern = compiled(expression)
+    except Exception as error:  # Besides its own error, regex raises ValueError, KeyError and others on odd input.
+        raise RuleError(f"bad regular expression: {error}", expression.place) from None
+    if expression.spans_tokens or pattern.flags & regex.VERBOSE:
+        return
+    if demands.space or (demands.at_sign and demands.length > 1 and not pattern.fullmatch("@")):
+        needed = "a space" if demands.space else "an @"
+        advice = f"write /{expression.source}/t to match text across tokens"
+        raise RuleError(
+            f"this expression tests one token, and no token has {needed} inside; {advice}", expression.place
+        )

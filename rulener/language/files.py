@@ -1,0 +1,64 @@
+"""The files that a rule set reads, remembered so that it can be rebuilt where they do not exist."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rulener.errors import InputError, Place, RuleError
+from rulener.language.mistakes import unknown
+from rulener.text.decoding import decode
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel holds the data folders inside the package; a checkout has them beside it.
+PACKS_FOLDER = str((_PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent) / "rules")
+PACK_FILE = "pack"
+
+
+def pack_names() -> list[str]:
+    return sorted(file.parent.name for file in Path(PACKS_FOLDER).glob(f"*/{PACK_FILE}.rules"))
+
+
+@dataclass
+class Files:
+    """Texts by real path. What is in `texts` beforehand stands in for the disk; `frozen` shuts the disk out."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    real_paths: dict[str, str] = field(default_factory=dict)
+    packs_folder: str = PACKS_FOLDER
+    frozen: bool = False
+
+    def locate(self, folder: str, name: str) -> str:
+        """The real path of a file that rules in `folder` name."""
+        path = f"{folder}/{name}"
+        if path not in self.real_paths and not self.frozen and "\0" not in path:
+            joined = os.path.join(folder, name.replace("\\", "/"))
+            self.real_paths[path] = Path(
+                os.path.realpath(joined.encode(errors="surrogatepass").decode(errors="surrogateescape"))
+            ).as_posix()
+        return self.real_paths.get(path, path)
+
+    def exists(self, path: str) -> bool:
+        return path in self.texts or (not self.frozen and os.path.isfile(path))
+
+    def read(self, path: str, name: str, place: Place, most_bytes: int) -> str:
+        """The text at a located `path`, which the rules call `name` at `place`."""
+        if path in self.texts:
+            return self.texts[path]
+        if not self.exists(path):
+            raise RuleError(self._missing(path, name), place)
+        try:
+            if os.path.getsize(path) > most_bytes:
+                raise RuleError(f"'{name}' is larger than {most_bytes // 1_000_000} MB", place)
+            self.texts[path] = decode(Path(path).read_bytes(), name)
+        except OSError as error:
+            raise RuleError(f"cannot read '{name}': {error.strerror}", place) from None
+        except InputError as error:
+            raise RuleError(str(error), place) from None
+        return self.texts[path]
+
+    def _missing(self, path: str, name: str) -> str:
+        folder, file = os.path.split(path)
+        readable = not self.frozen and os.path.isdir(folder) and os.access(folder, os.R_OK)
+        others = [other for other in os.listdir(folder) if other != file] if readable else []
+        _, mark, hint = unknown("file", file, others).partition("; did you mean")
+        return f"cannot find the file '{name}' (looked in {folder}){mark}{hint}"

@@ -1,0 +1,73 @@
+"""The wording of mistakes in rules."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+KEYWORDS = ("import", "list", "let", "abbreviations", "phase", "rule", "veto", "example")
+
+_CLOSERS = {"(": ")", "[": "]"}
+_TERMINALS = {
+    "NAME": "a lower_case name",
+    "LABEL": "an UPPER_CASE label",
+    "STRING": "a string in double quotes",
+    "LIST": "@list",
+    "INTEGER": "a whole number",
+    "ASSIGN": "'='",
+    "EDIT": "'+=' or '-='",
+    "SQUARE": "'['",
+    "RSQB": "']'",
+    "LPAR": "'('",
+    "RPAR": "')'",
+    "COLON": "':'",
+    "COMMA": "','",
+    "VBAR": "'|'",
+    "AMPERSAND": "'&'",
+    "DOT": "'.'",
+    "$END": "the next statement",
+    "<END-OF-FILE>": "the next statement",
+}
+_ADVICE = (
+    (r'"', 'this string is not closed on its line: add " (a line break is written \\n)'),
+    (r"['‘’“”„]", 'strings go in plain double quotes: "like this"'),
+    (r"//", "comments start with #"),
+    (r"/", "this regular expression is not closed on its line: add /"),
+    (r"[?*+]", "a repeat follows one item, once; for the fewest tokens write `...`"),
+    (r"\{", "a repeat is written {2}, {1,3} or {2,}, after one item"),
+    (r"<", "an entity is written <LABEL>, in capitals, or <_>"),
+)
+
+
+def unknown(kind: str, name: str, known: Iterable[str], sign: str = "") -> str:
+    """Say that a name is unknown, with the nearest one that is known."""
+    by_spelling = {other.lower(): other for other in known}
+    in_a_pack = [other for other in by_spelling if other.partition(".")[2] == name.lower()]
+    nearest = in_a_pack or get_close_matches(name.lower(), by_spelling, n=1)
+    return f"unknown {kind} '{sign}{name}'" + (f"; did you mean '{sign}{by_spelling[nearest[0]]}'?" if nearest else "")
+
+
+def syntax_mistake(rest: str, expected: set[str], bracket: tuple[str, int] | None) -> str:
+    """Why a statement cannot go on with `rest`. `bracket` is the innermost open one, with its line."""
+    word = re.match(r"\w+|\S", rest)
+    if word is None:
+        if bracket and expected & {"RPAR", "RSQB"}:
+            return f"missing '{_CLOSERS[bracket[0]]}': the '{bracket[0]}' on line {bracket[1]} is still open"
+        return f"the statement ends too soon: expected {_listed(expected)}"
+    closed_literal = re.match(r'"(\\.|[^"\\\n])*"|/[^/\n]+/', rest)
+    advice = next((advice for start, advice in _ADVICE if re.match(start, rest)), None)
+    if advice and not closed_literal:
+        return advice
+    if word[0] in "&!" and "TEXT" in expected:
+        return f"'{word[0]}' joins tests on one token and goes inside [ ]"
+    words = [*KEYWORDS, *(name.strip("_").lower() for name in expected if name not in _TERMINALS)]
+    nearest = get_close_matches(word[0].lower(), words, n=1, cutoff=0.75)
+    hint = f"; did you mean '{nearest[0]}'?" if nearest else ""
+    return f"unexpected {(closed_literal or word)[0][:40]!r}: expected {_listed(expected)}{hint}"
+
+
+def _listed(expected: set[str]) -> str:
+    if "TEXT" in expected:
+        return "a pattern"
+    if "IMPORT" in expected:
+        return f"a statement ({', '.join(KEYWORDS)})"
+    return " or ".join(sorted({_TERMINALS.get(name, f"'{name.strip('_').lower()}'") for name in expected}))

@@ -1,0 +1,65 @@
+"""The names that a rule set defines."""
+
+from typing import Literal
+
+from rulener.errors import RuleError
+from rulener.language import syntax
+from rulener.language.imports import Importer, Scope, Statement
+from rulener.language.mistakes import unknown
+from rulener.language.ruleset import Reference
+
+_BROKEN_KINDS = {"list": "list", "let": "macro", "rule": "rule", "veto": "rule"}
+
+
+class Reported(Exception):
+    """Stops work on something that depends on a mistake which already has its error."""
+
+
+def _kind_defined_by(node: syntax.Node) -> str | None:
+    match node:
+        case syntax.ListStatement(operator="="):
+            return "list"
+        case syntax.MacroStatement():
+            return "macro"
+        case syntax.RuleStatement():
+            return "rule"
+    return None
+
+
+class Names:
+    def __init__(self, importer: Importer) -> None:
+        self.defined: dict[str, dict[str, Statement]] = {"list": {}, "macro": {}, "rule": {}}
+        self.references: list[Reference] = []
+        self.errors: list[RuleError] = []
+        self._broken: set[tuple[str | None, str]] = set()
+        self._all_are_known = importer.is_complete
+        for statement in importer.statements:
+            node = statement.node
+            if isinstance(node, syntax.Broken):
+                self._broken.add((_BROKEN_KINDS.get(node.keyword), statement.scope.qualify(node.name)))
+            elif isinstance(node, syntax.Named) and (kind := _kind_defined_by(node)):
+                self._define(kind, node, statement)
+
+    def _define(self, kind: str, node: syntax.Named, statement: Statement) -> None:
+        first = self.defined[kind].setdefault(statement.scope.qualify(node.name), statement)
+        advice = "; += adds entries to a list" if kind == "list" else ""
+        if "." in node.name:
+            self.errors.append(RuleError(f"'{node.name}' is a pack's name and cannot be defined{advice}", node.place))
+        elif first is not statement:
+            where = f"{first.node.place.file}:{first.node.place.line}"
+            self.errors.append(RuleError(f"the {kind} '{node.name}' is already defined at {where}{advice}", node.place))
+
+    def find(self, kind: Literal["list", "macro"], node: syntax.Named, scope: Scope) -> str:
+        """The qualified name that a reference means."""
+        name = scope.qualify(node.name)
+        if name in self.defined[kind]:
+            self.references.append(Reference(kind, name, node.place))
+            return name
+        if (kind, name) in self._broken or not self._all_are_known:
+            raise Reported
+        if kind == "macro" and name in self.defined["list"]:
+            raise RuleError(f"unknown macro '{node.name}'; did you mean the list '@{node.name}'?", node.place)
+        if kind == "list" and name in self.defined["macro"]:
+            raise RuleError(f"unknown list '@{node.name}'; did you mean the macro '{node.name}'?", node.place)
+        reason = unknown(kind, node.name, self.defined[kind], "@" if kind == "list" else "")
+        raise RuleError(reason, node.place)

@@ -1,0 +1,198 @@
+"""From the text of one rule file to its statements."""
+
+import re
+from bisect import bisect_right
+from functools import cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+
+from rulener.errors import Place, RuleError
+from rulener.language import limits, syntax
+from rulener.language.mistakes import KEYWORDS, syntax_mistake
+
+_ESCAPE = re.compile(r'\\(["\\n])')
+_HEAD = re.compile(r"(\w+)\s+([\w.]+)")
+_NAMED_TESTS = {"SHAPE": syntax.Shape, "NAME": syntax.MacroRef, "ANCHOR": syntax.Anchor}
+_GROUPS = {"choice": syntax.Choice, "either": syntax.Choice, "sequence": syntax.Sequence, "both": syntax.Both}
+_SIMPLE_REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+
+
+@cache
+def _grammar() -> Lark:
+    return Lark(Path(__file__).with_name("grammar.lark").read_text("utf-8"), parser="lalr")
+
+
+@cache
+def _landmarks() -> re.Pattern[str]:
+    """Finds keywords and brackets, stepping over strings, expressions and comments."""
+    literals = (_grammar().get_terminal(name).pattern.to_regexp() for name in ("STRING", "EXPRESSION"))
+    keyword = rf"(?<![\w@.])(?P<keyword>{'|'.join(KEYWORDS)})\b"
+    return re.compile("|".join([*literals, r'#.*|["/].*', keyword, r"(?P<bracket>[][()])"]))
+
+
+def parse(source: str, file: str) -> tuple[list[syntax.Node], list[RuleError]]:
+    """The statements, and an error for each that does not parse."""
+    return _Parser(source, file).statements()
+
+
+def _unquote(string: str) -> str:
+    return _ESCAPE.sub(lambda escape: "\n" if escape[1] == "n" else escape[1], string[1 : string.rindex('"')])
+
+
+class _Parser:
+    def __init__(self, source: str, file: str) -> None:
+        self.source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.file = file
+        self.lines = self.source.split("\n")
+        self.line_starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+        self.offset = 0
+
+    def statements(self) -> tuple[list[syntax.Node], list[RuleError]]:
+        statements, errors = [], []
+        starts = [found.start() for found in _landmarks().finditer(self.source) if found["keyword"]]
+        for self.offset, end in pairwise([0, *starts, len(self.source)]):
+            text = self.source[self.offset : end]
+            if self.offset == 0 and all(line.lstrip()[:1] in ("", "#") for line in text.split("\n")):
+                continue
+            try:
+                statements.append(self.statement(self.tree(text)))
+            except RuleError as error:
+                errors.append(error)
+                if head := _HEAD.match(text):
+                    statements.append(syntax.Broken(error.place, head[2], head[1]))
+        return statements, errors
+
+    def place_at(self, offset: int, length: int = 1) -> Place:
+        line = bisect_right(self.line_starts, offset)
+        return Place(self.file, line, offset - self.line_starts[line - 1] + 1, self.lines[line - 1], length)
+
+    def place(self, token: Token) -> Place:
+        return self.place_at(self.offset + (token.start_pos or 0), len(token))
+
+    def tree(self, text: str) -> Any:
+        try:
+            return _grammar().parse(text)
+        except UnexpectedCharacters as error:
+            raise self.mistake(text, error.pos_in_stream or 0, error.allowed) from None
+        except UnexpectedToken as error:
+            at = len(text) if error.token.type == "$END" else error.token.start_pos
+            raise self.mistake(text, at, error.accepts or error.expected) from None
+
+    def mistake(self, text: str, at: int, expected: set[str]) -> RuleError:
+        opened = []
+        for found in _landmarks().finditer(text, 0, at):
+            if found["bracket"] in ("(", "["):
+                opened.append(found)
+            elif found["bracket"] and opened:
+                opened.pop()
+        bracket = (opened[-1][0], self.place_at(self.offset + opened[-1].start()).line) if opened else None
+        reason = syntax_mistake(text[at:], expected, bracket)
+        offset = self.offset + at
+        if offset == len(self.source) or (at == len(text) and not bracket and text.rstrip(" \t").endswith("\n")):
+            offset = self.offset + len(text.rstrip())
+        elif at == len(text) and not bracket:
+            reason += (
+                f" ('{self.source[offset : offset + 20].split()[0].rstrip(':')}' is a keyword and starts a new one)"
+            )
+        return RuleError(reason, self.place_at(offset))
+
+    def statement(self, tree: Any) -> syntax.Node:
+        first, *rest = tree.children
+        place, name = self.place(first), str(first)
+        match tree.data, rest:
+            case "import_file", _:
+                return syntax.ImportFile(place, _unquote(first))
+            case "import_pack", _:
+                return syntax.ImportPack(place, name)
+            case "list", [operator, sources, *options]:
+                entries = tuple(map(self.source_of_entries, sources.children))
+                return syntax.ListStatement(place, name, str(operator), entries, tuple(map(self.option, options)))
+            case "macro", [_, pattern]:
+                return syntax.MacroStatement(place, name, self.pattern(pattern))
+            case "abbreviations", _:
+                return syntax.Abbreviations(place, name[1:])
+            case "phase", _:
+                return syntax.PhaseStatement(place, name)
+            case "rule", [priority, pattern]:
+                return syntax.RuleStatement(place, name, self.pattern(pattern), int(priority or 0), is_veto=False)
+            case "veto", [pattern]:
+                return syntax.RuleStatement(place, name, self.pattern(pattern), 0, is_veto=True)
+        return syntax.ExampleStatement(place, _unquote(first))
+
+    def source_of_entries(self, tree: Any) -> syntax.Node:
+        first, *rest = tree.children
+        place = self.place(first)
+        match tree.data, rest:
+            case "inline", _:
+                return syntax.Inline(place, tuple(map(_unquote, rest)))
+            case "file", [column]:
+                return syntax.File(place, _unquote(first), column and _unquote(column))
+            case "other_list", _:
+                return syntax.ListRef(place, first[1:])
+            case "seen", [label, part, partial]:
+                return syntax.Seen(self.place(label), str(label), part and str(part), partial is not None)
+        return syntax.Given(place)
+
+    def option(self, tree: Any) -> syntax.Option:
+        first, last = tree.children[0], tree.children[-1]
+        if last.type == "LIST":
+            return syntax.Option(self.place(first), str(first), syntax.ListRef(self.place(last), last[1:]))
+        return syntax.Option(self.place(first), " ".join(tree.children), None)
+
+    def pattern(self, tree: Any, depth: int = 0) -> syntax.Node:
+        if isinstance(tree, Token):
+            return self.test(tree)
+        if depth > limits.NESTING:
+            raise RuleError(f"the pattern nests more than {limits.NESTING} deep", self.place_at(self.offset))
+        if tree.data in _GROUPS:
+            items = tuple([self.pattern(child, depth + 1) for child in tree.children])
+            return _GROUPS[tree.data](items[0].place, items)
+        head, tail = tree.children[0], tree.children[-1]
+        body = self.pattern(head if tree.data == "repeat" else tail, depth + 1)
+        match tree.data:
+            case "repeat":
+                return syntax.Repeat(body.place, body, *self.bounds(tail))
+            case "part":
+                return syntax.Part(self.place(head), body, str(head))
+            case "label":
+                return syntax.Label(self.place(head), body, str(head))
+            case "look":
+                return syntax.Look(self.place(head), body, "<" in head, "!" in head)
+            case "one_token":
+                return syntax.OneToken(self.place(head), body)
+        return syntax.Not(body.place, body)
+
+    def bounds(self, token: Token) -> tuple[int, int | None]:
+        if token in _SIMPLE_REPEATS:
+            return _SIMPLE_REPEATS[token]
+        counts = [int(count.strip()[:20]) if count.strip() else None for count in token[1:-1].split(",")]
+        least, most = counts[0] or 0, counts[-1]
+        if max(least, most or 0) > limits.MATCH_TOKENS:
+            reason = f"a repeat goes up to {limits.MATCH_TOKENS}, the most tokens in a match; * and + have no bound"
+            raise RuleError(reason, self.place(token))
+        if most is not None and most < least:
+            raise RuleError(f"the repeat {token} has its larger number first", self.place(token))
+        return least, most
+
+    def test(self, token: Token) -> syntax.Node:
+        place = self.place(token)
+        match token.type:
+            case "TEXT":
+                return syntax.Text(place, _unquote(token), token.endswith("i"))
+            case "EXPRESSION":
+                source, _, flags = token[1:].rpartition("/")
+                if flags.strip("it"):
+                    raise RuleError(f"unknown flag in '/{flags}': i ignores case, and t matches text", place)
+                return syntax.Expression(place, source, "i" in flags, "t" in flags)
+            case "POS":
+                return syntax.Pos(place, token.partition("=")[2].strip().strip('"'))
+            case "LIST":
+                return syntax.ListRef(place, token[1:])
+            case "ENTITY":
+                return syntax.EntityRef(place, token[1:-1].strip())
+            case "GAP":
+                return syntax.Gap(place)
+        return _NAMED_TESTS[token.type](place, str(token))

@@ -1,0 +1,142 @@
+"""Resolving the names in patterns, expanding macros, and checking what may stand where."""
+
+from dataclasses import dataclass, replace
+
+from rulener.errors import RuleError
+from rulener.language import expressions, limits, syntax
+from rulener.language.imports import Scope
+from rulener.language.mistakes import unknown
+from rulener.language.names import Names, Reported
+from rulener.text.forms import spaced
+from rulener.text.tokens import SHAPES
+
+_TOKEN_TESTS = (syntax.Text, syntax.Expression, syntax.Shape, syntax.Pos, syntax.ListRef, syntax.EntityRef)
+
+
+@dataclass(slots=True)
+class Resolved:
+    """A pattern without macros, and what is in it. Macros are shared, so walking it again could take very long."""
+
+    pattern: syntax.Node
+    steps: int = 1
+    depth: int = 1
+    is_one_token: bool = False
+    label: syntax.Node | None = None
+    part: syntax.Node | None = None
+    gap: syntax.Node | None = None
+    parts: frozenset[str] = frozenset()
+    supplies: frozenset[tuple[str, str | None]] = frozenset()
+    needs: frozenset[syntax.Named] = frozenset()
+
+
+def _combined(pattern: syntax.Node, inner: list[Resolved]) -> Resolved:
+    whole = Resolved(
+        pattern, is_one_token=isinstance(pattern, syntax.Choice | syntax.Both | syntax.Not | syntax.OneToken)
+    )
+    for item in inner:
+        whole.steps += item.steps
+        whole.depth = max(whole.depth, item.depth + 1)
+        whole.is_one_token &= item.is_one_token
+        whole.label, whole.part, whole.gap = whole.label or item.label, whole.part or item.part, whole.gap or item.gap
+    whole.parts = frozenset().union(*(item.parts for item in inner))
+    whole.supplies = frozenset().union(*(item.supplies for item in inner))
+    whole.needs = frozenset().union(*(item.needs for item in inner))
+    return whole
+
+
+class Patterns:
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.macros: dict[str, Resolved | None] = {}
+        self.errors: list[RuleError] = []
+        self._open: list[str] = []
+
+    def macro(self, name: str, depth: int = 0) -> Resolved | None:
+        if name not in self.macros:
+            statement = self.names.defined["macro"][name]
+            assert isinstance(statement.node, syntax.MacroStatement)
+            self._open.append(name)
+            self.macros[name] = self.resolve(statement.node.pattern, statement.scope, depth)
+            self._open.pop()
+        return self.macros[name]
+
+    def resolve(self, node: syntax.Node, scope: Scope, depth: int = 0) -> Resolved | None:
+        """The resolved pattern, or None if it has mistakes, which are then in `errors`."""
+        try:
+            resolved = self._resolve(node, scope, depth) if depth <= limits.NESTING else None
+            if resolved is None or resolved.depth > limits.NESTING:
+                raise RuleError(f"the pattern nests more than {limits.NESTING} deep, with its macros", node.place)
+            if resolved.steps > limits.RULE_STEPS:
+                reason = (
+                    f"the pattern has more than {limits.RULE_STEPS:,} steps with its macros and repeats written out"
+                )
+                raise RuleError(reason + "; many strings are better put in a list", node.place)
+        except RuleError as error:
+            self.errors.append(error)
+            return None
+        except Reported:
+            return None
+        return resolved
+
+    def _resolve(self, node: syntax.Node, scope: Scope, depth: int) -> Resolved:
+        if isinstance(node, syntax.MacroRef):
+            return self._expand(node, scope, depth)
+        if not isinstance(node, syntax.Group | syntax.Wrapper):
+            return self._leaf(node, scope)
+        attempts = [self.resolve(child, scope, depth + 1) for child in syntax.children(node)]
+        inner = [item for item in attempts if item]
+        if len(inner) < len(attempts):
+            raise Reported
+        if isinstance(node, syntax.Group):
+            return _combined(type(node)(node.place, tuple(item.pattern for item in inner)), inner)
+        return self._wrapped(node, _combined(replace(node, body=inner[0].pattern), inner))
+
+    def _expand(self, node: syntax.MacroRef, scope: Scope, depth: int) -> Resolved:
+        if scope.qualify(node.name) not in self.names.defined["macro"] and node.name.capitalize() in SHAPES:
+            raise RuleError(unknown("macro", node.name, SHAPES), node.place)
+        name = self.names.find("macro", node, scope)
+        if name in self._open:
+            cycle = " -> ".join([*self._open[self._open.index(name) :], name])
+            raise RuleError(f"the macro '{name}' is recursive: {cycle}", node.place)
+        if resolved := self.macro(name, depth + 1):
+            return resolved
+        raise Reported
+
+    def _leaf(self, node: syntax.Node, scope: Scope) -> Resolved:
+        match node:
+            case syntax.Shape() if node.name not in SHAPES:
+                raise RuleError(unknown("token test", node.name, SHAPES) + f" ({', '.join(SHAPES)})", node.place)
+            case syntax.Text() if not spaced(node.value):
+                raise RuleError("an empty string matches nothing; `~` says that there is no space", node.place)
+            case syntax.Text() if len(node.value) > limits.ENTRY_CHARACTERS:
+                raise RuleError(f"the string is longer than {limits.ENTRY_CHARACTERS:,} characters", node.place)
+            case syntax.Expression():
+                expressions.check(node)
+            case syntax.ListRef():
+                node = syntax.ListRef(node.place, self.names.find("list", node, scope))
+        leaf = Resolved(node, is_one_token=isinstance(node, _TOKEN_TESTS))
+        if isinstance(node, syntax.ListRef | syntax.EntityRef):
+            leaf.needs = frozenset([node])
+        elif isinstance(node, syntax.Gap):
+            leaf.gap = node
+        return leaf
+
+    def _wrapped(self, node: syntax.Wrapper, whole: Resolved) -> Resolved:
+        match node:
+            case syntax.Repeat() | syntax.Look() if whole.gap:
+                raise RuleError("`...` cannot stand inside a repeat or a look-around", whole.gap.place)
+            case syntax.Look() if mark := whole.label or whole.part:
+                raise RuleError("a look-around cannot hold a label or a part", mark.place)
+            case syntax.Label() if whole.label:
+                raise RuleError(f"labels cannot nest: this label is inside {node.name}( )", whole.label.place)
+            case syntax.Part() if whole.label:
+                raise RuleError(f"the part '{node.name}' must be inside the label, not around it", node.place)
+            case syntax.OneToken() if not whole.is_one_token:
+                raise RuleError("[ ] tests one token, so each macro in it must be a one-token test", node.place)
+            case syntax.Repeat():
+                whole.steps *= node.most or node.least + 1
+            case syntax.Part():
+                whole.part, whole.parts = node, whole.parts | {node.name}
+            case syntax.Label():
+                whole.label, whole.supplies = node, frozenset((node.name, part) for part in (None, *whole.parts))
+        return whole

@@ -1,0 +1,146 @@
+"""From rule source to a checked rule set."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rulener.errors import Place, RuleError
+from rulener.language import limits, syntax
+from rulener.language.files import Files
+from rulener.language.imports import Importer, Scope, Statement
+from rulener.language.lists import GivenLists, Lists
+from rulener.language.mistakes import unknown
+from rulener.language.names import Names, Reported
+from rulener.language.patterns import Patterns, Resolved
+from rulener.language.ruleset import Example, Macro, Rule, RuleSet
+
+UNNAMED = "<rules>"
+
+
+@dataclass
+class Source:
+    """All that a rule set is made from. Once resolved, `files` holds every file that was read.
+
+    `lists=None` leaves `given` lists empty, for tools that only look at rules.
+    """
+
+    text: str
+    file: str = UNNAMED
+    folder: str = "."
+    lists: GivenLists | None = None
+    given_labels: tuple[str, ...] = ()
+    files: Files = field(default_factory=Files)
+
+
+def resolve(source: Source) -> RuleSet:
+    """The rule set, with every mistake in its `errors`, in the order written."""
+    importer = Importer(source.files)
+    path = source.files.locate(source.folder, posixpath.basename(source.file.replace("\\", "/")))
+    importer.include(source.text, source.file, Scope(None, source.folder), path)
+    names = Names(importer)
+    lists = Lists(importer.statements, names, source.files, source.lists)
+    rules = RuleSet({phase: [] for phase in importer.phases}, lists.lists, references=names.references)
+    rules.given_labels = source.given_labels
+    collector = _Collector(rules, names, importer.is_complete)
+    for statement in importer.statements:
+        try:
+            collector.add(statement)
+        except RuleError as error:
+            rules.errors.append(error)
+        except Reported:
+            pass
+    rules.errors += importer.errors + names.errors + lists.errors + collector.patterns.errors
+    if collector.has_every_rule:
+        rules.errors += collector.unsupplied()
+    for name in sorted(set(source.lists or ()) - lists.wanted_from_caller) if not rules.errors else ():
+        reason = unknown("`given` list", name, lists.wanted_from_caller)
+        rules.errors.append(RuleError(f"entries were passed for an {reason}", Place(source.file, 1, 1)))
+    files = list(dict.fromkeys([source.file, *(error.file for error in rules.errors)]))
+    distinct = {(files.index(error.file), error.line, error.column, error.reason): error for error in rules.errors}
+    rules.errors = [distinct[key] for key in sorted(distinct)]
+    return rules
+
+
+def _parts_in_context(node: syntax.Node) -> Iterator[syntax.Part]:
+    if isinstance(node, syntax.Part):
+        yield node
+    elif not isinstance(node, syntax.Label):
+        for child in syntax.children(node):
+            yield from _parts_in_context(child)
+
+
+class _Collector:
+    def __init__(self, rules: RuleSet, names: Names, has_every_rule: bool) -> None:
+        self.rules, self.names, self.has_every_rule = rules, names, has_every_rule
+        self.patterns = Patterns(names)
+        self.contents: dict[Rule, Resolved] = {}
+        self.steps = 0
+
+    def add(self, statement: Statement) -> None:
+        node, scope = statement.node, statement.scope
+        match node:
+            case syntax.MacroStatement():
+                name = scope.qualify(node.name)
+                resolved = self.patterns.macro(name)
+                pattern = resolved.pattern if resolved else node.pattern
+                self.rules.macros.setdefault(name, Macro(name, node.place, scope.pack, pattern))
+            case syntax.RuleStatement():
+                had_every_rule, self.has_every_rule = self.has_every_rule, False
+                self.add_rule(node, statement)
+                self.has_every_rule = had_every_rule
+            case syntax.Broken(keyword="rule" | "phase" | "import"):
+                self.has_every_rule = False
+            case syntax.PhaseStatement() if statement.phase not in self.rules.phases:
+                raise RuleError(unknown("phase", node.name, self.rules.phases), node.place)
+            case syntax.ExampleStatement():
+                self.rules.examples.append(Example(node.marked, node.place, scope.pack))
+            case syntax.Abbreviations():
+                name = self.names.find("list", node, scope)
+                if self.rules.lists[name].memories:
+                    raise RuleError("abbreviations need a fixed list, not a `seen` one", node.place)
+                self.rules.abbreviations.append(name)
+
+    def add_rule(self, node: syntax.RuleStatement, statement: Statement) -> None:
+        resolved = self.patterns.resolve(node.pattern, statement.scope)
+        if resolved is None or statement.phase not in self.rules.phases:
+            raise Reported
+        labels = frozenset(label for label, _ in resolved.supplies)
+        if resolved.label is None:
+            raise RuleError(f"'{node.name}' has no label: mark the entity, as in PER(Cap)", node.place)
+        if syntax.ANY_LABEL in labels and not node.is_veto:
+            raise RuleError("_( ) is for vetoes; a rule needs a label, as in PER( )", resolved.label.place)
+        if stray := next(_parts_in_context(node.pattern), None):
+            raise RuleError(f"the part '{stray.name}' must be inside a label", stray.place)
+        within_limit, self.steps = self.steps <= limits.TOTAL_STEPS, self.steps + resolved.steps
+        if within_limit and self.steps > limits.TOTAL_STEPS:
+            raise RuleError(f"the rules have more than {limits.TOTAL_STEPS:,} steps in all", node.place)
+        name, pack, order = statement.scope.qualify(node.name), statement.scope.pack, len(self.contents)
+        rule = Rule(
+            name, node.place, pack, statement.phase, order, resolved.pattern, labels, node.priority, node.is_veto
+        )
+        self.rules.phases[rule.phase].append(rule)
+        self.contents[rule] = resolved
+
+    def unsupplied(self) -> Iterator[RuleError]:
+        """An error for each `<LABEL>` and `seen` that no earlier phase can supply."""
+        supplied: set[tuple[str, str | None]] = {(label, None) for label in self.rules.given_labels}
+        for rules in self.rules.phases.values():
+            for rule in rules:
+                for need in self.contents[rule].needs:
+                    yield from self._unmet(need, rule, supplied)
+            supplied.update(*(self.contents[rule].supplies for rule in rules if not rule.is_veto))
+
+    def _unmet(self, need: syntax.Named, rule: Rule, supplied: set[tuple[str, str | None]]) -> Iterator[RuleError]:
+        sources = [syntax.Seen(need.place, need.name, None, partial=False)]
+        if isinstance(need, syntax.ListRef):
+            sources = [memory.source for memory in self.rules.lists[need.name].memories]
+        for source in sources:
+            if (source.label, source.part) in supplied or (source.label == syntax.ANY_LABEL and supplied):
+                continue
+            wanted = ".".join(filter(None, [source.label, source.part]))
+            written = f"'@{need.name}' (seen {wanted})" if isinstance(need, syntax.ListRef) else f"<{wanted}>"
+            known = [".".join(filter(None, pair)) for pair in sorted(supplied, key=str)]
+            _, mark, hint = unknown("label", wanted, known).partition("; did you mean")
+            advice = mark + hint or "; put the rule in a later `phase` than the one that does"
+            reason = f"'{rule.name}' uses {written}, but no phase before '{rule.phase}' makes {wanted}{advice}"
+            yield RuleError(reason, need.place)

@@ -1,0 +1,132 @@
+"""A rule set with its imports followed, its lists read and its macros expanded."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from rulener.errors import Place, RuleError
+from rulener.language import syntax
+from rulener.text.forms import Fold, folding, spellings
+
+Columns = tuple[Sequence[str], Sequence[Any], int] | None
+"""A table's header, an entry's cells, and which of them holds the name."""
+
+
+@dataclass(frozen=True)
+class Options:
+    ignore_case: bool = False
+    ignore_accents: bool = False
+    fuzzy: bool = False
+    suffixes: frozenset[str] = frozenset()
+    prefixes: frozenset[str] = frozenset()
+    any_prefix: bool = False
+
+    @property
+    def fold(self) -> Fold:
+        return folding(self.ignore_case, self.ignore_accents)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """A `seen` source, less the names that `-=` took out after it."""
+
+    source: syntax.Seen
+    removed: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class NameList:
+    name: str
+    place: Place
+    pack: str | None
+    options: Options = Options()
+    names: list[str] = field(default_factory=list)
+    columns: list[Columns] = field(default_factory=list)
+    memories: list[Memory] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+
+    def spellings(self) -> list[str]:
+        return spellings(self.names, self.options.fold)
+
+    @cached_property
+    def may_span_tokens(self) -> bool:
+        options = self.options
+        return bool(self.memories or options.suffixes or options.prefixes) or not all(map(str.isalnum, self.names))
+
+    @cached_property
+    def positions(self) -> Mapping[str, list[int]]:
+        """Where in `names` each spelling stands."""
+        positions: dict[str, list[int]] = {}
+        for position, key in enumerate(self.spellings()):
+            positions.setdefault(key, []).append(position)
+        return positions
+
+    def row(self, position: int) -> dict[str, Any]:
+        row: dict[str, Any] = {"list": self.name, "name": self.names[position]}
+        header, cells, name_column = self.columns[position] or ((), (), 0)
+        for column, title in enumerate(header):
+            if column != name_column and title:
+                while title in row:
+                    title += "_"
+                row[title] = cells[column] if column < len(cells) else ""
+        return row
+
+
+@dataclass(frozen=True, eq=False)
+class Macro:
+    name: str
+    place: Place
+    pack: str | None
+    pattern: syntax.Node
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A rule or a veto. `order` counts the rules as they are written; `labels` are those that it marks."""
+
+    name: str
+    place: Place
+    pack: str | None
+    phase: str
+    order: int
+    pattern: syntax.Node
+    labels: frozenset[str]
+    priority: int = 0
+    is_veto: bool = False
+
+
+@dataclass(frozen=True)
+class Example:
+    marked: str
+    place: Place
+    pack: str | None
+
+
+@dataclass(frozen=True)
+class Reference:
+    kind: Literal["list", "macro"]
+    name: str
+    place: Place
+
+
+@dataclass(eq=False)
+class RuleSet:
+    """All names are qualified. With `errors`, it holds what could still be understood."""
+
+    phases: dict[str, list[Rule]] = field(default_factory=dict)
+    lists: dict[str, NameList] = field(default_factory=dict)
+    macros: dict[str, Macro] = field(default_factory=dict)
+    abbreviations: list[str] = field(default_factory=list)
+    examples: list[Example] = field(default_factory=list)
+    references: list[Reference] = field(default_factory=list)
+    given_labels: tuple[str, ...] = ()
+    errors: list[RuleError] = field(default_factory=list)
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        return {rule.name: rule for rules in self.phases.values() for rule in rules}
+
+    @property
+    def labels(self) -> set[str]:
+        return {label for rule in self.rules.values() if not rule.is_veto for label in rule.labels}

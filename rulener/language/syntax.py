@@ -1,0 +1,195 @@
+"""The syntax tree. Two patterns are equal when they say the same, wherever they stand."""
+
+from dataclasses import dataclass, field
+
+from rulener.errors import Place
+
+ANY_LABEL = "_"
+
+
+@dataclass(frozen=True)
+class Node:
+    place: Place = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Text(Node):
+    value: str
+    ignore_case: bool
+
+
+@dataclass(frozen=True)
+class Expression(Node):
+    source: str
+    ignore_case: bool
+    spans_tokens: bool
+
+
+@dataclass(frozen=True)
+class Named(Node):
+    name: str
+
+
+class Shape(Named):
+    """`Cap`, `Number` ..."""
+
+
+class Pos(Named):
+    """`pos=NOUN`"""
+
+
+class ListRef(Named):
+    """`@name`"""
+
+
+class EntityRef(Named):
+    """`<LABEL>`"""
+
+
+class MacroRef(Named):
+    """A macro's name. None is left in a resolved pattern."""
+
+
+class Anchor(Named):
+    """`^`, `$` or `~`"""
+
+
+class Gap(Node):
+    """`...`"""
+
+
+@dataclass(frozen=True)
+class Group(Node):
+    items: tuple[Node, ...]
+
+
+class Sequence(Group):
+    """`a b`"""
+
+
+class Choice(Group):
+    """`a | b`, inside `[ ]` too"""
+
+
+class Both(Group):
+    """`a & b`"""
+
+
+@dataclass(frozen=True)
+class Wrapper(Node):
+    body: Node
+
+
+class OneToken(Wrapper):
+    """`[ ]`"""
+
+
+class Not(Wrapper):
+    """`!a`"""
+
+
+@dataclass(frozen=True)
+class Repeat(Wrapper):
+    least: int
+    most: int | None
+
+
+@dataclass(frozen=True)
+class Label(Wrapper):
+    name: str
+
+
+@dataclass(frozen=True)
+class Part(Wrapper):
+    name: str
+
+
+@dataclass(frozen=True)
+class Look(Wrapper):
+    behind: bool
+    negative: bool
+
+
+@dataclass(frozen=True)
+class Inline(Node):
+    entries: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class File(Named):
+    column: str | None
+
+
+class Given(Node):
+    """`given`"""
+
+
+@dataclass(frozen=True)
+class Seen(Node):
+    label: str
+    part: str | None
+    partial: bool
+
+
+@dataclass(frozen=True)
+class Option(Named):
+    """`ignore case`, `ignore accents`, `fuzzy`, `suffixes`, `prefixes` or `prefixes any`."""
+
+    affixes: ListRef | None
+
+
+class ImportFile(Named):
+    """`import "file.rules"`"""
+
+
+class ImportPack(Named):
+    """`import nl`"""
+
+
+@dataclass(frozen=True)
+class ListStatement(Named):
+    operator: str
+    sources: tuple[Node, ...]
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True)
+class MacroStatement(Named):
+    pattern: Node
+
+
+class Abbreviations(Named):
+    """`abbreviations @name`"""
+
+
+class PhaseStatement(Named):
+    """`phase name`"""
+
+
+@dataclass(frozen=True)
+class RuleStatement(Named):
+    pattern: Node
+    priority: int
+    is_veto: bool
+
+
+@dataclass(frozen=True)
+class ExampleStatement(Node):
+    marked: str
+
+
+@dataclass(frozen=True)
+class Broken(Named):
+    """A statement that did not parse. Its name still counts as defined, so that one mistake gives one error."""
+
+    keyword: str
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    return node.items if isinstance(node, Group) else (node.body,) if isinstance(node, Wrapper) else ()
+
+
+def quote(text: str) -> str:
+    """The text as a string of the rule language, on one line."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + escaped.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\\n") + '"'

@@ -1,0 +1,111 @@
+"""One text on its way through the phases."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rulener.entity import Entity
+from rulener.language.ruleset import Rule
+from rulener.language.syntax import ANY_LABEL
+from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST
+from rulener.matching.symbols import Hit, Symbol
+from rulener.text.forms import SKIPPED, UNSEEN
+
+BLANK_LINE = ""
+FREE, FIRST, INSIDE = range(3)
+
+
+class Found(NamedTuple):
+    """An entity with its first token, the token after its last, and its rule (None for one that was passed in)."""
+
+    first: int
+    after: int
+    rule: Rule | None
+    entity: Entity
+
+
+class Document:
+    """Token lists are parallel. A blank line and the end of the text are tokens too, with the form `BLANK_LINE`.
+
+    A token's stretch of text runs to the next one's offset, so it includes the white space after it.
+    """
+
+    __slots__ = ("bare", "cover", "forms", "found", "offsets", "phrases", "pos", "symbols", "text", "vetoes")
+
+    def __init__(self, text: str, forms: list[str], offsets: list[int], symbols: list[Symbol]) -> None:
+        self.text, self.forms, self.offsets = text, forms, offsets
+        self.bare = symbols  # without what entities add
+        self.symbols = symbols
+        self.phrases: list[Hit] = []  # the matches of several tokens
+        self.pos: list[str | None] | None = None
+        self.found: dict[int, Found] = {}
+        self.cover = bytearray(len(forms))
+        self.vetoes: dict[int, dict[str, tuple[int, Rule]]] = {}
+
+    @property
+    def entities(self) -> list[Entity]:
+        found = self.found
+        return [found[first][3] for first in sorted(found)]
+
+    def span(self, first: int, after: int) -> tuple[int, int]:
+        """The character offsets of a run of tokens."""
+        start = self.offsets[first]
+        end = start + len(self.text[start : self.offsets[after]].rstrip(UNSEEN))
+        while start < end and self.text[start] in SKIPPED:
+            start += 1
+        return start, end
+
+    def tokens_at(self, start: int, end: int) -> tuple[int, int]:
+        """The run of tokens that a span of characters touches."""
+        first = max(0, bisect_right(self.offsets, start) - 1)
+        while first < len(self.forms) and (not self.forms[first] or self.span(first, first + 1)[1] <= start):
+            first += 1
+        after = min(bisect_left(self.offsets, end), len(self.forms))
+        while after > first and not self.forms[after - 1]:
+            after -= 1
+        return first, max(first, after)
+
+    def covered(self, first: int, after: int) -> Iterator[Found]:
+        """The entities that start in a run of tokens."""
+        while (first := self.cover.find(FIRST, first, after)) >= 0:
+            yield self.found[first]
+            first += 1
+
+    def add(self, found: Found) -> None:
+        """Add an entity, in place of those that it covers."""
+        first, after = found[0], found[1]
+        if self.cover.find(FIRST, first, after) >= 0:
+            for replaced in list(self.covered(first, after)):
+                del self.found[replaced.first]
+        self.found[first] = found
+        self.cover[first] = FIRST
+        if after - first > 1:
+            self.cover[first + 1 : after] = b"\2" * (after - first - 1)
+
+    def show(self, entities: Iterable[tuple[int, int, int]]) -> None:
+        """Let later phases see entities: each one's first token, the token after its last, and its features."""
+        if self.symbols is self.bare:
+            self.symbols = self.bare.copy()
+        symbols, bare = self.symbols, self.bare
+        for first, after, features in entities:
+            if after - first == 1:
+                symbols[first] = bare[first][features | ENTITY_FIRST | ENTITY_LAST]
+                continue
+            symbols[first] = bare[first][features | ENTITY_FIRST]
+            for inner in range(first + 1, after - 1):
+                symbols[inner] = bare[inner][features]
+            symbols[after - 1] = bare[after - 1][features | ENTITY_LAST]
+
+    def veto(self, first: int, after: int, label: str, rule: Rule) -> None:
+        for token in range(first, after):
+            here = self.vetoes.setdefault(token, {})
+            if label not in here or here[label][0] < after:
+                here[label] = after, rule
+
+    def vetoed_by(self, first: int, after: int, label: str) -> Rule | None:
+        """The veto that forbids an entity with this label on these tokens."""
+        if here := self.vetoes.get(first):
+            for vetoed in (label, ANY_LABEL):
+                if vetoed in here and here[vetoed][0] >= after:
+                    return here[vetoed][1]
+        return None

@@ -1,0 +1,77 @@
+"""Every fact about a token that some rule asks for is one bit of an integer."""
+
+from collections.abc import Hashable
+
+from rulener.language import syntax
+from rulener.language.ruleset import Rule
+from rulener.text.forms import spaced
+from rulener.text.tokens import SHAPES
+
+ANY_TOKEN = SHAPES["Any"]
+GLUED, FULL_STOP, SENTENCE_START, SENTENCE_END, ENTITY_FIRST, ENTITY_LAST, IN_ENTITY = (1 << n for n in range(7, 14))
+
+# A string, list or /.../t has four bits. The lowest, its *hit* bit, says that this text is a whole match.
+# Shifted by these, it says that a longer match covers the token, may start with this text, or may go on with it.
+WITHIN, OPENS, CONTINUES = 1, 2, 3
+
+Phrase = syntax.Text | syntax.ListRef | syntax.Expression
+Rank = tuple[str | None, int]
+"""Who made an entity (a pack, or None for the user) and at which priority."""
+
+GIVEN_RANK: Rank = (None, 0)
+
+
+def rank_of(rule: Rule) -> Rank:
+    return rule.pack, rule.priority
+
+
+def gives_way(rank: Rank, rule: Rule) -> bool:
+    """Whether `rule` may match, inside a label, the tokens of an entity of this rank."""
+    pack, priority = rank
+    if pack == rule.pack:
+        return priority < rule.priority
+    return pack is not None and rule.priority > 0
+
+
+class Features:
+    def __init__(self) -> None:
+        self.phrases: dict[Phrase, int] = {}
+        self.expressions: dict[syntax.Expression, int] = {}
+        self.tags: dict[str, int] = {}
+        self.first_users: dict[syntax.Node, Rule] = {}
+        self.others: dict[Hashable, int] = {}
+        self.hits = 0
+        self.hits_within = 0
+        self.hits_behind = 0
+        self.needs_full_stops = False
+        self.needs_anchors = False
+        self._next = IN_ENTITY << 1
+
+    def _allocate(self, width: int = 1) -> int:
+        bit, self._next = self._next, self._next << width
+        return bit
+
+    def phrase(self, node: Phrase) -> int:
+        if isinstance(node, syntax.Text):
+            node = syntax.Text(node.place, spaced(node.value), node.ignore_case)
+        if node not in self.phrases:
+            self.phrases[node] = self._allocate(4)
+            self.hits |= self.phrases[node]
+        return self.phrases[node]
+
+    def expression(self, node: syntax.Expression) -> int:
+        return self.expressions.get(node) or self.expressions.setdefault(node, self._allocate())
+
+    def tag(self, name: str) -> int:
+        return self.tags.get(name) or self.tags.setdefault(name, self._allocate())
+
+    def other(self, key: Hashable) -> int:
+        """The bit of a label, a rank or a look-around."""
+        return self.others.get(key) or self.others.setdefault(key, self._allocate())
+
+    def label(self, name: str) -> int:
+        return IN_ENTITY if name == syntax.ANY_LABEL else self.other(name)
+
+    def entity(self, label: str, rank: Rank) -> int:
+        """What the tokens of an entity gain. Labels and ranks that no rule asks for have no bit."""
+        return IN_ENTITY | self.others.get(label, 0) | self.others.get(rank, 0)

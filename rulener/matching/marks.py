@@ -1,0 +1,88 @@
+"""The spans that a match marks, and the details of the entities that they become."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from rulener.entity import Entity
+from rulener.language.limits import MATCH_TOKENS
+from rulener.language.ruleset import Rule
+from rulener.matching.builder import CLOSE
+from rulener.matching.features import Features, rank_of
+from rulener.matching.index import Listed
+from rulener.text.forms import UNSEEN
+
+Events = tuple[tuple[tuple[str, Any], int], ...]
+"""What a way through a rule opened or closed, each with the number of tokens before it."""
+
+
+class Mark:
+    """A span that a rule marks, `offset` tokens into its match. Parts and lists count from the span's start.
+
+    It is the evidence of its entities, whose context is the offsets of their tokens and what the phase remembered.
+    """
+
+    __slots__ = ("features", "label", "length", "lists", "offset", "order", "parts", "precedence", "rule")
+
+    def __init__(self, rule: Rule, label: str, offset: int) -> None:
+        self.rule, self.label, self.offset, self.order = rule, label, offset, rule.order
+        self.length = self.precedence = self.features = 0
+        self.parts: dict[str, tuple[int, int]] = {}
+        self.lists: list[tuple[Listed, int, int, bool]] = []
+
+    def parts_of(self, entity: Entity) -> dict[str, str]:
+        return {name: _text_of(entity, start, end) for name, (start, end) in self.parts.items()}
+
+    def entries_of(self, entity: Entity) -> list[dict[str, Any]]:
+        return [row for listed, text in self._matched(entity) for row in listed.rows(text, entity._context[1])]
+
+    def antecedent_of(self, entity: Entity) -> Entity | None:
+        if not self.lists or not (origins := entity._context[1]):
+            return None
+        found = (first for listed, text in self._matched(entity) for first, _ in listed.remembered(text, origins))
+        return min(found, default=None)
+
+    def _matched(self, entity: Entity) -> Iterator[tuple[Listed, str]]:
+        spans: dict[tuple[Listed, int, int], None] = {}
+        for listed, start, end, is_within in self.lists:
+            around = product(range(start + 1), range(self.length, start, -1)) if is_within else [(start, end)]
+            spans.update(((listed, first, last), None) for first, last in around)
+        return ((listed, _text_of(entity, start, end)) for listed, start, end in spans)
+
+
+def _text_of(entity: Entity, start: int, end: int) -> str:
+    offsets: Sequence[int] = entity._context[0]
+    return entity.text[max(0, offsets[start] - entity.start) : offsets[end] - entity.start].strip(UNSEEN)
+
+
+def precedence(priority: int, length: int) -> int:
+    """Lower goes first: higher priority, then more tokens."""
+    return -priority * (MATCH_TOKENS + 1) - length
+
+
+class Marker:
+    def __init__(self, features: Features, lists: Mapping[str, Listed]) -> None:
+        self.features, self.lists = features, lists
+
+    def marks(self, rule: Rule, events: Events) -> list[Mark]:
+        marks: list[Mark] = []
+        opened = []
+        for event, depth in events:
+            if event != CLOSE:
+                opened.append((event, depth))
+                if event[0] == "label":
+                    marks.append(Mark(rule, event[1], depth))
+                continue
+            (kind, name), first = opened.pop()
+            mark = marks[-1]
+            start, end = first - mark.offset, depth - mark.offset
+            if kind == "label":
+                mark.length, mark.precedence = end, precedence(rule.priority, end)
+                mark.features = self.features.entity(mark.label, rank_of(rule))
+            elif kind == "part" and start < end:
+                mark.parts[name] = min(start, mark.parts.get(name, (start,))[0]), end
+            elif kind == "list":
+                mark.lists.append((self.lists[name], start, end, False))
+            elif kind == "within":
+                mark.lists += [(self.lists[one], start, end, True) for one in name]
+        return [mark for mark in marks if mark.length]

@@ -1,0 +1,85 @@
+"""A rule set, compiled: reads a text and runs the phases over it."""
+
+from collections.abc import Iterable, Iterator
+
+from rulener.entity import Entity
+from rulener.errors import Place, RuleError
+from rulener.language import syntax
+from rulener.language.ruleset import Rule, RuleSet
+from rulener.matching.budget import Budget
+from rulener.matching.document import Document, Found
+from rulener.matching.features import GIVEN_RANK, WITHIN, Features
+from rulener.matching.graph import members
+from rulener.matching.lexicon import Lexicon
+from rulener.matching.phase import Phase, PhaseTrace, build_phase
+from rulener.matching.reader import Reader
+from rulener.matching.symbols import Alphabet
+
+Labelled = tuple[int, int, str]
+"""A span of characters with a label or a part of speech."""
+
+GIVEN_RULE = "given"
+
+
+class Matcher:
+    def __init__(self, rules: RuleSet, hard_lines: bool) -> None:
+        self.features = features = Features()
+        built, earlier = {}, list[Rule]()
+        for name, own in rules.phases.items():
+            if own:
+                built[name] = build_phase(name, rules, earlier, features)
+                earlier += [rule for rule in own if not rule.is_veto]
+        abbreviations = sum({features.phrase(syntax.ListRef(Place("", 1, 1), name)) for name in rules.abbreviations})
+        features.hits_within |= abbreviations
+        alphabet = Alphabet(features, Budget())
+        self.lexicon = Lexicon(rules, features, alphabet)
+        self._reader = Reader(self.lexicon, abbreviations | abbreviations << WITHIN, hard_lines)
+        self._needs_sentences = features.needs_full_stops or features.needs_anchors
+        self._list_names = {listed.hit.bit_length() - 1: name for name, listed in self.lexicon.lists.items()}
+        self._list_hits = sum(listed.hit for listed in self.lexicon.lists.values())
+        self.phases = [Phase(name, *automaton, self.lexicon.lists, alphabet) for name, automaton in built.items()]
+
+    def read(self, text: str, with_sentences: bool = False) -> Document:
+        """The tokens and list hits. Sentences are marked if the rules or the caller need them."""
+        return self._reader.read(text, with_sentences or self._needs_sentences)
+
+    def add_pos(self, document: Document, tags: list[str | None]) -> None:
+        """Give each token its part of speech. Call it before `add_entities` and `run`."""
+        document.pos = tags
+        if bits := self.features.tags:
+            for token, tag in enumerate(tags):
+                if tag in bits and document.forms[token]:
+                    document.bare[token] = document.bare[token][bits[tag]]
+
+    def add_entities(self, document: Document, entities: Iterable[Labelled]) -> None:
+        """Put entities from elsewhere before the first phase. Of those that share a token, the first stays."""
+        for start, end, label in entities:
+            first, after = document.tokens_at(start, end)
+            if first < after and not any(document.cover[first:after]):
+                document.add(Found(first, after, None, Entity(document.text[start:end], label, start, end, GIVEN_RULE)))
+                document.show([(first, after, self.features.entity(label, GIVEN_RANK))])
+
+    def run(self, document: Document, traces: list[PhaseTrace] | None = None) -> None:
+        """Run the phases. With `traces`, each adds what it saw and decided."""
+        if self.features.tags and document.pos is None:
+            raise self._no_tags()
+        for phase in self.phases:
+            trace = None
+            if traces is not None:
+                traces.append(trace := PhaseTrace(phase))
+            phase.run(document, phase is self.phases[-1], trace)
+
+    def lists_in(self, hits: int) -> list[str]:
+        """The lists whose hit bits are among these features."""
+        return [self._list_names[bit] for bit in members(hits & self._list_hits)]
+
+    def list_hits(self, document: Document) -> Iterator[tuple[int, int, str]]:
+        """Each match of a fixed list that some rule uses: its first token, the token after it, and the list."""
+        single = ((token, token + 1, symbol.features) for token, symbol in enumerate(document.bare))
+        for first, after, hits in sorted([*single, *document.phrases]):
+            yield from ((first, after, name) for name in self.lists_in(hits))
+
+    def _no_tags(self) -> RuleError:
+        test, rule = next(use for use in self.features.first_users.items() if isinstance(use[0], syntax.Pos))
+        advice = "pass pos= with the text, or load a model that was trained with --pos"
+        return RuleError(f"'{rule.name}' tests a part of speech (pos=), but there are no tags: {advice}", test.place)

@@ -1,0 +1,137 @@
+"""One phase: all its rules in one automaton, run over a document."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from itertools import compress, count
+from operator import and_, attrgetter
+
+from rulener.entity import Entity
+from rulener.language.ruleset import Options, Rule, RuleSet
+from rulener.matching.budget import Computed
+from rulener.matching.builder import Builder, Context
+from rulener.matching.conflicts import Candidate, Obstacle, in_mixed_order, settle
+from rulener.matching.document import Document, Found
+from rulener.matching.features import GIVEN_RANK, Features, gives_way, rank_of
+from rulener.matching.graph import as_bits, members
+from rulener.matching.index import Index, Listed
+from rulener.matching.marks import Marker
+from rulener.matching.memory import Recall
+from rulener.matching.scan import Scanner, State
+from rulener.matching.symbols import Alphabet, Hit, Symbol
+from rulener.matching.walk import Walk, Walker
+
+_outcome = attrgetter("outcome")
+
+
+@dataclass
+class PhaseTrace:
+    """What one phase saw and decided."""
+
+    phase: "Phase"
+    remembered: list[Hit] = field(default_factory=list)  # the matches of `seen` lists
+    symbols: list[Symbol] = field(default_factory=list)
+    states: list[State] = field(default_factory=list)
+    vetoes: list[Candidate] = field(default_factory=list)
+    accepted: list[Candidate] = field(default_factory=list)
+    losers: list[tuple[Candidate, Obstacle]] = field(default_factory=list)
+    found: list[Found] = field(default_factory=list)  # every entity that stands after the phase
+
+
+def build_phase(
+    name: str, rules: RuleSet, earlier: list[Rule], features: Features
+) -> tuple[Builder, dict[Rule, tuple[int, int]]]:
+    """The automaton of a phase, and each rule's first node and trigger."""
+    builder = Builder(features, rules.lists)
+    ranks = dict.fromkeys([GIVEN_RANK] * bool(rules.given_labels) + [rank_of(rule) for rule in earlier])
+    standing = frozenset(rules.given_labels).union(*(rule.labels for rule in earlier))
+    nodes = {}
+    for rule in rules.phases[name]:
+        blocked = sum(features.other(rank) for rank in ranks if not gives_way(rank, rule))
+        nodes[rule] = builder.rule(Context(rule) if rule.is_veto else Context(rule, blocked, standing))
+    return builder, nodes
+
+
+class Phase:
+    def __init__(
+        self,
+        name: str,
+        builder: Builder,
+        nodes: Mapping[Rule, tuple[int, int]],
+        lists: Mapping[str, Listed],
+        alphabet: Alphabet,
+    ) -> None:
+        self.name, self.graph, self.alphabet = name, builder.graph, alphabet
+        self.first_nodes = {rule: first for rule, (first, _) in nodes.items()}
+        self._is_mixed = len({rule.pack is None for rule in nodes if not rule.is_veto}) > 1
+        self._triggered: dict[int, list[Rule]] = defaultdict(list)
+        for rule, (_, trigger) in nodes.items():
+            self._triggered[trigger].append(rule)
+        self._triggers = as_bits(self._triggered)
+        walker = Walker(builder.graph, Marker(builder.features, lists), alphabet.budget)
+        self._walks = Computed[Rule, Walk](lambda rule: walker.start(rule, nodes[rule][0]), alphabet.budget, 1000)
+        self.scanner = Scanner(builder, alphabet.budget, self._walks_from)
+        remembered: dict[Options, list[Listed]] = defaultdict(list)
+        for listed in map(lists.__getitem__, builder.blocked_for_list):
+            if listed.names.memories:
+                remembered[listed.names.options].append(listed)
+        self._recalls = [
+            Recall(group, reduce(and_, (builder.blocked_for_list[listed.names.name] for listed in group)))
+            for group in remembered.values()
+        ]
+
+    def _walks_from(self, state: State) -> list[Walk]:
+        """The rules that match at a state's position, each one token on its way."""
+        rules = (rule for trigger in members(state.reach & self._triggers) for rule in self._triggered[trigger])
+        walks = (self._walks[rule][state] for rule in rules)
+        return [walk for walk in walks if walk.threads or walk.marks]
+
+    def run(self, document: Document, is_last: bool, trace: PhaseTrace | None = None) -> None:
+        origins: dict[str, tuple[Index, dict[str, tuple[Entity, str]]]] = {}
+        symbols = document.symbols
+        remembered: list[Hit] = []
+        for recall in self._recalls if document.found else ():
+            if (index := recall.gather(document, origins)).hits:
+                remembered += recall.hits(document, index)
+        if remembered:
+            self.alphabet.mark(symbols := symbols.copy(), remembered)
+        symbols = self.scanner.with_looks(symbols)
+        states = self.scanner.scan(symbols)
+        candidates, vetoes = self._candidates(states)
+        for _, first, _, _, mark in vetoes:
+            document.veto(first, first + mark.length, mark.label, mark.rule)
+        if self._is_mixed:
+            candidates = in_mixed_order(document, candidates)
+        accepted = settle(document, candidates, trace and trace.losers) if candidates else candidates
+        if trace:
+            trace.remembered, trace.symbols, trace.states = remembered, symbols.copy(), states
+            trace.vetoes, trace.accepted = vetoes, accepted
+        offsets = document.offsets
+        for _, first, _, _, mark in accepted:
+            after = first + mark.length
+            start, end = document.span(first, after)
+            context = (offsets[first : after + 1], origins) if mark.parts or mark.lists else None
+            entity = Entity(document.text[start:end], mark.label, start, end, mark.rule.name, None, mark, context)
+            document.add(Found(first, after, mark.rule, entity))
+        if accepted and not is_last:
+            document.show([(first, first + mark.length, mark.features) for _, first, _, _, mark in accepted])
+        if trace:
+            trace.found = sorted(document.found.values())
+
+    def _candidates(self, states: list[State]) -> tuple[list[Candidate], list[Candidate]]:
+        """The spans that rules mark, in order, and those that vetoes mark."""
+        candidates: list[Candidate] = []
+        vetoes: list[Candidate] = []
+        for start in compress(count(), map(_outcome, states)):
+            for walk in states[start].outcome:
+                position = start
+                while walk.threads:
+                    position += 1
+                    walk = walk[states[position]]
+                for mark in walk.marks:
+                    (vetoes if mark.rule.is_veto else candidates).append(
+                        (mark.precedence, start + mark.offset, mark.order, start, mark)
+                    )
+        candidates.sort()
+        return candidates, vetoes

@@ -1,0 +1,52 @@
+"""From a text to a document: tokens, list hits and sentences, with no Python for an ordinary word."""
+
+import re
+from collections import deque
+from itertools import accumulate, compress, count
+from typing import Any
+
+from rulener.matching.document import BLANK_LINE, Document
+from rulener.matching.lexicon import FIELDS, Lexicon
+from rulener.matching.phrases import phrases
+from rulener.matching.sentences import mark_sentences
+from rulener.memo import Memo
+from rulener.text.forms import SKIPPED, UNSEEN
+
+_LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
+_LINE_BREAK = re.compile(f"\r\n|[{_LINE_ENDS}]")
+_WIDE_GAP = rf"\s[\s{SKIPPED}]*\s"
+
+
+class Reader:
+    def __init__(self, lexicon: Lexicon, abbreviations: int, hard_lines: bool) -> None:
+        self.lexicon, self.abbreviations = lexicon, abbreviations
+        self._gaps = re.compile(f"({_WIDE_GAP}|[{_LINE_ENDS}])" if hard_lines else f"({_WIDE_GAP})")
+        self._is_blank_line = Memo[str, bool](lambda gap: len(_LINE_BREAK.findall(gap)) >= 2 - hard_lines, 1000)
+        self._blank_line = (lexicon.alphabet.blank, 0, 0, BLANK_LINE, 0)
+
+    def read(self, text: str, with_sentences: bool) -> Document:
+        lexicon = self.lexicon
+        body = text.lstrip(UNSEEN)
+        fields = self._fields(body)
+        offsets = list(accumulate(fields[4::FIELDS], initial=len(text) - len(body)))
+        document = Document(text, fields[3::FIELDS], offsets, fields[0::FIELDS])
+        opens = fields[1::FIELDS]
+        firsts = compress(count(), opens)
+        document.phrases = list(phrases(document, firsts, opens, fields[2::FIELDS], lexicon.facts_of_run))
+        lexicon.alphabet.mark(document.bare, document.phrases)
+        if with_sentences:
+            mark_sentences(document, self.abbreviations)
+        return document
+
+    def _fields(self, body: str) -> list[Any]:
+        fields: list[Any] = []
+        extend, look_up = fields.extend, self.lexicon.chunks.__getitem__
+        stretches = iter(self._gaps.split(body))
+        for stretch in stretches:
+            deque(map(extend, map(look_up, stretch.split())), 0)
+            if gap := next(stretches, None):
+                fields[-1] += len(gap) - 1  # A chunk counts on one space after it.
+                if self._is_blank_line[gap]:
+                    extend(self._blank_line)
+        extend(self._blank_line)
+        return fields

@@ -1,0 +1,59 @@
+"""Which nodes of an automaton a symbol satisfies."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from rulener.matching import conditions
+from rulener.matching.budget import Budget, Computed
+from rulener.matching.graph import Graph, Kind, members
+from rulener.matching.symbols import Symbol
+
+Lengths = tuple[tuple[int, int], ...]
+"""Numbers of tokens, the largest first, each with the SPAN nodes that have a match that long."""
+
+Check = tuple[Callable[[int], bool], int]
+
+
+class Verdicts(dict[Symbol, tuple[int, Lengths]]):
+    """For a symbol: the nodes whose condition holds, and the longer matches that a scan enters at it."""
+
+    def __init__(self, graph: Graph, behind: bool, budget: Budget) -> None:
+        self._behind, self._budget = behind, budget
+        self._span_nodes: dict[int, int] = defaultdict(int)
+        self._span_hits = self._read = self._anchors = 0
+        nodes_by_condition: dict[conditions.Condition, int] = defaultdict(int)
+        for node in graph.of_kind(Kind.ASSERT, Kind.TOKEN):
+            nodes_by_condition[graph.data[node]] |= 1 << node
+        for node in graph.of_kind(Kind.SPAN):
+            condition, hit = graph.data[node]
+            nodes_by_condition[condition] |= 1 << node
+            self._span_nodes[hit.bit_length() - 1] |= 1 << node
+            self._span_hits |= hit
+        self._always: list[Check] = []
+        self._anchored: dict[int, list[Check]] = defaultdict(list)
+        for condition, nodes in nodes_by_condition.items():
+            self._read |= conditions.bits_read(condition)
+            check, anchor = (conditions.checker(condition), nodes), conditions.anchor(condition)
+            if anchor is None:
+                self._always.append(check)
+                continue
+            self._anchors |= anchor
+            for feature in members(anchor):
+                self._anchored[feature].append(check)
+        self._passing = Computed(self._nodes_passing, budget, 200 + len(graph.kinds) // 8)
+
+    def __missing__(self, symbol: Symbol) -> tuple[int, Lengths]:
+        lengths: dict[int, int] = {}
+        for length, hits in symbol.starting if self._behind else symbol.ending:
+            for hit in members(hits & self._span_hits):
+                lengths[length] = lengths.get(length, 0) | self._span_nodes[hit]
+        verdict = self._passing[symbol.features & self._read], tuple(sorted(lengths.items(), reverse=True))
+        return self._budget.store(self, symbol, verdict, 200)
+
+    def _nodes_passing(self, features: int) -> int:
+        passing = 0
+        for checks in (self._always, *map(self._anchored.__getitem__, members(features & self._anchors))):
+            for holds, nodes in checks:
+                if holds(features):
+                    passing |= nodes
+        return passing

@@ -1,0 +1,68 @@
+"""Compared forms: what counts as the same text."""
+
+import re
+from collections.abc import Callable, Sequence
+from unicodedata import normalize
+
+import regex
+
+SKIPPED = (
+    "\u00ad\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+    "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufeff"
+)
+WHITE_SPACE = "".join(c for c in map(chr, range(0x3001)) if c.isspace())
+UNSEEN = WHITE_SPACE + SKIPPED
+PLAIN_MARKS = {"’": "'", "‘": "'", "“": '"', "”": '"', "„": '"', "\u2010": "-", "\u2011": "-"}
+
+Fold = Callable[[str], str]
+
+_REPLACEMENTS = PLAIN_MARKS | dict.fromkeys(SKIPPED, "")
+_REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+_COMBINING = regex.compile(r"\p{M}+")
+_PUNCTUATION = regex.compile(r"([^\p{L}\p{N}\p{M}\s\x1c-\x1f]\p{M}*)")
+_ASCII_PUNCTUATION = re.compile(r"([^a-zA-Z0-9\t-\r\x1c- ])")
+
+
+def compared(text: str) -> str:
+    """The text in NFC, with plain quotes and hyphens and without invisible characters."""
+    if text.isascii():
+        return text
+    return normalize("NFC", _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], text))
+
+
+def spaced(text: str) -> str:
+    """The compared form, with one space for each run of white space and none at the ends."""
+    return " ".join(compared(text).split())
+
+
+def without_case(text: str) -> str:
+    return text.lower() if text.isascii() else normalize("NFC", normalize("NFD", text).casefold())
+
+
+def without_accents(text: str) -> str:
+    return text if text.isascii() else normalize("NFC", _COMBINING.sub("", normalize("NFD", text)))
+
+
+def folding(ignore_case: bool, ignore_accents: bool) -> Fold:
+    if ignore_case and ignore_accents:
+        return lambda text: without_accents(without_case(text))
+    return without_case if ignore_case else without_accents if ignore_accents else str
+
+
+def _apart(text: str) -> str:
+    return " ".join((_ASCII_PUNCTUATION if text.isascii() else _PUNCTUATION).split(text))
+
+
+def spelling(text: str) -> str:
+    """Runs of letters and digits and single marks, one space apart: `K.Th.` and `K. Th.` are both `K . Th .`."""
+    return text if text.isalnum() else " ".join(_apart(text).split())
+
+
+def spellings(names: Sequence[str], fold: Fold) -> list[str]:
+    """The spelling of each name. Working on all of them as one text is several times faster."""
+    if not names:
+        return []
+    text = "\n".join(names)
+    if text.count("\n") >= len(names):
+        text = "\n".join(name.replace("\n", " ") for name in names)
+    return list(map(" ".join, map(str.split, _apart(fold(compared(text))).split("\n"))))

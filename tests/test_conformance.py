@@ -1,0 +1,39 @@
+"""The cases of the language's contract. A case's texts are tagged in order by one engine."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import rulener
+from tests.marking import MARK, marked
+
+CASES = [
+    pytest.param(case, id=f"{path.stem}: {case['name']}")
+    for path in sorted(Path(__file__).with_name("conformance").glob("*.toml"))
+    for case in tomllib.loads(path.read_text("utf-8"))["case"]
+]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_case(case, tmp_path):
+    for name, content in case.get("files", {}).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content.encode())
+    if "error_line" in case:
+        with pytest.raises(rulener.RuleError) as raised:
+            rulener.compile(case["rules"], base=tmp_path)
+        assert raised.value.line == case["error_line"]
+        assert case["error_has"] in raised.value.reason
+        assert re.search(r"\n +\^$", str(raised.value))
+        return
+    engine = rulener.compile(case["rules"], base=tmp_path, hard_lines=case.get("hard_lines", False))
+    for number, want in enumerate(case["texts"]):
+        text = MARK.sub(r"\1", want)
+        entities = engine.tag(text)
+        assert marked(text, entities) == want
+        if number == 0 and "parts" in case:
+            assert [entity.parts for entity in entities] == case["parts"]
+        if number == 0 and "entries" in case:
+            assert [entity.entries for entity in entities] == case["entries"]
