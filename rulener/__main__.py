@@ -1,0 +1,3 @@
+from rulener.cli import main
+
+main()

@@ -1,0 +1,74 @@
+"""`rulener eval`"""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from rulener.cli import evaluation_json, evaluation_text
+from rulener.cli.options import Files, InputOptions, RuleOptions
+from rulener.cli.progress import progress
+from rulener.corpus.evaluation import Evaluation
+from rulener.corpus.output import whole_file
+from rulener.corpus.tokenised import sentences_of
+from rulener.corpus.writers import to_json
+from rulener.engine import Engine
+from rulener.entity import Entity
+from rulener.errors import RulenerError
+from rulener.matching.phase import PhaseTrace
+
+
+def run(
+    files: Files = None,
+    *,
+    rules: RuleOptions,
+    by_phase: Annotated[bool, typer.Option("--by-phase", help="The scores as they stand after each phase.")] = False,
+    by_rule: Annotated[bool, typer.Option("--by-rule", help="Each rule's hits and precision.")] = False,
+    errors: Annotated[bool, typer.Option("--errors", help="Every error in context, one to a line.")] = False,
+    tokens: Annotated[bool, typer.Option("--tokens", "--token-level", help="Token-level scores too.")] = False,
+    error_rate: Annotated[bool, typer.Option("--error-rate", help="Wrong tags over all tags given.")] = False,
+    against: Annotated[
+        str | None, typer.Option(metavar="OLD", help="Other rules: list what was gained and lost since those.")
+    ] = None,
+    report: Annotated[
+        str | None, typer.Option(metavar="FILE.html", help="Write a page with the scores and every error.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with scores as fractions.")] = False,
+    reading: InputOptions,
+) -> None:
+    """Score rules against a corpus with gold entities."""
+    corpus = reading.corpus(files, gold=True)
+    engine = rules.load()
+    old_engine = rules.load(rules.source(against)) if against else None
+    evaluation = Evaluation(keep_mistakes=errors or bool(report))
+    with ExitStack() as stack:
+        # Opened first, so that a bad name is refused before the work is done.
+        inputs = [*corpus.inputs, *rules.files(engine), *(rules.files(old_engine) if old_engine else ())]
+        page = stack.enter_context(whole_file(report, inputs)) if report else None
+        for document in stack.enter_context(progress(corpus, corpus.with_gold())):
+            found = engine.tag(document.text)
+            evaluation.add(document, found)
+            if by_phase:
+                evaluation.add_phases(document, _after_each_phase(engine, document.text, found))
+            if tokens:
+                evaluation.add_tokens(document, found, sentences_of(document))
+            if old_engine:
+                evaluation.add_comparison(document, old_engine.tag(document.text), found)
+        if not evaluation.scores.labels:
+            raise RulenerError(f"{', '.join(files or ['<stdin>'])}: no gold entities, so there is nothing to score")
+        if page:
+            from rulener.report.evaluation import write_evaluation
+
+            write_evaluation(evaluation, rules.name(), files or ["standard input"], page)
+    rule_names = [rule.name for rule in engine.rules.rules.values() if not rule.is_veto] if by_rule else None
+    if as_json:
+        print(to_json(evaluation_json.record(evaluation, rule_names, errors=errors, error_rate=error_rate)))
+    else:
+        evaluation_text.show(evaluation, rule_names, errors=errors, error_rate=error_rate)
+
+
+def _after_each_phase(engine: Engine, text: str, final: list[Entity]) -> dict[str, list[Entity]]:
+    traces: list[PhaseTrace] = []
+    engine.analyse(text, traces=traces)
+    standing = {trace.phase.name: [found.entity for found in trace.found] for trace in traces}
+    return standing | {"model": final} if engine.model else standing

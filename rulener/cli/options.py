@@ -1,0 +1,141 @@
+"""Options that several commands share.
+
+A command takes a whole group by naming its class, `def run(rules: RuleOptions, reading: InputOptions)`, so a field
+added to a group here becomes an option of every such command.
+"""
+
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, is_dataclass
+from typing import Annotated, Any
+
+import typer
+
+from rulener.corpus import Corpus, InputFormat, ReadOptions
+from rulener.engine import Engine
+from rulener.errors import InputError, Place, RulenerError
+from rulener.language import limits
+from rulener.language.lists import entries_of_file
+from rulener.language.resolve import Source
+from rulener.language.ruleset import NameList
+from rulener.loading import source_of
+from rulener.text.decoding import decode
+
+Files = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="FILES", help="Files and folders; standard input if there are none.", show_default=False),
+]
+RulesArgument = Annotated[
+    str | None, typer.Argument(metavar="RULES", help="A .rules file or a pack; the same as -r.", show_default=False)
+]
+
+
+@dataclass(frozen=True)
+class RuleOptions:
+    rules: Annotated[
+        list[str] | None,
+        typer.Option("--rules", "-r", metavar="RULES", help="A .rules file, or a shipped pack such as nl."),
+    ] = None
+    hard_lines: Annotated[bool, typer.Option("--hard-lines", help="Every line break ends a sentence.")] = False
+    lists: Annotated[
+        list[str] | None,
+        typer.Option("--list", metavar="NAME=FILE", help="The entries of a `given` list: a .txt, .csv or .tsv file."),
+    ] = None
+
+    def name(self, argument: str | None = None) -> str:
+        """The one rule set that was named, with -r or as an argument."""
+        names = [*(self.rules or []), *filter(None, [argument])]
+        if not names:
+            raise RulenerError("name the rules to use: -r FILE.rules, or a shipped pack such as -r nl")
+        if len(names) > 1:
+            raise RulenerError("give one rule set; to combine several, `import` them in one .rules file")
+        return names[0]
+
+    def source(self, name: str | None = None) -> Source:
+        """The rules of -r, or other rules, with the lists of --list."""
+        source = source_of(name or self.name())
+        source.lists = {name: _entries(file) for name, file in self.list_files.items()}
+        return source
+
+    def load(self, source: Source | None = None) -> Engine:
+        """The engine for -r, or for another source with the same options."""
+        return Engine(source or self.source(), self.hard_lines)
+
+    def files(self, engine: Engine) -> list[str]:
+        """The rule and list files behind an engine."""
+        return [*engine.source.files.texts, *self.list_files.values()]
+
+    @property
+    def list_files(self) -> dict[str, str]:
+        files: dict[str, str] = {}
+        for option in self.lists or []:
+            name, _, file = option.partition("=")
+            if not name or not file:
+                raise RulenerError(f"--list takes NAME=FILE, such as --list customer=customers.csv, not {option!r}")
+            if name in files:
+                raise RulenerError(f"--list {name} is given twice")
+            files[name] = file
+        return files
+
+
+def _entries(file: str) -> list[str | dict[str, Any]]:
+    """A list file's entries, as an application would pass them."""
+    with open(file, "rb") as stream:
+        data = stream.read(limits.LIST_FILE_BYTES + 1)
+    if len(data) > limits.LIST_FILE_BYTES:
+        raise InputError(f"a list file may have at most {limits.LIST_FILE_BYTES // 1_000_000} MB", file)
+    found = NameList(file, Place(file, 1, 1), None)
+    entries_of_file(decode(data, file), file, None, found)
+    if not any(found.columns):
+        return [*found.names]
+    return [{key: cell for key, cell in found.row(n).items() if key != "list"} for n in range(len(found.names))]
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    input_format: Annotated[
+        InputFormat | None,
+        typer.Option(case_sensitive=False, help="By default, each file's name or first lines tell."),
+    ] = None
+    text_field: Annotated[
+        str, typer.Option(metavar="NAME", help="The field of JSON Lines, or column of CSV, that has the text.")
+    ] = "text"
+    per_sentence: Annotated[
+        bool, typer.Option("--per-sentence", help="Each sentence of a column corpus, or line of a text, is a document.")
+    ] = False
+    encoding: Annotated[
+        str, typer.Option(metavar="NAME", help="For input without a byte-order mark, such as windows-1252.")
+    ] = "utf-8"
+
+    def corpus(self, paths: Sequence[str] | None, *, gold: bool = False) -> Corpus:
+        if not paths and sys.stdin.isatty():
+            print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
+        return Corpus(
+            paths or (), ReadOptions(self.input_format, self.encoding, self.text_field, self.per_sentence, gold)
+        )
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as typer wants it: each parameter that is a dataclass gives way to its fields."""
+    groups: dict[str, Any] = {}
+    parameters: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command, eval_str=True).parameters.items():
+        if isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+            parameters += inspect.signature(parameter.annotation, eval_str=True).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    def run(**values: Any) -> None:
+        built = {name: group(*map(values.pop, group.__match_args__)) for name, group in groups.items()}
+        try:
+            command(**values, **built)
+        except BrokenPipeError:
+            raise BrokenPipeError from None  # without its errno, or typer would report it as a failure
+
+    signature = inspect.Signature([parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters])
+    run.__dict__["__signature__"] = signature
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__doc__ = command.__doc__
+    return run

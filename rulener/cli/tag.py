@@ -1,0 +1,105 @@
+"""`rulener tag`"""
+
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from rulener.cli.options import Files, InputOptions, RuleOptions
+from rulener.cli.progress import progress
+from rulener.cli.terminal import SafeStream, has_colour, label_colour, one_line, paint, safe
+from rulener.corpus import writers
+from rulener.corpus.output import whole_file, whole_folder
+from rulener.corpus.writers import Tagged, Writer
+from rulener.errors import RulenerError
+
+
+class Format(StrEnum):
+    INLINE = "inline"
+    JSONL = "jsonl"
+    CSV = "csv"
+    CONLL = "conll"
+    BRAT = "brat"
+    HTML = "html"
+
+
+_FORMAT_BY_SUFFIX = {".csv": Format.CSV, ".conll": Format.CONLL, ".html": Format.HTML, ".htm": Format.HTML}
+
+
+def run(
+    files: Files = None,
+    *,
+    rules: RuleOptions,
+    output_format: Annotated[
+        Format | None,
+        typer.Option(
+            "--format",
+            "-f",
+            case_sensitive=False,
+            help="By default: coloured text on a terminal, what -o's name ends in, or else jsonl.",
+        ),
+    ] = None,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here; for brat, a new folder.")
+    ] = None,
+    reading: InputOptions,
+) -> None:
+    """Find the entities in text."""
+    output = None if output == "-" else output
+    if output_format is Format.BRAT and not output:
+        raise RulenerError("--format brat writes two files for each document; name a new folder with -o")
+    corpus = reading.corpus(files)
+    engine = rules.load()
+    tagged = ((document, engine.tag(document.text)) for document in corpus)
+    with progress(corpus, tagged, prints_as_it_goes=not output) as results:
+        if not output:
+            _print(results, output_format)
+        elif output_format is Format.BRAT:
+            with whole_folder(output) as folder:
+                writers.write_brat(results, folder)
+        else:
+            suffix = Path(output.lower().removesuffix(".gz")).suffix
+            output_format = output_format or _FORMAT_BY_SUFFIX.get(suffix, Format.JSONL)
+            # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
+            encoding = "utf-8-sig" if output_format is Format.CSV else "utf-8"
+            with whole_file(output, [*corpus.inputs, *rules.files(engine)], encoding) as stream:
+                _writer(output_format)(results, stream)
+
+
+def _print(tagged: Iterable[Tagged], output_format: Format | None) -> None:
+    if not sys.stdout.isatty():
+        _writer(output_format or Format.JSONL)(tagged, sys.stdout)
+    elif output_format is None and has_colour(sys.stdout):
+        _write_coloured(tagged, sys.stdout)
+    else:
+        _writer(output_format or Format.INLINE)(tagged, SafeStream())
+
+
+def _writer(output_format: Format) -> Writer:
+    if output_format is Format.HTML:
+        from rulener.report.documents import write_documents
+
+        return write_documents
+    return {
+        Format.INLINE: writers.write_inline,
+        Format.JSONL: writers.write_jsonl,
+        Format.CSV: writers.write_csv,
+        Format.CONLL: writers.write_conll,
+    }[output_format]
+
+
+def _write_coloured(tagged: Iterable[Tagged], stream: TextIO) -> None:
+    for document, entities in tagged:
+        if document.id != "<stdin>":
+            print(paint(one_line(document.id), dim=True), file=stream)
+        pieces = []
+        for piece, entity in writers.segments(document.text, entities):
+            if entity:
+                colour = label_colour(entity.label)
+                pieces += [paint(piece, colour, bold=True), paint(f"[{entity.label}]", colour, dim=True)]
+            else:
+                pieces.append(safe(piece))
+        print("".join(pieces).rstrip(), file=stream)

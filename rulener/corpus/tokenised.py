@@ -1,0 +1,33 @@
+"""The words of a document, for formats and scores that count in words."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import rulener
+from rulener.corpus.documents import Document
+from rulener.matching.features import FULL_STOP
+from rulener.text.words import Labelled
+
+
+@cache
+def _engine_without_rules() -> rulener.Engine:
+    return rulener.compile("")
+
+
+def sentences_of(document: Document, entities: Iterable[Labelled] = ()) -> list[list[tuple[int, int]]]:
+    """The corpus's own words, or else the engine's tokens, in sentences that cut none of `entities`."""
+    if document.word_spans is not None:
+        return document.word_spans
+    tokens = _engine_without_rules().analyse(document.text, with_sentences=True)
+    runs = (tokens.tokens_at(entity.start, entity.end) for entity in entities)
+    continues_entity = {token for first, after in runs for token in range(first + 1, after)}
+    sentences: list[list[tuple[int, int]]] = [[]]
+    after_stop = False
+    for token, (form, symbol) in enumerate(zip(tokens.forms, tokens.bare, strict=True)):
+        is_stop = bool(symbol.features & FULL_STOP)
+        if (not form or (after_stop and not is_stop)) and token not in continues_entity:
+            sentences.append([])
+        if form:
+            sentences[-1].append(tokens.span(token, token + 1))
+        after_stop = is_stop
+    return [sentence for sentence in sentences if sentence]

@@ -1,0 +1,1 @@
+"""HTML pages: single files that work offline. Every template extends `base.html`."""

@@ -1,0 +1,30 @@
+"""Rendering a template. Values are escaped, so a user's text stays text."""
+
+from functools import cache
+from typing import Any, TextIO
+from zlib import crc32
+
+import jinja2
+
+_LABEL_HUES = {"PER": 285, "ORG": 215, "LOC": 145, "MISC": 38}
+
+
+def write_page(template: str, stream: TextIO, **values: Any) -> None:
+    """Streams, so a value may be a generator over a whole corpus."""
+    for piece in _environment().get_template(template).generate(values):
+        stream.write(piece)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("rulener.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["percent"] = lambda fraction: f"{100 * fraction:.2f}"
+    environment.filters["thousands"] = "{:,}".format
+    environment.filters["hue"] = lambda label: _LABEL_HUES.get(label) or crc32(label.encode(errors="replace")) % 360
+    return environment
