@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 COMMANDS = {
     "tag": "rulener.cli.tag",
+    "test": "rulener.cli.test",
+    "check": "rulener.cli.check",
     "eval": "rulener.cli.evaluate",
+    "find": "rulener.cli.find",
+    "explain": "rulener.cli.explain",
 }
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as shells report these signals
 

@@ -15,6 +15,7 @@ from rulener.corpus.writers import to_json
 from rulener.engine import Engine
 from rulener.entity import Entity
 from rulener.errors import RulenerError
+from rulener.inspection.subject import given_lists
 from rulener.matching.phase import PhaseTrace
 
 
@@ -39,7 +40,7 @@ def run(
     """Score rules against a corpus with gold entities."""
     corpus = reading.corpus(files, gold=True)
     engine = rules.load()
-    old_engine = rules.load(rules.source(against)) if against else None
+    old_engine = _old_engine(rules, against) if against else None
     evaluation = Evaluation(keep_mistakes=errors or bool(report))
     with ExitStack() as stack:
         # Opened first, so that a bad name is refused before the work is done.
@@ -65,6 +66,14 @@ def run(
         print(to_json(evaluation_json.record(evaluation, rule_names, errors=errors, error_rate=error_rate)))
     else:
         evaluation_text.show(evaluation, rule_names, errors=errors, error_rate=error_rate)
+
+
+def _old_engine(rules: RuleOptions, name: str) -> Engine:
+    source = rules.source(name)
+    if source.lists:  # Older rules may not know a list that the new ones are given.
+        wanted = given_lists(source)
+        source.lists = {name: entries for name, entries in source.lists.items() if name in wanted}
+    return rules.load(source)
 
 
 def _after_each_phase(engine: Engine, text: str, final: list[Entity]) -> dict[str, list[Entity]]:

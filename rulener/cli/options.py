@@ -15,6 +15,7 @@ import typer
 from rulener.corpus import Corpus, InputFormat, ReadOptions
 from rulener.engine import Engine
 from rulener.errors import InputError, Place, RulenerError
+from rulener.inspection.subject import given_lists
 from rulener.language import limits
 from rulener.language.lists import entries_of_file
 from rulener.language.resolve import Source
@@ -52,10 +53,13 @@ class RuleOptions:
             raise RulenerError("give one rule set; to combine several, `import` them in one .rules file")
         return names[0]
 
-    def source(self, name: str | None = None) -> Source:
-        """The rules of -r, or other rules, with the lists of --list."""
+    def source(self, name: str | None = None, *, lists_are_optional: bool = False) -> Source:
+        """The rules of -r, or other rules, with the lists of --list. An optional list that is not given is empty."""
         source = source_of(name or self.name())
-        source.lists = {name: _entries(file) for name, file in self.list_files.items()}
+        lists = {name: _entries(file) for name, file in self.list_files.items()}
+        if lists_are_optional and lists:
+            lists = {name: [] for name in given_lists(source)} | lists
+        source.lists = None if lists_are_optional and not lists else lists
         return source
 
     def load(self, source: Source | None = None) -> Engine:

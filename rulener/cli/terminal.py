@@ -10,6 +10,8 @@ from zlib import crc32
 
 import typer
 
+from rulener.errors import Place
+
 # Control characters but tab and line ends, and the marks that make a terminal reorder text.
 _UNSAFE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 _STYLE = re.compile(r"\x1b\[[\d;]*m")
@@ -57,6 +59,11 @@ def marked(text: str, label: str) -> str:
 def complain(kind: str, message: object) -> None:
     heading = paint(f"{kind}:", "red" if kind == "error" else "yellow", bold=True, stream=sys.stderr)
     print(heading, safe(message), file=sys.stderr)
+
+
+def address(place: Place) -> str:
+    """`file:line`, from the working folder if the file is in it."""
+    return f"{place.file.removeprefix(os.path.join(os.getcwd(), ''))}:{place.line}"
 
 
 def heading(text: str) -> None:

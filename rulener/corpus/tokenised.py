@@ -5,6 +5,7 @@ from functools import cache
 
 import rulener
 from rulener.corpus.documents import Document
+from rulener.matching.document import Document as Tokens
 from rulener.matching.features import FULL_STOP
 from rulener.text.words import Labelled
 
@@ -18,7 +19,11 @@ def sentences_of(document: Document, entities: Iterable[Labelled] = ()) -> list[
     """The corpus's own words, or else the engine's tokens, in sentences that cut none of `entities`."""
     if document.word_spans is not None:
         return document.word_spans
-    tokens = _engine_without_rules().analyse(document.text, with_sentences=True)
+    return sentences_in(_engine_without_rules().analyse(document.text, with_sentences=True), entities)
+
+
+def sentences_in(tokens: Tokens, entities: Iterable[Labelled] = ()) -> list[list[tuple[int, int]]]:
+    """The span of each token of a text that was analysed `with_sentences`."""
     runs = (tokens.tokens_at(entity.start, entity.end) for entity in entities)
     continues_entity = {token for first, after in runs for token in range(first + 1, after)}
     sentences: list[list[tuple[int, int]]] = [[]]

@@ -1,0 +1,32 @@
+"""`rulener check`"""
+
+from typing import Annotated
+
+import typer
+
+from rulener.cli.options import RuleOptions, RulesArgument
+from rulener.cli.terminal import complain, counted, safe
+from rulener.inspection.warnings import find_warnings
+from rulener.language.resolve import resolve
+
+
+def run(
+    name: RulesArgument = None,
+    *,
+    rules: RuleOptions,
+    strict: Annotated[bool, typer.Option("--strict", help="Also fail if there is a warning.")] = False,
+) -> None:
+    """Report every mistake in a rule set, and what looks like one."""
+    source = rules.source(rules.name(name), lists_are_optional=True)
+    resolved = resolve(source)
+    warnings = find_warnings(resolved, source)
+    for error in resolved.errors:
+        complain("error", error)
+    for warning in warnings:
+        complain("warning", warning)
+    verdict = f"{counted(len(resolved.errors), 'error')}, {counted(len(warnings), 'warning')}"
+    if not resolved.errors and not warnings:
+        verdict = f"no problems in {counted(len(resolved.rules), 'rule')} and {counted(len(resolved.lists), 'list')}"
+    print(safe(f"{source.file}: {verdict}"))
+    if resolved.errors or (strict and warnings):
+        raise typer.Exit(1)

@@ -1,0 +1,77 @@
+"""Running a rule set's `example` lines."""
+
+import re
+from dataclasses import dataclass
+
+from rulener.corpus.documents import Span
+from rulener.corpus.scoring import spans_of
+from rulener.corpus.writers import inline
+from rulener.engine import Engine
+from rulener.entity import Entity
+from rulener.inspection.subject import Subject
+from rulener.language.ruleset import Example, Rule
+from rulener.matching.phase import PhaseTrace
+
+_MARK = re.compile(r"\[((?:[^\[\]]++|\[[^\[\]]*+\](?!\([A-Z]))++)\]\(([A-Z][A-Z0-9_]*)\)")
+
+
+def unmarked(marked: str) -> tuple[str, list[Span]]:
+    """The text of `[Anna](PER) sings`, and the spans that it marks."""
+    pieces, spans, length = _MARK.split(marked), [], 0
+    for before, name, label in zip(pieces[0::3], pieces[1::3], pieces[2::3], strict=False):
+        start = length + len(before)
+        spans.append(Span(start, length := start + len(name), label))
+    del pieces[2::3]
+    return "".join(pieces), spans
+
+
+@dataclass(frozen=True)
+class Outcome:
+    example: Example
+    text: str
+    wanted: list[Span]
+    found: list[Entity]
+
+    @property
+    def passed(self) -> bool:
+        return spans_of(self.found) == set(self.wanted)
+
+    @property
+    def got(self) -> str:
+        """The text marked as the rules mark it."""
+        return inline(self.text, self.found)
+
+    @property
+    def differences(self) -> list[str]:
+        found, wanted = spans_of(self.found), set(self.wanted)
+        missed = [(s.start, f"missed [{self.text[s.start : s.end]}]({s.label})") for s in wanted - found]
+        extra = (e for e in self.found if (e.start, e.end, e.label) not in wanted)
+        unwanted = [(e.start, f"unwanted [{e.text}]({e.label}), from {e.rule}") for e in extra]
+        return [line for _, line in sorted(missed + unwanted)]
+
+
+@dataclass(frozen=True)
+class ExampleRun:
+    outcomes: list[Outcome]
+    unexercised: list[Rule]
+    """The rules that made no entity in any example, and the vetoes that stopped none."""
+
+    @property
+    def failures(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if not outcome.passed]
+
+
+def run_examples(engine: Engine) -> ExampleRun:
+    """An imported pack's examples are left out: the user's rules may well be there to change what it finds."""
+    subject = Subject.of(engine.source)
+    outcomes, exercised = [], set[object]()
+    for example in engine.rules.examples:
+        if example in subject:
+            text, wanted = unmarked(example.marked)
+            traces: list[PhaseTrace] = []
+            outcomes.append(Outcome(example, text, wanted, engine.analyse(text, traces=traces).entities))
+            for trace in traces:
+                exercised.update(candidate[-1].rule for candidate in trace.accepted)
+                exercised.update(culprit for _, (reason, culprit) in trace.losers if reason == "vetoed")
+    rules = sorted(engine.rules.rules.values(), key=lambda rule: rule.order)
+    return ExampleRun(outcomes, [rule for rule in rules if rule in subject and rule not in exercised])

@@ -1,0 +1,144 @@
+"""What the engine decided about one text, and why, from the trace of a real run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rulener.engine import Engine
+from rulener.entity import Entity
+from rulener.language.ruleset import Rule
+from rulener.matching.conflicts import Candidate, Obstacle
+from rulener.matching.document import Found
+from rulener.matching.graph import Kind
+from rulener.matching.phase import PhaseTrace
+
+
+@dataclass
+class Proposal:
+    """A span that a rule marked, in tokens."""
+
+    rule: Rule
+    label: str
+    first: int
+    after: int
+    match_start: int
+    loss: str | None = None
+    """Why it is not among the entities."""
+
+    def overlaps(self, first: int, after: int) -> bool:
+        return self.first < after and first < self.after
+
+
+class Explanation:
+    def __init__(self, engine: Engine, text: str) -> None:
+        self.engine = engine
+        self.traces: list[PhaseTrace] = []
+        self.document = engine.analyse(text, traces=self.traces, with_sentences=True)
+        self.entities = engine.tag(text) if engine.model else self.document.entities
+
+    def text_of(self, first: int, after: int) -> str:
+        start, end = self.document.span(first, after)
+        return self.document.text[start:end]
+
+    @cached_property
+    def list_hits(self) -> dict[tuple[int, int], list[str]]:
+        """The lists that match each run of tokens, in the order of the text. A `seen` list counts once it matched."""
+        matcher = self.engine.matcher
+        remembered = (hit for trace in self.traces for hit in trace.remembered)
+        seen = ((first, after, name) for first, after, bits in remembered for name in matcher.lists_in(bits))
+        hits: dict[tuple[int, int], list[str]] = {}
+        for first, after, name in sorted({*matcher.list_hits(self.document), *seen}):
+            hits.setdefault((first, after), []).append(name)
+        return hits
+
+    @cached_property
+    def proposals(self) -> list[Proposal]:
+        """Every candidate, by phase, winners first. A span that a rule reached from several starts counts once."""
+        distinct: dict[tuple[Rule, str, int, int], Proposal] = {}
+        for number, trace in enumerate(self.traces):
+            fates = [(candidate, self._undoing(candidate, number)) for candidate in trace.accepted]
+            fates += [(candidate, self._defeat(candidate, obstacle)) for candidate, obstacle in trace.losers]
+            for (_, first, _, start, mark), loss in fates:
+                key = (mark.rule, mark.label, first, first + mark.length)
+                distinct.setdefault(key, Proposal(*key, start, loss))
+        return list(distinct.values())
+
+    def proposal_of(self, entity: Entity) -> Proposal | None:
+        """None for a model's entity."""
+        return self._winners.get((entity.rule, entity.start, entity.end))
+
+    def match_end(self, proposal: Proposal) -> int:
+        """The token after the rule's whole match, context included."""
+        trace = next(trace for trace in self.traces if trace.phase.name == proposal.rule.phase)
+        return max(_match_ends(trace, proposal.rule, proposal.match_start), default=proposal.after)
+
+    @cached_property
+    def _winners(self) -> dict[tuple[str, int, int], Proposal]:
+        return {(p.rule.name, *self.document.span(p.first, p.after)): p for p in self.proposals if p.loss is None}
+
+    @cached_property
+    def _final(self) -> set[tuple[str, int, int]]:
+        return {(entity.rule, entity.start, entity.end) for entity in self.entities}
+
+    def _described(self, rival: Candidate | Found) -> str:
+        if isinstance(rival, Found):
+            return f"[{rival.entity.text}]({rival.entity.label}) from {rival.entity.rule}"
+        _, first, _, _, mark = rival
+        return f"[{self.text_of(first, first + mark.length)}]({mark.label}) from {mark.rule.name}"
+
+    def _undoing(self, accepted: Candidate, phase: int) -> str | None:
+        """What later took an accepted candidate's place."""
+        _, first, _, _, mark = accepted
+        if (mark.rule.name, *self.document.span(first, first + mark.length)) in self._final:
+            return None
+        later = (candidate for trace in self.traces[phase + 1 :] for candidate in trace.accepted)
+        rival = next((other for other in later if other[1] <= first < other[1] + other[4].length), None)
+        return (
+            f"replaced in phase {rival[4].rule.phase} by {self._described(rival)}"
+            if rival
+            else "overruled by the model"
+        )
+
+    def _defeat(self, loser: Candidate, obstacle: Obstacle) -> str:
+        reason, culprit = obstacle
+        if isinstance(culprit, Rule):
+            return f"vetoed by {culprit.name}"
+        if not isinstance(culprit, Found):
+            return f"lost to {self._described(culprit)}, which {_advantage(culprit, loser)}"
+        if reason == "splits an entity":
+            return f"covers only part of {self._described(culprit)}"
+        return f"a pack never replaces {self._described(culprit)}"
+
+
+def _advantage(winner: Candidate, loser: Candidate) -> str:
+    won, lost = winner[4], loser[4]
+    same_author = (won.rule.pack is None) == (lost.rule.pack is None)
+    # To a user's rules, a pack's have priority 0.
+    high, low = (mark.rule.priority if same_author or not mark.rule.pack else 0 for mark in (won, lost))
+    if high != low:
+        return f"has a higher priority ({high} against {low})" if high > low else "is the user's own"
+    if won.length != lost.length:
+        return "is longer"
+    if winner[1] != loser[1]:
+        return "starts further left"
+    return "is the earlier rule" if won.rule is not lost.rule else "was matched from further left"
+
+
+def _match_ends(trace: PhaseTrace, rule: Rule, start: int) -> Iterator[int]:
+    """Follows the nodes from which the scan found that a match can be finished."""
+    graph, states = trace.phase.graph, trace.states
+    waiting, visited = [(trace.phase.first_nodes[rule], start)], set()
+    while waiting:
+        node, position = here = waiting.pop()
+        if here in visited or position >= len(states) or not states[position].reach >> node & 1:
+            continue
+        visited.add(here)
+        kind, nexts = graph.kinds[node], graph.nexts[node]
+        if kind is Kind.ACCEPT:
+            yield position
+        elif kind is Kind.SPAN:
+            waiting += ((nexts[0], position + n) for n, spans in states[position].lengths if spans >> node & 1)
+        elif kind is Kind.GAP:
+            waiting.append((nexts[0] if states[position].reach >> nexts[0] & 1 else nexts[1], position))
+        else:
+            waiting += ((following, position + (kind is Kind.TOKEN)) for following in nexts)

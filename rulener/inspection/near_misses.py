@@ -1,0 +1,115 @@
+"""Why a span is no entity: which rules came nearest, and at which token each failed."""
+
+import re
+from dataclasses import dataclass
+from textwrap import shorten
+
+from rulener.errors import RulenerError
+from rulener.inspection.alignment import Aligner, Failure, Way
+from rulener.inspection.explain import Explanation
+from rulener.inspection.writing import written
+from rulener.language import syntax
+from rulener.language.limits import MATCH_TOKENS
+from rulener.language.ruleset import Rule
+from rulener.matching.conditions import checker
+from rulener.matching.document import Found
+from rulener.matching.features import FULL_STOP, GIVEN_RANK, gives_way, rank_of
+from rulener.matching.token_tests import token_condition
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    rule: Rule
+    label: str
+    reasons: list[str]
+
+
+def occurrences(explanation: Explanation, name: str) -> list[tuple[int, int]]:
+    """Where a name stands, in characters: as whole tokens if it ever does, and as spelt if it ever is."""
+    document, pattern = explanation.document, r"\s+".join(map(re.escape, name.split()))
+    for flags in (re.NOFLAG, re.IGNORECASE) if pattern else ():
+        if spans := [found.span() for found in re.finditer(pattern, document.text, flags)]:
+            return [span for span in spans if document.span(*document.tokens_at(*span)) == span] or spans
+    raise RulenerError(f"{name!r} is not in the text")
+
+
+def near_misses(explanation: Explanation, first: int, after: int, label: str | None = None) -> list[NearMiss]:
+    """The rules that did not propose these tokens, the nearest first."""
+    proposers = {p.rule for p in explanation.proposals if (p.first, p.after) == (first, after)}
+    ranked, vetoes = [], []
+    for phase, trace in enumerate(explanation.traces):
+        aligner = Aligner(explanation.document, trace, first, after, label)
+        wording = _Wording(explanation, phase)
+        vetoes += [mark for _, start, _, _, mark in trace.vetoes if start <= first and after <= start + mark.length]
+        for rule in trace.phase.first_nodes:
+            if not rule.is_veto and rule not in proposers and (way := aligner.best(rule)):
+                reasons = [wording.failure(failure, rule) for failure in way.failures] or [wording.outdone(way, rule)]
+                if veto := next((v for v in vetoes if v.label in (way.label, syntax.ANY_LABEL)), None):
+                    reasons.append(f"and {veto.rule.name} would veto it")
+                ranked.append(((len(way.failures), -way.support, way.cost), NearMiss(rule, way.label, reasons)))
+    return [miss for _, miss in sorted(ranked, key=lambda pair: pair[0])]
+
+
+class _Wording:
+    def __init__(self, explanation: Explanation, phase: int) -> None:
+        self._explanation, self._trace = explanation, explanation.traces[phase]
+        self._standing = explanation.traces[phase - 1].found if phase else []
+        self._macros = {macro.pattern: name for name, macro in explanation.engine.rules.macros.items()}
+
+    def outdone(self, way: Way, rule: Rule) -> str:
+        """For a rule that could have marked the span."""
+        candidates = [*self._trace.accepted, *(candidate for candidate, _ in self._trace.losers)]
+        marks = [(first, mark) for _, first, _, start, mark in candidates if mark.rule is rule and start == way.start]
+        if marks:
+            spans = (f"[{self._explanation.text_of(first, first + m.length)}]({m.label})" for first, m in marks)
+            return f"fits, but a rule takes its longest match, and that marks {' and '.join(spans)}"
+        return f"fits, but its longest match keeps an earlier entity, or needs more than {MATCH_TOKENS} tokens"
+
+    def failure(self, failure: Failure, rule: Rule) -> str:
+        test, first, after, in_label = failure
+        if test is None:
+            return f"the label ends before {self._quoted(first, after)}"
+        if isinstance(test, syntax.Anchor | syntax.Look):
+            return f"{self._named(test)} does not hold {self._between(first)}"
+        if first == after:
+            wanted = "next, inside the label" if in_label else self._between(first)
+            return f"needs {self._named(test)} {wanted}"
+        where = f"at {self._quoted(first, after)}"
+        if in_label and not isinstance(test, syntax.EntityRef) and (holder := self._holder(first, after, rule)):
+            entity = holder.entity
+            return (
+                f"{where}: already in [{entity.text}]({entity.label}) from {entity.rule}, whose priority is not lower"
+            )
+        features = self._trace.symbols[first].features
+        stop = ", which ends a sentence" if features & FULL_STOP else ""
+        if isinstance(test, syntax.ListRef):
+            return f"{where}{stop}: not in @{test.name}"
+        part = self._failing_part(test, features)
+        detail = "" if part is test else f", and {self._named(part)} fails"
+        return f"{where}{stop}: expected {self._named(test)}{detail}"
+
+    def _holder(self, first: int, after: int, rule: Rule) -> Found | None:
+        """The earlier entity that keeps these tokens from the rule."""
+        touched = (found for found in self._standing if found.first < after and first < found.after)
+        return next((f for f in touched if not gives_way(rank_of(f.rule) if f.rule else GIVEN_RANK, rule)), None)
+
+    def _failing_part(self, test: syntax.Node, features: int) -> syntax.Node:
+        """Of `[a & b]`, the innermost test that fails."""
+        known = self._explanation.engine.matcher.features
+        both = test.body if isinstance(test, syntax.OneToken) else test
+        items = both.items if isinstance(both, syntax.Both) else ()
+        failing = (item for item in items if not checker(token_condition(item, 0, known))(features))
+        return next((self._failing_part(item, features) for item in failing), test)
+
+    def _named(self, test: syntax.Node) -> str:
+        name = self._macros.get(test) if syntax.children(test) else None
+        return name or shorten(written(test, self._macros), 110, placeholder=" …", break_on_hyphens=False)
+
+    def _quoted(self, first: int, after: int) -> str:
+        return f'"{self._explanation.text_of(first, after)}"'
+
+    def _between(self, token: int) -> str:
+        forms = self._explanation.document.forms
+        sides = [("after", token - 1), ("before", token)]
+        named = {side: self._quoted(at, at + 1) for side, at in sides if at >= 0 and forms[at]}
+        return f"between {named['after']} and {named['before']}" if len(named) == 2 else " ".join(*named.items())

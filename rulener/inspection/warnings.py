@@ -1,0 +1,84 @@
+"""What is legal in a rule set but probably not meant."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import Literal
+
+from rulener.errors import Place
+from rulener.inspection.subject import Subject, is_shared_by_packs
+from rulener.language import syntax
+from rulener.language.resolve import Source
+from rulener.language.ruleset import Macro, NameList, RuleSet
+from rulener.text.forms import folding, spellings
+
+_ENTRIES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class RuleWarning:
+    kind: Literal["unused", "empty", "shared entries"]
+    reason: str
+    place: Place
+
+    def __str__(self) -> str:
+        return self.place.describe(self.reason)
+
+
+def find_warnings(rules: RuleSet, source: Source) -> list[RuleWarning]:
+    """For the rule set that `source` resolved to, in the order written."""
+    subject = Subject.of(source)
+    found = [*_shared_entries(rules, subject)]
+    if not rules.errors:  # A broken statement may be the one that uses a name, or fills a list.
+        found += [*_unused(rules, subject), *_empty(rules, subject)]
+    return sorted(found, key=lambda warning: (warning.place.file, warning.place.line, warning.place.column))
+
+
+def _unused(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
+    used = {(reference.kind, reference.name) for reference in rules.references}
+    defined: list[NameList | Macro] = [*rules.lists.values(), *rules.macros.values()]
+    for item in defined:
+        kind = "list" if isinstance(item, NameList) else "macro"
+        if item in subject and (kind, item.name) not in used and not is_shared_by_packs(item):
+            yield RuleWarning("unused", f"the {kind} '{item.name}' is unused", item.place)
+
+
+def _empty(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
+    for names in rules.lists.values():
+        if names in subject and names.files and not names.names and not names.memories:
+            yield RuleWarning("empty", f"the list '{names.name}' has no entries", names.place)
+
+
+def _shared_entries(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
+    labels: defaultdict[str, set[str]] = defaultdict(set)
+    for rule in rules.rules.values():
+        for name, label in () if rule.is_veto else _lists_in_labels(rule.pattern):
+            labels[name].add(label)
+
+    @cache
+    def entries(names: NameList, ignore_case: bool, ignore_accents: bool) -> dict[str, str]:
+        return dict(zip(spellings(names.names, folding(ignore_case, ignore_accents)), names.names, strict=True))
+
+    candidates = [names for name, names in rules.lists.items() if name in labels and names in subject]
+    for one, other in combinations(candidates, 2):
+        if not labels[one.name].isdisjoint(labels[other.name]):
+            continue
+        a, b = one.options, other.options
+        fold = (a.ignore_case or b.ignore_case, a.ignore_accents or b.ignore_accents)
+        spelt = entries(other, *fold)
+        if shared := sorted(spelt[key] for key in entries(one, *fold).keys() & spelt.keys()):
+            both = " and ".join(f"'{n.name}' ({', '.join(sorted(labels[n.name]))})" for n in (one, other))
+            shown = ", ".join(map(syntax.quote, shared[:_ENTRIES_SHOWN]))
+            more = f" and {len(shared) - _ENTRIES_SHOWN:,} more" if shared[_ENTRIES_SHOWN:] else ""
+            yield RuleWarning("shared entries", f"on both the lists {both}: {shown}{more}", other.place)
+
+
+def _lists_in_labels(node: syntax.Node, label: str | None = None) -> Iterator[tuple[str, str]]:
+    """Each list whose entries can become part of an entity, with the label. Within `[ ]` a list only filters."""
+    if isinstance(node, syntax.ListRef) and label:
+        yield node.name, label
+    elif not isinstance(node, syntax.Look | syntax.OneToken):
+        for child in syntax.children(node):
+            yield from _lists_in_labels(child, node.name if isinstance(node, syntax.Label) else label)
