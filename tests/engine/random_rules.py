@@ -1,0 +1,116 @@
+"""Random rules and texts over a few words, so that they often match."""
+
+WORDS = ["Aa", "Bb", "CC", "aa", "de", "van", "Orvel", "orvel", "Örvel", "Orvelde", "Marrow", "Marorw", "A", "7", "1,5"]
+MARKS = [".", ".", ",", "-", "'", "’", '"', "(", ")", "!"]
+GAPS = [" "] * 12 + [""] * 3 + ["  ", "\n", "\n\n", "\u00a0", " \u200b ", "\u00ad"]
+ENTRIES = [
+    "Aa",
+    "Aa Bb",
+    "Bb Aa Bb",
+    "de",
+    "van de",
+    "Orvel",
+    "Aa-Bb",
+    "A.",
+    "Aa. Bb",
+    "Marrow",
+    "Aa Marrow",
+    "de.",
+    "7",
+]
+OPTIONS = ["ignore case", "ignore accents", "fuzzy", "suffixes @ends", "prefixes @starts", "prefixes any"]
+SHAPES = ["Cap", "Cap", "Cap", "Lower", "Upper", "Word", "Number", "Punct", "Any", "Any"]
+EXPRESSIONS = [
+    r"/[A-Z]\w/",
+    "/a+|de/i",
+    r"/\W/",
+    r"/\w+ \w+\b/t",
+    r"/Aa\W+\bB\w$/t",
+    r"/\d[\d ,.]*/t",
+    r"/(?!aa\b).{2,5}/t",
+]
+PREAMBLE = 'list ends = ["de", "-de", "\'aa", "a>7", "l>lde", "de-Aa"]\nlist starts = ["de", "de-", "Aa-", "van-de"]\n'
+
+
+def text(random, most=14):
+    pieces = (
+        random.choice(random.choice([WORDS, WORDS, WORDS, MARKS, ENTRIES])) for _ in range(random.randint(0, most))
+    )
+    return random.choice(["", "", " ", "\ufeff"]) + "".join(piece + random.choice(GAPS) for piece in pieces)
+
+
+class Writer:
+    def __init__(self, random):
+        self.random, self.labels, self.lists = random, [], ["one", "two"]
+
+    def pick(self, *choices):
+        return self.random.choice(choices)
+
+    def options(self):
+        return " ".join(option for option in OPTIONS if self.random.random() < 0.25)
+
+    def entries(self):
+        return ", ".join(f'"{entry}"' for entry in self.random.sample(ENTRIES, self.random.randint(1, 5)))
+
+    def atom(self):
+        string = f'"{self.pick(*ENTRIES, ".", "-", ",")}"{self.pick("", "", "i")}'
+        entity = f"<{self.pick(*self.labels, '_')}>" if self.labels else "Cap"
+        return self.pick(*SHAPES, *[string, f"@{self.pick(*self.lists)}"] * 3, entity, entity, self.pick(*EXPRESSIONS))
+
+    def test(self, depth):
+        if depth == 0 or self.random.random() < 0.3:
+            return self.pick("", "", "!") + self.atom()
+        return f"{self.pick('', '', '!')}({self.test(depth - 1)} {self.pick('&', '|')} {self.test(depth - 1)})"
+
+    def solid(self, depth, parts):
+        """A pattern that takes at least one token."""
+        kind = self.random.randrange(9) if depth else self.random.randrange(3)
+        if kind < 3:
+            return self.atom() if kind < 2 else f"[{self.test(2)}]"
+        if kind == 3:
+            return f"({self.solid(depth - 1, parts)} | {self.solid(depth - 1, parts)})"
+        if kind == 4:
+            return f"({self.solid(depth - 1, parts)}{self.pick('+', '{1,2}', '{2}', '{2,}')})"
+        if kind == 5 and parts:
+            return f"({self.pick('p', 'q')}:{self.solid(depth - 1, parts)})"
+        return "({} {})".format(*self.random.sample([self.solid(depth - 1, parts), self.loose(depth - 1, parts)], 2))
+
+    def loose(self, depth, parts=False):
+        kind = self.random.randrange(7)
+        if kind < 2:
+            return self.solid(depth, parts) + self.pick("?", "*", "{0,2}")
+        if kind == 2:
+            return self.pick("^", "$", "~")
+        if kind < 5:
+            body = self.pick(self.solid(depth, False), self.loose(max(0, depth - 1)))
+            return f"{self.pick('(?=', '(?!', '(?<=', '(?<!')} {body})"
+        return self.solid(depth, parts)
+
+    def rule(self, name, made):
+        is_veto = self.random.random() < 0.15
+        label = self.pick("X", "Y", "_") if is_veto else self.pick("X", "Y")
+        body = self.solid(2, True) + self.pick(*[""] * 6, " ...", f" ... {self.atom()}", "?")
+        marked = f"{label}({body})"
+        repeated = f"({label}({self.solid(1, True)}) {self.loose(0)})+"
+        items = [self.pick(*[marked] * 5, repeated, f"{marked} {self.loose(0)} {label}({self.atom()})")]
+        items = [self.pick("", "", self.loose(2), f"{self.atom()} ..."), *items, self.pick("", "", self.loose(2))]
+        if is_veto:
+            return f"veto {name}: {' '.join(items)}"
+        made.append(label)
+        return f"rule {name} priority {self.pick(0, 0, 0, 1, 2, -1)}: {' '.join(items)}"
+
+
+def rules(random):
+    writer = Writer(random)
+    lines = [PREAMBLE, *(f"list {name} = [{writer.entries()}] {writer.options()}" for name in writer.lists)]
+    lines.append(writer.pick("", "", "abbreviations @one"))
+    for phase in range(random.randint(1, 3)):
+        made = []
+        lines.append(f"phase p{phase}")
+        lines += [writer.rule(f"r{phase}_{number}", made) for number in range(random.randint(1, 3))]
+        writer.labels += made
+        if made:
+            options = writer.options().replace("fuzzy", "")
+            lines.append(f"list seen{phase} = seen {made[0]} {writer.pick('', 'partial')} {options}")
+            writer.lists += [f"seen{phase}"] * 2
+    return "\n".join(lines)

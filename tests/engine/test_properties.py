@@ -1,0 +1,120 @@
+"""The fast engine against the naive one, and what must hold for any text and any rule file."""
+
+import pickle
+from itertools import pairwise
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rulener
+from rulener.matching.fuzzy import NearWords
+from tests.engine import naive, random_rules
+
+seeded = settings(derandomize=True, deadline=None, database=None)
+randoms = st.integers(0, 2**32).map(Random)
+AWKWARD = "aAéÉ1 \n\r\t.,-'’\"(\u0301\u00ad\u200b\ufeff\u00a0\u2011İßǅ\u1100\u1161\u212b\ud800\0"
+any_text = st.text(st.characters() | st.sampled_from(AWKWARD), max_size=40)
+
+EVERYTHING = r"""
+list ends = ["a", "-a", "a>é"]
+list words = ["aA", "é a", "ß-1", "aaAaaa"] ignore case ignore accents fuzzy suffixes @ends prefixes any
+list known = seen X partial, seen X.last ignore case fuzzy suffixes @ends
+rule listed: W(@words)
+rule capitals: X(Cap* last:Cap)
+rule text: T(/\W+1/t)
+phase later
+rule again priority 1: Y(@known) | ^ Z(Any) | Z([!Word]+) $
+"""
+
+
+def summary(entities):
+    return [(e.start, e.end, e.label, e.rule, e.parts) for e in entities]
+
+
+@settings(seeded, max_examples=150)
+@given(randoms)
+def test_agrees_with_the_naive_matcher(random):
+    engine = rulener.compile(random_rules.rules(random))
+    for _ in range(4):
+        text = random_rules.text(random)
+        assert summary(engine.tag(text)) == naive.tag(engine.rules, text)
+
+
+@settings(seeded, max_examples=30)
+@given(randoms)
+def test_results_do_not_depend_on_caches(random):
+    source = random_rules.rules(random)
+    roomy, cramped = rulener.compile(source), rulener.compile(source)
+    cramped.matcher.lexicon.alphabet.budget.most_bytes = 20_000
+    cramped.matcher.lexicon.chunks.limit = 3
+    for _ in range(5):
+        text = random_rules.text(random, 40)
+        assert [e.to_dict() for e in cramped.tag(text)] == [e.to_dict() for e in roomy.tag(text)]
+
+
+@pytest.fixture(scope="module")
+def everything():
+    return rulener.compile(EVERYTHING)
+
+
+@settings(seeded, max_examples=600)
+@given(text=any_text)
+def test_offsets_hold_on_any_text(everything, text):
+    entities = everything.tag(text)
+    assert all(entity.text and text[entity.start : entity.end] == entity.text for entity in entities)
+    assert all(left.end <= right.start for left, right in pairwise(entities))
+    assert all(part in entity.text for entity in entities for part in entity.parts.values())
+    assert [e.to_dict() for e in pickle.loads(pickle.dumps(entities))] == [e.to_dict() for e in entities]
+
+
+@pytest.fixture(scope="module")
+def tokens():
+    return rulener.compile('rule token: T([Any | "." | "\\"" | "\'"])')
+
+
+@settings(seeded, max_examples=600)
+@given(text=st.text(st.sampled_from(AWKWARD), max_size=30))
+def test_tokens_are_those_of_the_naive_tokeniser(tokens, text):
+    want = [(token.start, token.end) for paragraph in naive.tokenise(text) for token in paragraph]
+    assert [(entity.start, entity.end) for entity in tokens.tag(text)] == want
+
+
+@settings(seeded, max_examples=300)
+@given(st.lists(st.text("abA1", min_size=1, max_size=7), min_size=2, max_size=60, unique=True))
+def test_near_words_are_those_one_slip_away(words):
+    near = NearWords()
+    near.add(words)
+    for word in words:
+        assert sorted(near.near[word]) == sorted(other for other in words if naive.slips(word, other))
+
+
+PIECES = [
+    *'()[]{}|&!?*+^$~:,=/"\\@<>#_.\n 0',
+    "...",
+    "(?<=",
+    "rule",
+    "list",
+    "let",
+    "import",
+    "phase",
+    "seen",
+    "X",
+    "\ud800",
+]
+
+
+@settings(seeded, max_examples=400)
+@given(randoms, st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=4))
+def test_damaged_rules_load_or_raise_rule_error(random, pieces):
+    source = random_rules.rules(random)
+    for piece in pieces:
+        at = random.randrange(len(source))
+        source = source[:at] + piece + source[at + random.randrange(4) :]
+    try:
+        engine = rulener.compile(source)
+    except rulener.RuleError as error:
+        assert all(one.line >= 1 and one.column >= 1 and str(one) for one in error.errors)
+    else:
+        assert engine.tag("") == []
