@@ -1,0 +1,123 @@
+import random
+from pathlib import Path
+
+import pytest
+
+import rulener
+from rulener.inspection.explain import Explanation
+from rulener.inspection.near_misses import near_misses
+from rulener.inspection.writing import written
+
+EXPLAIN = ("explain", "-r", "my.rules")
+
+
+def test_tokens_lists_evidence_and_losers(cli):
+    assert cli(*EXPLAIN, "Bank van Gent-voorzitter Smit. Smit!").lines == [
+        "Tokens (a sentence to a line)",
+        "Bank · van · Gent · - · voorzitter · Smit · .",
+        "Smit · !",
+        "",
+        "List hits",
+        "Gent @town",
+        "Smit @surname",
+        "",
+        "Entities",
+        "[Bank van Gent](ORG) 0-13",
+        "rule bank (my.rules:11), phase context",
+        "[Smit](PER) 25-29",
+        "rule chairman (my.rules:10), phase context",
+        "matched voorzitter [Smit]",
+        'parts last "Smit"',
+        "[Smit](PER) 31-35",
+        "rule surname_again (my.rules:14), phase memory",
+        'entry "Smit" in @surname',
+        "antecedent [Smit](PER) at 25-29",
+        "",
+        "Candidates that lost",
+        "[Gent](LOC) town (my.rules:7), phase main",
+        "replaced in phase context by [Bank van Gent](ORG) from bank",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "loss"),
+    [
+        (
+            'rule a priority 2: X("a") rule b: Y("a b")',
+            "lost to [a](X) from a, which has a higher priority (2 against 0)",
+        ),
+        ('rule a: X("a") rule b: Y("a b")', "lost to [a b](Y) from b, which is longer"),
+        ('rule a: X("b c") rule b: Y("a b")', "lost to [a b](Y) from b, which starts further left"),
+        ('rule a: X("a") rule b: Y("a")', "lost to [a](X) from a, which is the earlier rule"),
+        ('rule a: X("a") veto no: _("a b")', "vetoed by no"),
+        ('rule a: X("a b") phase two rule b priority 1: Y("b c")', "covers only part of [a b](X) from a"),
+    ],
+)
+def test_why_a_candidate_lost(cli, rules, loss):
+    Path("my.rules").write_text(rules)
+    assert cli(*EXPLAIN, stdin="a b c").lines[-1] == loss
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "reason"),
+    [
+        ('"baas" X(Cap+)', "de chef Jo Smit", 'at "chef": expected "baas"'),
+        ('"baas" X(Cap+)', "Jo Smit", 'needs "baas" before "Jo"'),
+        ('X(Cap+) "zegt"', "Jo Smit", 'needs "zegt" after "Smit"'),
+        ('X(Cap+) "zegt" "niets"', "Jo Smit zegt veel", 'at "veel": expected "niets"'),
+        ("X(@name)", "Jo Smit", 'at "Jo Smit": not in @name'),
+        ("X(Cap [Cap & !@name])", "Jo Smit", 'at "Smit": expected [Cap & !@name], and !@name fails'),
+        ('X("Jo")', "Jo Smit", 'the label ends before "Smit"'),
+        ("X(Cap Cap Number)", "Jo Smit", "needs Number next, inside the label"),
+        ("^ X(Cap Cap)", "de Jo Smit", '^ does not hold between "de" and "Jo"'),
+        ('(?<! "de") X(Cap Cap)', "de Jo Smit", '(?<! "de") does not hold between "de" and "Jo"'),
+        ("X(Cap Cap) Any", "Jo Smit. Ja", 'at ".", which ends a sentence: expected Any'),
+        ("X(Cap+)", "Jo Smit Jr", "fits, but a rule takes its longest match, and that marks [Jo Smit Jr](X)"),
+    ],
+)
+def test_why_says_at_which_token_a_rule_failed(cli, pattern, text, reason):
+    Path("my.rules").write_text(f'list name = ["Smit"] rule a: {pattern}')
+    assert cli(*EXPLAIN, text, "--why", "Jo Smit").lines[-2:] == ["X a (my.rules:1), phase main", reason]
+
+
+def test_why_puts_the_nearest_rule_first(cli):
+    lines = cli(*EXPLAIN, "De voorzitter smit zwijgt.", "--why", "smit", "--nearest", "1").lines
+    assert lines[-3:] == ["Nearest rules", "PER chairman (my.rules:10), phase context", 'at "smit": expected Cap']
+
+
+def test_why_names_the_entity_in_the_way(cli):
+    lines = cli(*EXPLAIN, "voorzitter Gent", "--why", "Gent", "--label", "per").lines
+    assert "Found instead" in lines
+    assert 'at "Gent": already in [Gent](LOC) from town, whose priority is not lower' in lines
+
+
+def test_why_of_what_was_found_is_absent_or_is_part_of_a_token(cli):
+    assert "It was found" in cli(*EXPLAIN, "Gentse Gent", "--why", "Gent").lines
+    assert "'Luik' is not in the text" in cli(*EXPLAIN, "Gent", "--why", "Luik").err
+    assert 'whole tokens, so what follows is about "Gent-Zuid"' in cli(*EXPLAIN, "Gent-Zuid", "--why", "Gent").out
+
+
+def test_explanations_agree_with_the_engine():
+    choose = random.Random(3).choice
+    items = ['"a"', '"a b"', "Cap", "Lower?", "Any+", "@l", "[Word & !@l]", '(?! "b")', "(?<= Cap)", '("a" | Cap Cap)']
+    checked = 0
+    for _ in range(60):
+        a, b, c, d = (choose(items) for _ in range(4))
+        engine = rulener.compile(f'list l = ["b", "C a"] rule r: {a} X({b} {c}) {d}')
+        text = " ".join(choose("abC") for _ in range(8))
+        explanation = Explanation(engine, text)
+        assert [explanation.proposal_of(entity).rule.name for entity in engine.tag(text)] == ["r"] * len(
+            engine.tag(text)
+        )
+        proposals, explanation.proposals = explanation.proposals, []
+        for proposal in proposals:  # Asked about a span that it did mark, the rule has no failing test.
+            (miss,) = near_misses(explanation, proposal.first, proposal.after)
+            assert miss.reasons[0].startswith("fits")
+            checked += 1
+    assert checked > 20
+
+
+def test_a_pattern_is_written_as_it_was_read():
+    pattern = '^ (?<! "a"i | /b/t) X(p:(Cap | @l Number){2,} [!(Cap & pos=N) | @l]?) ... ~ Any{2} $'
+    engine = rulener.compile(f'list l = ["a"] rule r: {pattern}')
+    assert written(engine.rules.rules["r"].pattern, {}) == pattern

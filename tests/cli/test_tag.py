@@ -1,0 +1,123 @@
+import csv
+import gzip
+import io
+from pathlib import Path
+
+import pytest
+
+from rulener.corpus import Corpus
+from rulener.corpus.writers import spreadsheet_text
+
+TAG = ("tag", "-r", "my.rules")
+TEXT = "Anna Smit woont in Den\r\nHaag. Smit zwijgt."
+
+
+def test_a_pipe_gets_json_lines_with_the_evidence(cli):
+    (record,) = cli(*TAG, stdin=TEXT).records
+    first, _, last = record["entities"]
+    assert (record["id"], record["text"]) == ("<stdin>", TEXT)
+    assert first == {
+        **{"start": 0, "end": 9, "label": "PER", "text": "Anna Smit", "rule": "full_name"},
+        "parts": {"first": "Anna", "last": "Smit"},
+        "entries": [{"list": "first_name", "name": "Anna"}],
+    }
+    assert last["antecedent"]["text"] == "Anna Smit"
+
+
+def test_inline(cli):
+    assert (
+        cli(*TAG, "-f", "inline", stdin=TEXT).out
+        == "[Anna Smit](PER) woont in [Den\r\nHaag](LOC). [Smit](PER) zwijgt.\n"
+    )
+
+
+def test_hard_lines(cli):
+    assert "(LOC)" not in cli(*TAG, "-f", "inline", "--hard-lines", stdin=TEXT).out
+
+
+def test_any_text_stays_one_line_of_json(cli):
+    result = cli(*TAG, stdin='{"text": "Gent \\ud800 \\u2028 \\u009b"}')
+    assert result.records[0]["text"] == "Gent \ud800 \u2028 \x9b"
+
+
+def test_standard_input_may_be_gzipped_or_in_another_encoding(cli):
+    assert cli(*TAG, stdin=gzip.compress("Liège".encode("utf-16"))).records[0]["text"] == "Liège"
+    assert "--encoding" in cli(*TAG, stdin=b"Li\xe8ge").err
+    assert cli(*TAG, "--encoding", "latin-1", stdin=b"Li\xe8ge").records[0]["text"] == "Liège"
+
+
+@pytest.mark.parametrize(("name", "output"), [("jsonl", "out.jsonl.gz"), ("conll", "out.conll"), ("brat", "out")])
+def test_output_reads_back_as_gold(cli, name, output):
+    Path("a.txt").write_bytes(TEXT.encode())
+    assert cli(*TAG, "a.txt", "--format", name, "-o", output).code == 0
+    (document,) = Corpus([output])
+    names = [(" ".join(document.text[start:end].split()), label) for start, end, label in document.entities]
+    assert names == [("Anna Smit", "PER"), ("Den Haag", "LOC"), ("Smit", "PER")]
+
+
+def test_conll_keeps_an_entity_in_one_sentence(cli):
+    Path("my.rules").write_text('rule town: LOC("St. Louis")')
+    assert cli(*TAG, "-f", "conll", stdin="St. Louis. Ja").out.split("\n\n")[1:3] == [
+        "St\tB-LOC\n.\tI-LOC\nLouis\tI-LOC\n.\tO",
+        "Ja\tO",
+    ]
+
+
+def test_brat_names_stay_inside_the_folder_and_apart(cli):
+    records = "".join(f'{{"id": "{name}", "text": "Gent"}}\n' for name in ["../a", "A", "a"])
+    cli(*TAG, "-f", "brat", "-o", "out", stdin=records)
+    assert sorted(path.name for path in Path("out").glob("*.txt")) == ["A~2.txt", "a.txt", "a~3.txt"]
+
+
+def test_csv_keeps_formulas_as_text(cli):
+    Path("my.rules").write_text("rule sum: SUM(Punct Number)")
+    cli(*TAG, "-o", "out.csv", stdin='{"id": "@x", "text": "=1"}')
+    rows = list(csv.reader(io.StringIO(Path("out.csv").read_text("utf-8-sig"))))
+    assert rows == [["id", "start", "end", "label", "text", "rule"], ["'@x", "0", "2", "SUM", "'=1", "sum"]]
+    assert [*map(spreadsheet_text, [" +1", "a;=1", "Jean-Luc"])] == ["' +1", "a;'=1", "Jean-Luc"]
+
+
+@pytest.mark.parametrize("output", ["gold.jsonl", "./my.rules", "towns.txt", "staff.txt"])
+def test_no_input_is_overwritten(cli, output):
+    Path("my.rules").write_text('list town = "towns.txt" list staff = given rule a: X(@town | @staff)')
+    Path("towns.txt").write_text("Gent")
+    Path("staff.txt").write_text("Anna")
+    before = Path(output).read_text()
+    result = cli(*TAG, "gold.jsonl", "--list", "staff=staff.txt", "-o", output)
+    assert (result.code, "is an input" in result.err, Path(output).read_text()) == (1, True, before)
+
+
+@pytest.mark.parametrize("name", ["jsonl", "html", "brat"])
+def test_a_bad_record_leaves_no_output(cli, folder, name):
+    before = set(folder.iterdir())
+    result = cli(*TAG, "-f", name, "-o", "out", stdin='{"text": "Gent"}\n{"text": \n')
+    assert (result.code, set(folder.iterdir())) == (1, before)
+    assert result.err.startswith("error: <stdin>:2: not valid JSON")
+
+
+def test_a_given_list_comes_from_a_spreadsheet(cli):
+    Path("my.rules").write_text("list customer = given rule customer: ORG(@customer)")
+    Path("c.csv").write_text("Customers\nNAME;code\nAcme;7\n")
+    (entity,) = cli(*TAG, "--list", "customer=c.csv", stdin="Acme").records[0]["entities"]
+    assert entity["entries"] == [{"list": "customer", "name": "Acme", "code": "7"}]
+    assert "--list customer=FILE" in cli(*TAG).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["tag"], "name the rules"),
+        ([*TAG, "-r", "other.rules"], "give one rule set"),
+        (["tag", "-r", "gone.rules"], "cannot find the file"),
+        ([*TAG, "gone.txt"], "gone.txt: no such file"),
+        ([*TAG, "--list", "staff"], "NAME=FILE"),
+        ([*TAG, "--list", "staff=gone.txt"], "gone.txt: No such file"),
+        ([*TAG, "-f", "brat"], "with -o"),
+        ([*TAG, "-o", "gone/out.jsonl"], "there is no folder gone"),
+        ([*TAG, "-o", "."], "it is a folder"),
+    ],
+)
+def test_mistakes_get_a_message(cli, arguments, message):
+    result = cli(*arguments)
+    assert (result.code, result.out) == (1, "")
+    assert result.err.startswith("error: ") and message in result.err
