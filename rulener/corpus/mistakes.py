@@ -43,9 +43,9 @@ class Excerpt:
         before = _BLANK_LINE.split(text[max(0, start - width) : start])[-1]
         after = _BLANK_LINE.split(text[end : end + width], 1)[0]
         if len(before) == width and start > width:
-            before = "…" + before[max(0, before.find(" ")) :]
+            before = "…" + before[before.find(" ") + 1 :]
         if len(after) == width and end + width < len(text):
-            after = after[: after.rfind(" ") + 1 or None] + "…"
+            after = (after.rpartition(" ")[0] or after) + "…"
         return cls(*(_SPACE.sub(" ", piece) for piece in (before.lstrip(), text[start:end], after.rstrip())))
 
 

@@ -5,8 +5,8 @@ FIND = ("find", "-r", "my.rules")
 
 def test_a_concordance_needs_no_rules(cli):
     assert cli("find", '"in" Cap+', "gold.jsonl", "--width", "12").lines == [
-        "… Smit woont [in Gent]. Smit … 1",
-        "… verloor [in Luik], zegt … 2",
+        "…Smit woont [in Gent]. Smit… 1",
+        "…verloor [in Luik], zegt… 2",
     ]
 
 

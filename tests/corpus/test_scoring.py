@@ -71,4 +71,4 @@ def test_what_a_change_gained_and_lost():
 
 def test_an_excerpt_keeps_to_whole_words_of_its_paragraph():
     text = "Eerder.\n\nIn\nGent woont een oude man"
-    assert Excerpt.of(text, 12, 16, width=13) == Excerpt("In ", "Gent", " woont een …")
+    assert Excerpt.of(text, 12, 16, width=13) == Excerpt("In ", "Gent", " woont een…")
