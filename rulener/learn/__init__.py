@@ -1,0 +1,1 @@
+"""Learning from corpora: rules by induction, and statistical models that run after the rules."""
