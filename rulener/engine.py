@@ -1,15 +1,18 @@
 """The engine that programs use."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from collections.abc import Generator, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
-from rulener.entity import Entity
+from rulener.entity import Entities, Entity
 from rulener.errors import RuleError
 from rulener.language.resolve import Source, resolve
 from rulener.matching.document import Document
 from rulener.matching.matcher import Labelled, Matcher
 from rulener.matching.phase import PhaseTrace
 from rulener.text.words import iob2_tags, running_text
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 class Model(Protocol):
@@ -41,7 +44,28 @@ class Engine:
         `pos` and `entities` are `(start, end, tag)` spans from another tool, for the rules to build on.
         """
         document = self.analyse(text, pos=pos, entities=entities)
-        return self.model.complete(document, self.matcher) if self.model else document.entities
+        found = Entities(self.model.complete(document, self.matcher) if self.model else document.entities)
+        found._text = text
+        return found
+
+    def tag_many(
+        self, texts: Iterable[str], workers: int | None = None, *, executor: "Executor | None" = None
+    ) -> Generator[list[Entity], None, None]:
+        """The entities of each text: lazily, in order, and in bounded memory.
+
+        `workers` above 1 starts that many processes, which end with the iterator. An `executor` is used instead, and
+        left open; `workers` then says how many tasks it runs at once.
+        """
+        if isinstance(texts, str | bytes):
+            raise TypeError("tag_many takes an iterable of texts; for one text, use tag")
+        if workers is not None and (not hasattr(workers, "__index__") or workers < 1):
+            raise ValueError(f"workers must be a whole number, 1 or more, not {workers!r}")
+        if executor is None and workers in (None, 1):
+            return (self.tag(text) for text in texts)
+        from rulener.parallel.batches import crew_for
+        from rulener.parallel.texts import tag_texts
+
+        return tag_texts(self, iter(texts), crew_for(self, workers, executor))
 
     def tag_words(
         self, sentences: Iterable[Sequence[str]], pos: Iterable[Sequence[str]] | None = None

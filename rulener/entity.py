@@ -106,6 +106,31 @@ class Entity:
         confidence = "" if self.confidence is None else f", confidence={self.confidence:.2f}"
         return f"Entity({self.text!r}, {self.label!r}, {self.start}, {self.end}, rule={self.rule!r}{confidence})"
 
+    def _repr_html_(self) -> str:
+        from rulener.highlight import block, marked_entity
+
+        return block(marked_entity(self))
+
+    def _details(self) -> Details:
+        evidence = self._evidence
+        return evidence if type(evidence) is Details else Details(self.parts, self.entries, self.antecedent)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        details = Details(self.parts, self.entries, self.antecedent)
-        return Entity, (self.text, self.label, self.start, self.end, self.rule, self.confidence, details)
+        return Entity, (self.text, self.label, self.start, self.end, self.rule, self.confidence, self._details())
+
+
+class Entities(list[Entity]):
+    """The list that `Engine.tag` returns. A notebook shows it as its text, highlighted."""
+
+    __slots__ = ("_text",)
+    _text: str
+
+    def _repr_html_(self) -> str | None:
+        from rulener.highlight import marked_text
+
+        text = getattr(self, "_text", "")
+        is_of_text = all(type(e) is Entity and text.startswith(e.text, e.start) for e in self)
+        return marked_text(text, self) if text and is_of_text else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)  # stored results must not carry the whole document along unseen

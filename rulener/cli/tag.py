@@ -15,6 +15,7 @@ from rulener.corpus import writers
 from rulener.corpus.output import whole_file, whole_folder
 from rulener.corpus.writers import Tagged, Writer
 from rulener.errors import RulenerError
+from rulener.parallel.documents import Tagging
 
 
 class Format(StrEnum):
@@ -45,16 +46,29 @@ def run(
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here; for brat, a new folder.")
     ] = None,
+    workers: Annotated[int, typer.Option(metavar="N", min=1, help="Tag in this many processes.")] = 1,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Tag on this Dask cluster: a file in the folder -o for each input file."),
+    ] = None,
     reading: InputOptions,
 ) -> None:
     """Find the entities in text."""
     output = None if output == "-" else output
     if output_format is Format.BRAT and not output:
         raise RulenerError("--format brat writes two files for each document; name a new folder with -o")
+    if scheduler is not None:
+        if not scheduler or not files or not output or workers > 1 or output_format is Format.BRAT:
+            raise RulenerError("--scheduler takes an address, input files and -o FOLDER, and no --workers or brat")
+        from rulener.cli.cluster import tag_on_cluster
+
+        chosen = output_format or Format.JSONL
+        tag_on_cluster(scheduler, rules.load(), files, reading.corpus(files), output, _writer(chosen), chosen)
+        return
     corpus = reading.corpus(files)
     engine = rules.load()
-    tagged = ((document, engine.tag(document.text)) for document in corpus)
-    with progress(corpus, tagged, prints_as_it_goes=not output) as results:
+    with progress(corpus, corpus, prints_as_it_goes=not output) as documents:
+        results = Tagging(engine, documents, workers)
         if not output:
             _print(results, output_format)
         elif output_format is Format.BRAT:
@@ -66,16 +80,16 @@ def run(
             # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
             encoding = "utf-8-sig" if output_format is Format.CSV else "utf-8"
             with whole_file(output, [*corpus.inputs, *rules.files(engine)], encoding) as stream:
-                _writer(output_format)(results, stream)
+                results.write(_writer(output_format), stream)
 
 
-def _print(tagged: Iterable[Tagged], output_format: Format | None) -> None:
+def _print(tagged: Tagging, output_format: Format | None) -> None:
     if not sys.stdout.isatty():
-        _writer(output_format or Format.JSONL)(tagged, sys.stdout)
+        tagged.write(_writer(output_format or Format.JSONL), sys.stdout)
     elif output_format is None and has_colour(sys.stdout):
         _write_coloured(tagged, sys.stdout)
     else:
-        _writer(output_format or Format.INLINE)(tagged, SafeStream())
+        tagged.write(_writer(output_format or Format.INLINE), SafeStream())
 
 
 def _writer(output_format: Format) -> Writer:

@@ -1,0 +1,41 @@
+"""Entities marked in their text, for notebooks."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+if TYPE_CHECKING:
+    from rulener.entity import Entity
+
+MOST_CHARACTERS_SHOWN = 20_000
+_LABEL_HUES = {"PER": 285, "ORG": 215, "LOC": 145, "MISC": 38}
+
+
+def label_hue(label: str) -> int:
+    return _LABEL_HUES.get(label) or crc32(label.encode(errors="replace")) % 360
+
+
+def marked_entity(entity: "Entity") -> str:
+    """Styles are inline, as notebooks drop style sheets. The colour is translucent, to suit light and dark themes."""
+    style = f"background:hsla({label_hue(entity.label)},75%,55%,.28);color:inherit;padding:.1em .3em;border-radius:4px"
+    label = f'<b style="margin-left:.45em;font-size:.68em">{escape(entity.label)}</b>'
+    return f'<mark style="{style}" title="{escape(entity.rule)}">{escape(entity.text)}{label}</mark>'
+
+
+def marked_text(text: str, entities: Iterable["Entity"]) -> str:
+    pieces, position = [], 0
+    for entity in sorted(entities):
+        if position <= entity.start < MOST_CHARACTERS_SHOWN:
+            pieces += [escape(text[position : entity.start]), marked_entity(entity)]
+            position = entity.end
+    pieces.append(escape(text[position:MOST_CHARACTERS_SHOWN]))
+    if (hidden := len(text) - max(position, MOST_CHARACTERS_SHOWN)) > 0:
+        pieces.append(f" <i>… and {hidden:,} more characters</i>")
+    return block("".join(pieces))
+
+
+def block(html: str) -> str:
+    """The classes keep MathJax from taking the text between two dollar signs for a formula."""
+    attributes = 'class="tex2jax_ignore mathjax_ignore" dir="auto" style="line-height:1.9;white-space:pre-wrap"'
+    return f"<div {attributes}>{html}</div>".encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""Tagging on many cores or machines, with the results of tagging on one."""

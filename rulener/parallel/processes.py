@@ -1,0 +1,181 @@
+"""Worker processes on this machine.
+
+Each has pipes of its own, so that its death is always an end of file. The workers of ProcessPoolExecutor share one
+pipe, and one that dies halfway through a result leaves the reader waiting for ever.
+"""
+
+import gc
+import multiprocessing
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, TYPE_CHECKING, Any
+
+from rulener.parallel.jobs import Job, WorkerError
+
+if TYPE_CHECKING:
+    from rulener.engine import Engine
+
+_BATCHES_PER_WORKER = 3
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from rulener.parallel.processes import main; main()"
+
+
+class ProcessCrew:
+    """One thread waits on each process. The processes start with the first batch."""
+
+    def __init__(self, engine: "Engine", size: int) -> None:
+        self._engine, self._size = engine, size
+        self._workers: list[_Worker] = []
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        self._threads = ThreadPoolExecutor(size, "rulener")
+        self._pending: deque[Future[Any]] = deque()
+        self._owner = os.getpid()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._pending) >= self._size * _BATCHES_PER_WORKER
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._pending
+
+    def put(self, job: Job, batch: Any) -> None:
+        if not self._workers:
+            pickled = None if _can_fork() else pickle.dumps(self._engine)
+            for _ in range(self._size):
+                self._workers.append(_Fresh(pickled) if pickled else _Forked(self._engine))
+                self._idle.put(self._workers[-1])
+        self._pending.append(self._threads.submit(self._run, pickle.dumps((job, batch))))
+
+    def take(self) -> Any:
+        result, error = pickle.loads(self._pending.popleft().result())
+        if error:
+            raise error
+        return result
+
+    def close(self) -> None:
+        if os.getpid() != self._owner:  # a copy of this object, in a process that the application forked
+            return
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.process.kill()
+        with suppress(RuntimeError):  # the collector may close an abandoned run from one of these very threads
+            self._threads.shutdown()
+        for worker in self._workers:
+            worker.close()
+
+    def _run(self, request: bytes) -> bytes:
+        worker = self._idle.get()
+        try:
+            return worker.answer(request)
+        finally:
+            self._idle.put(worker)
+
+
+def _can_fork() -> bool:
+    """A fork has the engine for free, but is not safe on macOS, or while another thread may hold a lock."""
+    return sys.platform == "linux" and threading.active_count() == 1 and not multiprocessing.current_process().daemon
+
+
+class _Worker:
+    process: "multiprocessing.process.BaseProcess | subprocess.Popen[bytes]"
+    requests: IO[bytes]
+    answers: IO[bytes]
+    greeting = b""
+
+    def answer(self, request: bytes) -> bytes:
+        try:
+            self.requests.write(self.greeting)
+            self.greeting = b""
+            _send(request, self.requests)
+            return _receive(self.answers)
+        except (EOFError, OSError):
+            self.process.kill()
+            status = self.wait()
+            how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+            advice = "; if memory ran out, use fewer workers" * (status == -9)
+            raise WorkerError(f"worker process {self.process.pid} {how}{advice}") from None
+
+    def wait(self) -> int:
+        if isinstance(self.process, subprocess.Popen):
+            return self.process.wait()
+        self.process.join()
+        return self.process.exitcode or 0
+
+    def close(self) -> None:
+        self.wait()
+        for stream in (self.requests, self.answers):
+            with suppress(OSError):
+                stream.close()
+
+
+class _Forked(_Worker):
+    def __init__(self, engine: "Engine") -> None:
+        their_requests, self.requests = _pipe()
+        self.answers, their_answers = _pipe()
+
+        def run() -> None:
+            self.requests.close()
+            self.answers.close()
+            _serve(engine, their_requests, their_answers)
+
+        with their_requests, their_answers:
+            self.process = multiprocessing.get_context("fork").Process(target=run, daemon=True)
+            self.process.start()
+
+
+class _Fresh(_Worker):
+    """A new interpreter. Unlike those of multiprocessing, it does not run the application's main script again."""
+
+    def __init__(self, pickled_engine: bytes) -> None:
+        command = [sys.executable, "-c", _PROGRAM, *map(str, sys.path)]
+        self.process = process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert process.stdin and process.stdout
+        self.requests, self.answers, self.greeting = process.stdin, process.stdout, pickled_engine
+
+
+def _pipe() -> tuple[IO[bytes], IO[bytes]]:
+    reading, writing = os.pipe()
+    return open(reading, "rb"), open(writing, "wb")
+
+
+def _send(message: bytes, stream: IO[bytes]) -> None:
+    stream.write(len(message).to_bytes(8) + message)
+    stream.flush()
+
+
+def _receive(stream: IO[bytes]) -> bytes:
+    header = stream.read(8)
+    if len(header) < 8 or len(message := stream.read(size := int.from_bytes(header))) < size:
+        raise EOFError
+    return message
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    with suppress(EOFError):
+        _serve(pickle.load(sys.stdin.buffer), sys.stdin.buffer, answers)
+
+
+def _serve(engine: "Engine", requests: IO[bytes], answers: IO[bytes]) -> None:
+    """Answers until the parent is gone. Ctrl-C is the parent's to handle."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    gc.freeze()  # or the collector would walk, and so copy, all memory shared with the parent
+    gc.set_threshold(50_000)
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            job, batch = pickle.loads(_receive(requests))
+            try:
+                answer = pickle.dumps((job(engine, batch), None))
+            except Exception as error:
+                answer = pickle.dumps((None, error))
+            _send(answer, answers)
