@@ -1,0 +1,58 @@
+"""The Hungarian pack's derived lists."""
+
+from babel import Locale
+
+from .common import city_names, clashes, faker_names, looks_like_name, mimesis_names, read, weed, write
+
+# CLDR's codes for the world, the EU, the euro area, the UN, its test locales and "unknown".
+NOT_COUNTRIES = {"001", "EU", "EZ", "UN", "XA", "XB", "ZZ"}
+
+
+def read_all(*names: str) -> set[str]:
+    return set().union(*(read(f"hu/{name}.txt") for name in names))
+
+
+def with_endings(words: set[str]) -> set[str]:
+    """The words and their inflected forms, which a name must not spell either."""
+    changes = [ending.rpartition(">") for ending in read_all("endings", "possessive-endings")]
+    return words | {word.removesuffix(old) + new for word in words for old, _, new in changes if word.endswith(old)}
+
+
+def build() -> None:
+    territories = Locale("hu").territories
+    countries = {name for code, name in territories.items() if code.isalpha() and code not in NOT_COUNTRIES}
+    countries = set(filter(looks_like_name, countries))
+    write("hu/countries.txt", "Countries and territories, from Babel (Unicode CLDR).", countries)
+
+    words = read_all("function-words", "common-words", "nationalities")
+    places = countries | read_all("countries-extra", "regions", "exonyms")
+    bodies = read_all("organisations", "companies", "media", "clubs", "works")
+    everyday_first_names = read_all("first-names-extra")
+
+    first_names = faker_names("first", "hu_HU") | mimesis_names("first", "hu")
+    first_names = weed(first_names, with_endings(words), places, bodies)
+    write("hu/first-names.txt", "Hungarian first names, from Faker and mimesis (MIT).", first_names)
+
+    surnames = weed(faker_names("last", "hu_HU") | mimesis_names("last", "hu"), places, bodies)
+    write("hu/surnames.txt", "Hungarian surnames, from Faker and mimesis (MIT).", surnames)
+
+    people = everyday_first_names | surnames | read_all("surnames-extra", "people", "first-names-transcribed")
+    towns = {town for town in city_names(500, "HU") if not town.startswith("Budapest ")}
+    write(
+        "hu/towns.txt", "Hungarian towns and villages, from GeoNames (CC BY 4.0).", weed(towns, words, people, bodies)
+    )
+
+    foreign_first_names = read("common/first-names.txt") | read("common/more-first-names.txt")
+    write(
+        "hu/not-first-names.txt",
+        "Shared first names (Faker and mimesis, MIT) that are a word, a place or a body in Hungarian.",
+        clashes(foreign_first_names, words, places, bodies, city_names(1_000_000)) - everyday_first_names,
+    )
+    cities = read("common/cities.txt")
+    small_cities = cities - city_names(1_000_000)
+    namesakes = clashes(small_cities, foreign_first_names, first_names, read("common/surnames.txt"))
+    write(
+        "hu/not-cities.txt",
+        "Shared cities (GeoNames, CC BY 4.0) that are a word, a person or a body in Hungarian.",
+        (clashes(cities, with_endings(words), people, bodies) | namesakes | {c for c in cities if len(c) < 4}) - places,
+    )
