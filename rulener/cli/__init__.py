@@ -1,5 +1,7 @@
 """The `rulener` command. Each subcommand is the function `run` of a module here, imported only when it is used."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -25,6 +27,9 @@ _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as shells report thes
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # Lists and automata live as long as the process, so the collector need not keep walking them, least of all at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # so that drafts are cleared away
         _run(list(sys.argv[1:] if arguments is None else arguments))

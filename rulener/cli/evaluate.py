@@ -47,10 +47,10 @@ def run(
         inputs = [*corpus.inputs, *rules.files(engine), *(rules.files(old_engine) if old_engine else ())]
         page = stack.enter_context(whole_file(report, inputs)) if report else None
         for document in stack.enter_context(progress(corpus, corpus.with_gold())):
-            found = engine.tag(document.text)
+            standing = _after_each_phase(engine, document.text) if by_phase else {}
+            found = [*standing.values()][-1] if standing else engine.tag(document.text)
             evaluation.add(document, found)
-            if by_phase:
-                evaluation.add_phases(document, _after_each_phase(engine, document.text, found))
+            evaluation.add_phases(document, standing)
             if tokens:
                 evaluation.add_tokens(document, found, sentences_of(document))
             if old_engine:
@@ -76,8 +76,8 @@ def _old_engine(rules: RuleOptions, name: str) -> Engine:
     return rules.load(source)
 
 
-def _after_each_phase(engine: Engine, text: str, final: list[Entity]) -> dict[str, list[Entity]]:
+def _after_each_phase(engine: Engine, text: str) -> dict[str, list[Entity]]:
     traces: list[PhaseTrace] = []
     engine.analyse(text, traces=traces)
     standing = {trace.phase.name: [found.entity for found in trace.found] for trace in traces}
-    return standing | {"model": final} if engine.model else standing
+    return standing | {"model": engine.tag(text)} if engine.model else standing

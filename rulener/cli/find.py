@@ -24,7 +24,7 @@ def run(
     reading: InputOptions,
 ) -> None:
     """Show every match of a pattern in context."""
-    search = Search(pattern, rules.source() if rules.rules or rules.lists else Source("", lists={}), rules.hard_lines)
+    search = Search(pattern, rules.source() if rules.rules or rules.lists else Source("", lists={}), rules.load)
     corpus = reading.corpus(files)
     counts: Counter[str] = Counter()
     any_match = False

@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from rulener.corpus import Corpus, InputFormat, ReadOptions
+from rulener.corpus.output import refuse_to_overwrite
 from rulener.engine import Engine
 from rulener.errors import InputError, Place, RulenerError
 from rulener.inspection.subject import given_lists
@@ -115,9 +116,10 @@ class InputOptions:
     def corpus(self, paths: Sequence[str] | None, *, gold: bool = False) -> Corpus:
         if not paths and sys.stdin.isatty():
             print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
-        return Corpus(
-            paths or (), ReadOptions(self.input_format, self.encoding, self.text_field, self.per_sentence, gold)
-        )
+        options = ReadOptions(self.input_format, self.encoding, self.text_field, self.per_sentence, gold)
+        corpus = Corpus(paths or (), options)
+        refuse_to_overwrite(sys.stdout, corpus.files)  # `tag . > out.jsonl` would read its own output without end
+        return corpus
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -2,9 +2,10 @@
 
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -12,15 +13,22 @@ from rulener.corpus.sources import STANDARD_INPUT
 from rulener.errors import RulenerError
 
 
-def refuse_to_overwrite(path: str | Path, inputs: Iterable[str | Path]) -> None:
-    """Raises if `path` is one of the inputs under any name: a link, or the file behind standard input."""
-    if not os.path.isfile(path):
+def refuse_to_overwrite(output: str | Path | TextIO, inputs: Iterable[str | Path]) -> None:
+    """Raises if the output is one of the inputs under any name: a link, or the file behind a standard stream."""
+    target = _status(output)
+    if target is None or not stat.S_ISREG(target.st_mode):
         return
-    target = os.stat(path)
     for name in inputs:
-        with suppress(OSError, ValueError):
-            if os.path.samestat(target, os.fstat(sys.stdin.fileno()) if name == STANDARD_INPUT else os.stat(name)):
-                raise RulenerError(f"{path} is an input of this command; write to another file")
+        if (other := _status(sys.stdin if name == STANDARD_INPUT else name)) and os.path.samestat(target, other):
+            shown = output if isinstance(output, str | Path) else name
+            raise RulenerError(f"{shown} is an input of this command; write to another file or folder")
+
+
+def _status(file: str | Path | TextIO) -> os.stat_result | None:
+    try:
+        return os.stat(file if isinstance(file, str | Path) else file.fileno())
+    except (OSError, ValueError):
+        return None
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """Finding any pattern in text, with a rule set's lists, macros and entities in reach."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from rulener.engine import Engine
@@ -19,28 +20,34 @@ _NAME = "pattern_to_find"
 class Search:
     """The pattern runs as a veto in a last phase, as a veto matches any tokens and changes no entity."""
 
-    def __init__(self, pattern: str, source: Source, hard_lines: bool = False) -> None:
+    def __init__(self, pattern: str, source: Source, load: Callable[[Source], Engine] = Engine) -> None:
         pattern = " ".join(pattern.splitlines())
         nodes = list(_all_nodes(_parsed(pattern)))
         if pack := Subject.of(source).pack:
             pattern = _qualified(pattern, nodes, pack)
         marks = any(isinstance(node, syntax.Label) for node in nodes)
-        path = source.files.locate(source.folder, _FILE)
+        self._path = path = source.files.locate(source.folder, _FILE)
         source.files.texts[path] = f"phase {_NAME} veto {_NAME}: " + (f"\n{pattern}" if marks else f"_(\n{pattern}\n)")
-        try:
-            self._engine = Engine(replace(source, text=f'{source.text}\nimport "{_FILE}"'), hard_lines)
-        except RuleError as error:
-            raise _in_the_pattern(error) if error.file == path else error from None
+        with self._naming_the_pattern():
+            self._engine = load(replace(source, text=f'{source.text}\nimport "{_FILE}"'))
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """The leftmost and longest matches that do not overlap; of a pattern with labels, what those mark."""
         traces: list[PhaseTrace] = []
-        document = self._engine.analyse(text, traces=traces)
+        with self._naming_the_pattern():
+            document = self._engine.analyse(text, traces=traces)
         end = 0
         for first, shortness in sorted((first, -mark.length) for _, first, _, _, mark in traces[-1].vetoes):
             if first >= end:
                 end = first - shortness
                 yield document.span(first, end)
+
+    @contextmanager
+    def _naming_the_pattern(self) -> Iterator[None]:
+        try:
+            yield
+        except RuleError as error:
+            raise _in_the_pattern(error) if error.file == self._path else error from None
 
 
 def _parsed(pattern: str) -> syntax.Node:

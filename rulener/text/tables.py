@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -80,9 +81,10 @@ class TableStream:
 
     def _records(self) -> Iterator[list[str]]:
         record: list[str] = []
+        again: deque[str] = deque()
 
         def remembered() -> Iterator[str]:
-            for line in self._lines:
+            while line := again.popleft() if again else next(self._lines, ""):
                 record.append(line)
                 yield line
 
@@ -93,6 +95,11 @@ class TableStream:
                 cells = next(reader, None)
             except csv.Error:
                 cells = self._without_spaces_after_quotes("".join(record))
+                if cells is None:  # Many programs write tabs and never quote, so there a quote may be plain text.
+                    cells = record[0].rstrip("\r\n").split("\t")
+                    again.extendleft(reversed(record[1:]))
+                    del record[1:]
+                    reader = self._reader(remembered())
             if cells is None:
                 return
             next_line += len(record)
@@ -102,10 +109,12 @@ class TableStream:
     def _reader(self, lines: Iterable[str]) -> Iterator[list[str]]:
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=self._skip_spaces, strict=True)
 
-    def _without_spaces_after_quotes(self, record: str) -> list[str]:
+    def _without_spaces_after_quotes(self, record: str) -> list[str] | None:
         try:
             return next(self._reader([re.sub(rf'" +(?={re.escape(self._separator)}|\r?$)', '"', record)]))
         except csv.Error:
+            if self._separator == "\t":
+                return None
             reason = 'a quote that opens a cell is not closed at its end; a quote within a cell is written "a ""b"" c"'
             raise InputError(reason, self._file, self.line) from None
 

@@ -46,6 +46,7 @@ def test_no_matches(cli):
         ("voorzitter", "a word goes in double quotes"),
         ("<DATE>", "no rule makes DATE"),
         ("Cap rule a: X(Cap)", "a pattern alone"),
+        ("pos=N", "<pattern>:1:1: the pattern tests a part of speech"),
         (" ", "the pattern is empty"),
     ],
 )

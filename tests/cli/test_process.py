@@ -29,7 +29,7 @@ def test_a_pipe_loads_only_what_it_needs(start):
     _, log = start(*TAG, python=["-v"]).communicate(b"Gent")
     imported = set(re.findall(r"^import '([\w.]+)'", log.decode(), re.MULTILINE))
     assert "rulener.cli.tag" in imported
-    assert not imported & {"rich", "jinja2", "selectolax", "numpy", "rulener.cli.evaluate"}
+    assert not imported & {"rich", "jinja2", "selectolax", "numpy", "pydantic", "rulener.cli.evaluate"}
 
 
 def test_help_lists_the_commands(cli):
@@ -106,6 +106,12 @@ def test_the_file_behind_standard_input_is_not_overwritten(start):
     with open("gold.jsonl") as gold:
         _, error = start(*TAG, "-o", "gold.jsonl", stdin=gold).communicate()
     assert b"is an input" in error
+
+
+def test_a_run_does_not_read_its_own_output(start):
+    with open("out.jsonl", "w") as output:
+        _, error = start(*TAG, "gold.jsonl", "out.jsonl", stdout=output).communicate()
+    assert b"out.jsonl is an input" in error
 
 
 def test_a_missing_extra_gives_the_line_that_installs_it():

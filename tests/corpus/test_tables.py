@@ -50,3 +50,9 @@ def test_what_is_ambiguous_is_refused_with_its_line(text, line, reason):
     with pytest.raises(InputError, match=reason) as caught:
         read_table(text, "towns.csv", "name")
     assert (caught.value.file, caught.value.line) == ("towns.csv", line)
+
+
+def test_between_tabs_a_quote_that_encloses_no_cell_is_text():
+    text = 'name\tn\n"Big" Joe\t1\n"Open\t2\nAl\t3\n"a\tb"\t4\n"Last\t5\nBo\t6\n'
+    names = [row[0] for row in read_table(text, "f", "name").rows]
+    assert names == ['"Big" Joe', '"Open', "Al", "a\tb", '"Last', "Bo"]
