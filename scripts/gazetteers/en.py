@@ -33,7 +33,7 @@ def names(entries: set[str]) -> set[str]:
 
 
 def build() -> None:
-    words = common_words("american-english")
+    words = common_words("american-english") | common_words("british-english")
     never_names = read("en/stop-words.txt") | read("en/plain-capitals.txt")
     never_names |= {*ENGLISH.months["format"]["wide"].values(), *ENGLISH.days["format"]["wide"].values()}
     nationalities = read("en/nationalities.txt")
@@ -42,12 +42,12 @@ def build() -> None:
     first_names = read("common/first-names.txt") | read("common/more-first-names.txt")
     famous = read("common/people.txt")
     surnames = read("common/surnames.txt")
-    taken = read("en/place-words.txt") | read("en/institution-words.txt")
+    taken = read("en/place-words.txt") | read("en/institution-words.txt") | read("en/event-words.txt")
     taken |= never_names | nationalities | organisations | famous | read("en/events.txt") | read("en/titles.txt")
 
     write(
         "en/words.txt",
-        "Ordinary words, without plurals and those that an ending gives away, from SCOWL (Debian's wamerican).",
+        "Ordinary words, without plurals and those that an ending gives away, from SCOWL (Debian's wamerican and wbritish).",
         {word for word in words - {f"{word}s" for word in words if len(word) > 1} if not TELLING_ENDING.search(word)},
     )
     offices = {f"{field} {office}" for field in read("en/portfolios.txt") for office in OFFICES}
@@ -77,17 +77,17 @@ def build() -> None:
     unsure_cities = clashes(cities - places, words, taken, personal)
     write("en/not-cities.txt", "Entries of common/cities.txt that are also words or other names.", unsure_cities)
 
-    towns = city_names(30_000) | city_names(8_000, *ENGLISH_SPEAKING) | landmarks | unsure_cities
-    towns = weed({without_accents(town) for town in towns}, never_names, nationalities, places, cities - unsure_cities)
-    write(
-        "en/towns.txt", "Smaller places, and those with ambiguous names, from GeoNames (CC BY 4.0) and WordNet.", towns
-    )
-
     languages = one_word(names(set(ENGLISH.languages.values())))
     adjectives = wordnet.capitalised("adj") | wordnet.capitalised("noun", wordnet.PERSON)
     peoples = {word for word in one_word(names(adjectives)) if ADJECTIVE_OF_ORIGIN.search(word)} | languages
     peoples = weed(peoples, words, taken, places, cities, first_names, surnames)
     write("en/peoples.txt", "Peoples, languages and adjectives of names, from WordNet and Unicode CLDR.", peoples)
+
+    towns = city_names(30_000) | city_names(8_000, *ENGLISH_SPEAKING) | landmarks | unsure_cities
+    towns = weed({without_accents(town) for town in towns}, taken, peoples, places, cities - unsure_cities)
+    write(
+        "en/towns.txt", "Smaller places, and those with ambiguous names, from GeoNames (CC BY 4.0) and WordNet.", towns
+    )
 
     # A full name is found by its shape; only those that are known by one word need a list.
     known_by_one_word = weed(one_word(wordnet_people), words, taken, places, peoples, surnames)
