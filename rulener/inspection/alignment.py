@@ -114,10 +114,12 @@ class Aligner:
             yield _Step(following, position + 1, stage, way._replace(support=way.support + _weight(test)))
         elif self._forms[position]:
             yield _Step(following, position + 1, stage, _failed(way, test, position, 1, inside, 1))
-        if inside and isinstance(test, syntax.ListRef):  # The name may simply be missing from the list.
-            for length in range(2, self._after - position + 1):
-                missing = _failed(way, test, position, length, inside, 1 + length / 100)
-                yield _Step(following, position + length, stage, missing)
+            if inside and position > self._first:  # The rule may have no place for this token at all.
+                yield _Step(node, position + 1, stage, _failed(way, test, position, 1, inside, 1.1))
+            if inside and isinstance(test, syntax.ListRef):  # A longer name may be missing from the list.
+                for length in range(2, self._after - position + 1):
+                    missing = _failed(way, test, position, length, inside, 1 + length / 100)
+                    yield _Step(following, position + length, stage, missing)
         # Or there is no token left for the test: in the span, or in the paragraph.
         at_start = stage == _BEFORE and position == self._earliest == way.start and not self._forms[position - 1]
         if position == self._after if inside else not self._forms[position] or at_start:

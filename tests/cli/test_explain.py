@@ -85,6 +85,11 @@ def test_why_puts_the_nearest_rule_first(cli):
     assert lines[-3:] == ["Nearest rules", "PER chairman (my.rules:10), phase context", 'at "smit": expected Cap']
 
 
+def test_why_points_at_a_word_that_the_rule_has_no_place_for(cli):
+    lines = cli(*EXPLAIN, "Luc de Winter", "--why", "Luc de Winter", "--nearest", "1").lines
+    assert lines[-2:] == ["PER full_name (my.rules:5), phase main", 'at "de": expected Cap']
+
+
 def test_why_names_the_entity_in_the_way(cli):
     lines = cli(*EXPLAIN, "voorzitter Gent", "--why", "Gent", "--label", "per").lines
     assert "Found instead" in lines
