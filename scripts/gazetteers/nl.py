@@ -32,6 +32,22 @@ INHABITANTS = {
     "mse": ("mer", "mers", "mmer", "mmers"),
     "se": ("s", "aar", "aars", "aren", "enaar", "enaars", "enaren", "er", "ers"),
 }
+# First names in other languages that Dutch text capitalises for other reasons.
+MOSTLY_WORDS = (
+    "Adel",
+    "Ene",
+    "Forum",
+    "Golden",
+    "Jong",
+    "Kader",
+    "Lady",
+    "Lage",
+    "Lang",
+    "Les",
+    "Man",
+    "Marine",
+    "Miss",
+)
 ENDING = 5
 LONGEST_WORD = 9
 
@@ -81,6 +97,7 @@ def build() -> None:
     own_first_names = faker_names("first", "nl_NL", "nl_BE") | mimesis_names("first", "nl") | written("given-names")
     first_names = own_first_names | read("common/first-names.txt") | read("common/more-first-names.txt")
     own_surnames = faker_names("last", "nl_NL", "nl_BE", "fr_BE") | one_word(mimesis_names("last", "nl"))
+    own_surnames |= {name.rpartition(" ")[2] for name in own_surnames}
     surnames = own_surnames | faker_names("last", "en_US", "en_GB", "fr_FR", "de_DE", "it_IT", "es_ES")
     names = first_names | surnames | famous
 
@@ -102,7 +119,7 @@ def build() -> None:
     write(
         "nl/first-names.txt",
         "First names, from Faker and mimesis (MIT) and the model-written lists.",
-        weed(first_names, *taken) | weed(own_first_names, function_words, countries()),
+        weed(first_names, MOSTLY_WORDS, *taken) | weed(own_first_names, function_words, countries()),
     )
     write("nl/surnames.txt", "Surnames, from Faker and mimesis (MIT).", weed(surnames | famous, first_names, *taken))
     write(
