@@ -21,6 +21,6 @@ class Memo(dict[K, V]):
         value = self.compute(key)
         if len(self) >= self.limit:
             self.clear()
-        if type(key) is not str or len(key) <= LONGEST_CACHED_TEXT:
+        if not isinstance(key, str) or len(key) <= LONGEST_CACHED_TEXT:
             self[key] = value
         return value

@@ -4,6 +4,8 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
+from math import inf, prod
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -18,20 +20,38 @@ _PIECE = re.compile(
     r"|\((?:\?(?:<?[=!]|[:>|]|P?<\w+>))?|(?:[?*+]|\{\d+,?\d*\}|\{,\d+\})[?+]?|.",
     re.DOTALL,
 )
-_REPEAT = re.compile(r"[?*+]|\{(\d*),?\d*\}")
+_REPEAT = re.compile(r"[?*+]|\{(?=[\d,])(\d*)(?:,(\d*))?\}")
 _PLAIN = str.maketrans({mark: re.escape(plain) for mark, plain in PLAIN_MARKS.items()})
 _SPACES = {" ", "\\ ", "\\s", "\\n", "\\t", "[ ]", "[\\s]"}
 _AT_SIGNS = {"@", "\\@", "[@]"}
 _ASSERTIONS = {"^", "$", "\\A", "\\Z", "\\z", "\\b", "\\B", "\\m", "\\M"}
 
 
+_SHORT_TEXT = 64
+_HARMLESS_WAYS = 300_000
+_EXOTIC = re.compile(
+    r"\(\?[a-zV01-]*[rx]|\(\?(<[=!]|[&R+(\d]|-\d|P[=>&])|\(\*|\\[XKGgR1-9]|(?<![pPN])\{[^}]*[eids]\s*[<}]"
+)
+
+
 class _Demands(NamedTuple):
-    """What every match of an expression holds, and the expression's size with its repeats written out."""
+    """What every match holds; the size with repeats written out; the most ways to be tried on a short text."""
 
     space: bool = False
     at_sign: bool = False
     length: int = 0
     size: int = 0
+    ways: float = 1
+
+
+def _repeated(item: _Demands, repeat: re.Match[str]) -> _Demands:
+    least = 1 if repeat[0] == "+" else int((repeat[1] or "0")[:20])
+    most = 1 if repeat[0] == "?" else least if repeat[2] is None and repeat[1] else int((repeat[2] or "99")[:20])
+    most = min(most, _SHORT_TEXT)
+    ways = min(item.ways, 1e4) ** most * (max(0, most - least) + 1) if item.ways < 1e4 else inf
+    if not least:
+        return _Demands(size=item.size, ways=ways)
+    return item._replace(length=item.length * least, size=item.size * (least + 1), ways=ways)
 
 
 def _demands(pieces: Iterator[str], depth: int = 0) -> _Demands:
@@ -46,12 +66,9 @@ def _demands(pieces: Iterator[str], depth: int = 0) -> _Demands:
             choices.append([])
         elif piece[0] == "(":
             group = _demands(pieces, depth + 1)
-            items.append(_Demands(size=group.size) if piece[-1] in "=!" else group)
+            items.append(_Demands(size=group.size, ways=group.ways) if piece[-1] in "=!" else group)
         elif items and (repeat := _REPEAT.match(piece)):
-            times = 1 if piece[0] == "+" else int((repeat[1] or "0")[:20])
-            item = items.pop()
-            grown = item._replace(length=item.length * times, size=item.size * (times + 1))
-            items.append(grown if times else _Demands(size=item.size))
+            items.append(_repeated(items.pop(), repeat))
         else:
             items.append(_Demands(piece in _SPACES, piece in _AT_SIGNS, piece not in _ASSERTIONS, 1))
     return _Demands(
@@ -59,7 +76,13 @@ def _demands(pieces: Iterator[str], depth: int = 0) -> _Demands:
         all(any(item.at_sign for item in items) for items in choices),
         min(sum(item.length for item in items) for items in choices),
         sum(item.size for items in choices for item in items),
+        sum(prod(float(item.ways) for item in items) for items in choices),
     )
+
+
+@lru_cache(maxsize=4096)
+def _demands_of(source: str) -> _Demands:
+    return _demands(iter(_PIECE.findall(source)))
 
 
 @lru_cache(maxsize=4096)
@@ -78,9 +101,7 @@ def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
 
     Where a text is cut short, `\\b` and `$` would decide on its end; there they ask for more text instead.
     """
-    if re.search(
-        r"\(\?[a-zV01-]*[rx]|\(\?<[=!]|\(\*|\\[XKG]|\{[^}]*[eids]\s*[<}]", expression.source.replace("\\p{", "")
-    ):
+    if _EXOTIC.search(expression.source):
         return None
     pieces = _PIECE.findall(expression.source)
     patient = (rf"(?:\Z[\s\S]|{piece})" if piece in _ASSERTIONS - {"^", "\\A"} else piece for piece in pieces)
@@ -90,10 +111,28 @@ def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
         return None
 
 
+def for_ends(expression: syntax.Expression) -> regex.Pattern[str] | None:
+    """The same for the ends of matches, where an expression has a wildcard that makes its beginning say little."""
+    source = expression.source
+    pieces = _PIECE.findall(source)
+    has_wildcard = any(piece == "." and _REPEAT.match(following) for piece, following in pairwise(pieces))
+    is_possessive = any(_REPEAT.match(piece) and piece[1:].endswith("+") for piece in pieces)
+    depends_on_direction = is_possessive or _ASSERTIONS.intersection(pieces) or re.search(r"\(\?(?!i?:)", source)
+    if not has_wildcard or depends_on_direction or _EXOTIC.search(source):
+        return None
+    return _compile(f"(?r){source}", expression.ignore_case)
+
+
+def harmless_length(expression: syntax.Expression) -> int:
+    """The length of text up to which the expression is sure to be quick, and so needs no clock."""
+    is_harmless = _demands_of(expression.source).ways <= _HARMLESS_WAYS and not _EXOTIC.search(expression.source)
+    return _SHORT_TEXT if is_harmless else 0
+
+
 def check(expression: syntax.Expression) -> None:
     """Raise RuleError for an expression that does not compile or can never match."""
     try:
-        demands = _demands(iter(_PIECE.findall(expression.source)))
+        demands = _demands_of(expression.source)
         if demands.size > limits.EXPRESSION_STEPS:
             raise regex.error(f"its repeats multiply to more than {limits.EXPRESSION_STEPS:,} steps")
         pattern = compiled(expression)

@@ -53,8 +53,8 @@ class _Parser:
     def statements(self) -> tuple[list[syntax.Node], list[RuleError]]:
         statements, errors = [], []
         starts = [found.start() for found in _landmarks().finditer(self.source) if found["keyword"]]
-        for self.offset, end in pairwise([0, *starts, len(self.source)]):
-            text = self.source[self.offset : end]
+        for start, end in pairwise([0, *starts, len(self.source)]):
+            self.offset, text = start, self.source[start:end]
             if self.offset == 0 and all(line.lstrip()[:1] in ("", "#") for line in text.split("\n")):
                 continue
             try:

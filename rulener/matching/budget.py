@@ -48,4 +48,5 @@ class Computed(dict[K, V]):
         self.compute, self.budget, self.size = compute, budget, size
 
     def __missing__(self, key: K) -> V:
-        return self.budget.store(self, key, self.compute(key), self.size)
+        size = self.size + 4 * len(key) if isinstance(key, str) else self.size
+        return self.budget.store(self, key, self.compute(key), size)

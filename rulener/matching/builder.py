@@ -54,6 +54,7 @@ class Builder:
         self.blocked_for_list: dict[str, int] = {}  # the entities in which no use of a list can match
         self.looks_the_other_way = False
         self._look_depth = 0
+        self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Condition, tuple[str, ...]]] = {}
 
     @cached_property
     def opposite(self) -> "Builder":
@@ -103,17 +104,21 @@ class Builder:
                 return self._entity(node.name, after, node)
             case syntax.Text() | syntax.ListRef() | syntax.Expression() if is_phrase(node):
                 return self._phrase(node, after, context)
-        asked = tuple(lists_asked_for(node)) if context.in_label else ()
-        after = add(Kind.TAG, CLOSE, (after,)) if asked else after
-        test = add(Kind.TOKEN, self._condition(node, context), (after,), node)
-        return add(Kind.TAG, ("within", asked), (test,)) if asked else test
+        condition, asked = self._token_test(node, context)
+        if not (asked and context.in_label):
+            return add(Kind.TOKEN, condition, (after,), node)
+        return add(Kind.TAG, ("within", asked), (add(Kind.TOKEN, condition, (add(Kind.TAG, CLOSE, (after,)),), node),))
 
-    def _condition(self, test: syntax.Node, context: Context) -> Condition:
-        waiting = [test]
-        for node in waiting:
-            waiting += syntax.children(node)
-            self._note_use(node, context.rule, 0)
-        return token_condition(test, context.blocked, self.features)
+    def _token_test(self, test: syntax.Node, context: Context) -> tuple[Condition, tuple[str, ...]]:
+        key = id(test), context.blocked  # The uses of a macro share its nodes.
+        if key not in self._token_tests:
+            waiting = [test]
+            for node in waiting:
+                waiting += syntax.children(node)
+                self._note_use(node, context.rule, 0)
+            condition = token_condition(test, context.blocked, self.features)
+            self._token_tests[key] = test, condition, tuple(lists_asked_for(test))
+        return self._token_tests[key][1:]
 
     def _note_use(self, node: syntax.Node, rule: Rule, blocked: int) -> None:
         if isinstance(node, syntax.ListRef):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from rulener.entity import Entity
@@ -30,7 +31,19 @@ class Document:
     A token's stretch of text runs to the next one's offset, so it includes the white space after it.
     """
 
-    __slots__ = ("bare", "cover", "forms", "found", "offsets", "phrases", "pos", "symbols", "text", "vetoes")
+    __slots__ = (
+        "_distinct",
+        "bare",
+        "cover",
+        "forms",
+        "found",
+        "offsets",
+        "phrases",
+        "pos",
+        "symbols",
+        "text",
+        "vetoes",
+    )
 
     def __init__(self, text: str, forms: list[str], offsets: list[int], symbols: list[Symbol]) -> None:
         self.text, self.forms, self.offsets = text, forms, offsets
@@ -41,6 +54,14 @@ class Document:
         self.found: dict[int, Found] = {}
         self.cover = bytearray(len(forms))
         self.vetoes: dict[int, dict[str, tuple[int, Rule]]] = {}
+        self._distinct: tuple[list[str], list[str]] | None = None
+
+    def distinct_forms(self) -> tuple[list[str], list[str]]:
+        """Each form once, in any order: those of letters and digits alone, and the others."""
+        if self._distinct is None:
+            forms = set(self.forms) - {BLANK_LINE}
+            self._distinct = list(filter(str.isalnum, forms)), list(filterfalse(str.isalnum, forms))
+        return self._distinct
 
     @property
     def entities(self) -> list[Entity]:

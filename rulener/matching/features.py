@@ -45,7 +45,9 @@ class Features:
         self.hits_behind = 0
         self.needs_full_stops = False
         self.needs_anchors = False
-        self._next = IN_ENTITY << 1
+        # Labels, ranks and look-arounds are added to symbols all the time, and small integers hash faster.
+        self._low_bits = [1 << n for n in range(59, IN_ENTITY.bit_length() - 1, -1)]
+        self._next = 1 << 60
 
     def _allocate(self, width: int = 1) -> int:
         bit, self._next = self._next, self._next << width
@@ -67,7 +69,9 @@ class Features:
 
     def other(self, key: Hashable) -> int:
         """The bit of a label, a rank or a look-around."""
-        return self.others.get(key) or self.others.setdefault(key, self._allocate())
+        if key not in self.others:
+            self.others[key] = self._low_bits.pop() if self._low_bits else self._allocate()
+        return self.others[key]
 
     def label(self, name: str) -> int:
         return IN_ENTITY if name == syntax.ANY_LABEL else self.other(name)

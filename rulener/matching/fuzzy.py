@@ -1,7 +1,8 @@
 """Finding the words that are one slip away from a given one."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from rulener.memo import Memo
 
@@ -10,7 +11,7 @@ SHORTEST_FUZZY_ENTRY = 6
 
 def is_one_slip(a: str, b: str) -> bool:
     """Whether one letter was inserted, dropped, replaced (not just in case) or swapped with its neighbour."""
-    same = len(commonprefix((a, b)))
+    same = sum(takewhile(bool, map(eq, a, b)))
     a, b = a[same:], b[same:]
     if len(a) != len(b):
         longer, shorter = (a, b) if len(a) > len(b) else (b, a)

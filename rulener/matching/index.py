@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from rulener.entity import Entity
 from rulener.language.ruleset import NameList
 from rulener.matching.features import CONTINUES, OPENS
 from rulener.matching.fuzzy import SHORTEST_FUZZY_ENTRY, NearWords
-from rulener.matching.speller import Reading, Speller
-from rulener.text.forms import spaced
+from rulener.matching.speller import Speller
+from rulener.text.forms import spaced, spelling
 
 
 class Index:
@@ -45,18 +47,26 @@ class Index:
         for key in keys:
             facts_of[key] = facts_of[key] | bit if key in facts_of else bit
 
-    def facts(self, text: str, touches_next: bool) -> int:
+    def facts(self, text: str, touches_next: bool = True) -> int:
         """What whole tokens, in their compared form, are to these lists."""
-        return self.facts_of_reading(self.speller.read(text, touches_next))
-
-    def facts_of_reading(self, reading: Reading) -> int:
-        facts = self.hits << OPENS if reading.begins_prefix else 0
-        for key in reading.spellings:
-            facts |= self._facts_of_spelling(key)
-        for key in reading.unfinished:
-            found = self._facts_of_spelling(key)
+        speller = self.speller
+        if not speller.has_affixes:
+            return self._facts_of_spelling(spelling(speller.fold(text)))
+        keys = speller.spellings(text)
+        if self.near_words or not text.isalnum():
+            facts = reduce(or_, map(self._facts_of_spelling, keys), 0)
+        else:
+            facts = reduce(or_, filter(None, map(self.facts_of.get, keys)), 0)
+        if touches_next and speller.options.suffixes:
+            found = reduce(or_, map(self._facts_of_spelling, speller.unfinished(text)), facts)
             facts |= (found & self.hits) << OPENS | found & self.hits << CONTINUES
+        if touches_next and speller.begun_prefixes and speller.fold(text) in speller.begun_prefixes:
+            facts |= self.hits << OPENS
         return facts
+
+    def continued_by(self, initial: str) -> int:
+        """The lists whose matches may go on with any token that starts so and touches the one before it."""
+        return self.hits if self.speller.may_be_affix(initial) else 0
 
     def _facts_of_spelling(self, key: str) -> int:
         facts = self.facts_of.get(key, 0)
@@ -81,7 +91,7 @@ class Index:
 
     def entries(self, text: str, hit: int) -> tuple[list[str], list[str]]:
         """The spellings in one list that a text matches exactly, and those that it matches with a slip."""
-        keys = dict.fromkeys(self.speller.read(spaced(text)).spellings)
+        keys = dict.fromkeys(self.speller.spellings(spaced(text)))
         near = dict.fromkeys(other for key in keys for other in self._near(key)) if self.near_words else {}
         exact = [key for key in keys if self.facts_of.get(key, 0) & hit]
         return exact, [key for key in near if self.facts_of[key] & ~self._too_short.get(key, 0) & hit]

@@ -1,21 +1,24 @@
 """Deciding once for each word form what it is to the rules."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from rulener.language import syntax
 from rulener.language.ruleset import Options, RuleSet
 from rulener.matching.budget import Computed
-from rulener.matching.expression_tests import ExpressionTest
+from rulener.matching.expression_tests import ExpressionTest, ExpressionTests
 from rulener.matching.features import CONTINUES, GLUED, OPENS, Features
+from rulener.matching.graph import members
 from rulener.matching.index import Index, Listed
+from rulener.matching.phrases import Finder, facts_of_run
+from rulener.matching.sieve import Sieve
 from rulener.matching.speller import Speller
 from rulener.matching.symbols import Alphabet, Symbol
 from rulener.memo import Memo
-from rulener.text.forms import spaced, spellings
+from rulener.text.forms import Fold, compared, spellings
 from rulener.text.tokens import cut_chunk, shape
 
-Test = Callable[[str, bool], int]
 Kind = tuple[Symbol, int, int]
 """A token's symbol, and the hit bits of the longer matches that it may open and continue."""
 
@@ -32,23 +35,24 @@ class Lexicon:
         self.features, self.alphabet = features, alphabet
         self.lists: dict[str, Listed] = {}
         self._indexes: dict[Options, Index] = {}
-        self._expressions = [
+        expressions = [
             ExpressionTest(node, bit, features.first_users[node].name)
             for node, bit in (features.expressions | features.phrases).items()
             if isinstance(node, syntax.Expression)
         ]
+        self._expressions = ExpressionTests(expressions)
+        self._across_tokens = [test for test in expressions if test.spans_tokens]
+        self._always_continue = sum(test.hits for test in self._across_tokens)
+        self._opens_expression = self._always_continue << OPENS
         self._fill_indexes(rules)
-        indexes = [index for index in self._indexes.values() if index.facts_of]
-        self._plain = self._index(Options())
-        self._others = [index for index in indexes if index is not self._plain]
-        self._always_continue = sum(test.hits for test in self._expressions if test.expression.spans_tokens)
-        self._glued_continue = sum(index.hits for index in indexes if index.speller.has_affixes)
-        self._runs = [(one.hits, self._facts_of_runs(one.facts)) for one in (*indexes, *self._expressions)]
-        self._runs_of = Computed(self._tables_of_runs, alphabet.budget, 400)
+        self._filled = [index for index in self._indexes.values() if index.facts_of]
+        self._plain = self._index(Options()).facts_of
+        self._by_fold = self._grouped_by_fold()
+        self._when_glued = Memo(self._facts_when_glued, 20_000)
+        self._runs = Computed(self._table_of_runs, alphabet.budget, 400)
+        self.runs = Computed(self._runs_for, alphabet.budget, 400)
         self._kinds = Computed(self._kind, alphabet.budget, 400)
-        self._tests_by_initial = Memo(self._tests_for, 20_000)
-        self._touching = Memo[str, int](lambda form: self._facts(form, True), CACHED_CHUNKS // 4)
-        self._final = Memo[str, int](lambda form: self._facts(form, False), CACHED_CHUNKS // 4)
+        self._forms = Memo(self._facts, CACHED_CHUNKS)
         self.chunks = Memo(self._chunk, CACHED_CHUNKS)
 
     def _index(self, options: Options) -> Index:
@@ -67,43 +71,68 @@ class Lexicon:
                 if names.names:
                     index.add(names.spellings(), names.names, hit)
 
-    def _tests_for(self, initial: str) -> list[Test]:
-        possible = (test.facts for test in self._expressions if test.may_begin_with(initial))
-        return [*(index.facts for index in self._others), *possible]
+    def _grouped_by_fold(self) -> list[tuple[Fold, dict[str, int], Sieve | None, list[Index]]]:
+        """For each way of folding: the spellings that need no more than that, and the indexes that do, sieved."""
+        groups: dict[Options, list[Index]] = {}
+        for index in self._filled:
+            if (options := index.speller.options) != Options():
+                groups.setdefault(Options(options.ignore_case, options.ignore_accents), []).append(index)
+        grouped = []
+        for options, indexes in groups.items():
+            loose = [index for index in indexes if index.speller.options != options]
+            sieve = Sieve((index, 1 << number) for number, index in enumerate(loose)) if loose else None
+            grouped.append((options.fold, self._index(options).facts_of, sieve, loose))
+        return grouped
 
-    def _facts(self, form: str, touches_next: bool) -> int:
-        plain = self._plain.facts_of.get(form, 0) if form.isalnum() else self._plain.facts(form, touches_next)
-        facts = shape(form) | plain
-        for test in self._tests_by_initial[form[0]]:
-            facts |= test(form, touches_next)
+    def _facts(self, form: str) -> int:
+        """What a token is to every test, if the next token touches it."""
+        facts = shape(form)
+        if form.isalnum():
+            facts |= self._plain.get(form, 0)
+            for fold, exact, sieve, loose in self._by_fold:
+                facts |= exact.get(folded := fold(form), 0)
+                if sieve and (passed := sieve.passes(folded)):
+                    for number in members(passed):
+                        facts |= loose[number].facts(form)
+        else:
+            for index in self._filled:
+                facts |= index.facts(form)
+        return facts | self._expressions.facts(form) if self._expressions.tests else facts
+
+    def _facts_when_glued(self, initial: str) -> int:
+        return GLUED | sum(index.continued_by(initial) for index in self._filled) << CONTINUES
+
+    def _before_space(self, form: str, facts: int) -> int:
+        """Most words could open an expression for a code or an address, but not with a space after them."""
+        for test in self._across_tokens:
+            if facts & test.hits << OPENS and not test.may_begin_with(form + " "):
+                facts ^= test.hits << OPENS
         return facts
 
     def _kind(self, facts: int) -> Kind:
         hits = self.features.hits
-        continues = facts >> CONTINUES & hits | self._always_continue | (self._glued_continue if facts & GLUED else 0)
+        continues = facts >> CONTINUES & hits | self._always_continue
         return self.alphabet.blank[facts & ~(hits << OPENS | hits << CONTINUES)], facts >> OPENS & hits, continues
 
     def _chunk(self, chunk: str) -> tuple[Any, ...]:
-        if chunk.isascii() and chunk.isalnum():
-            return (*self._kinds[self._facts(chunk, False)], chunk, len(chunk) + 1)
+        if chunk.isalnum():
+            facts = self._forms[form := chunk if chunk.isascii() else compared(chunk)]
+            facts = self._before_space(form, facts) if facts & self._opens_expression else facts
+            return self._kinds[facts] + (form, len(chunk) + 1)  # noqa: RUF005  (twice as fast as unpacking)
         forms, widths = cut_chunk(chunk)
         fields: list[Any] = []
-        last = len(forms) - 1
-        for number, form in enumerate(forms):
-            facts = self._final[form] if number == last else self._touching[form]
-            fields += self._kinds[facts | GLUED if number else facts]
-            fields += form, widths[number] + (number == last)
+        for number, form in enumerate(forms, 1):
+            facts, width = self._forms[form], widths[number - 1]
+            if number == len(forms):
+                facts, width = self._before_space(form, facts), width + 1
+            fields += self._kinds[facts | self._when_glued[form[0]] if fields else facts]
+            fields += form, width
         return tuple(fields)
 
-    def _facts_of_runs(self, facts: Test) -> Memo[str, int]:
-        return Memo(lambda stretch: facts(spaced(stretch), not stretch[-1].isspace()), 20_000)
+    def _runs_for(self, hits: int) -> Mapping[str, int]:
+        """What each stretch of several tokens is to the strings, lists and expressions with these hit bits."""
+        finders: list[Finder] = [*self._filled, *self._across_tokens]
+        return self._runs[tuple(finder for finder in finders if finder.hits & hits)]
 
-    def _tables_of_runs(self, hits: int) -> list[Memo[str, int]]:
-        return [table for own, table in self._runs if own & hits]
-
-    def facts_of_run(self, stretch: str, hits: int) -> int:
-        """What the text of several tokens is to the strings, lists and expressions with these hit bits."""
-        facts = 0
-        for table in self._runs_of[hits]:
-            facts |= table[stretch]
-        return facts
+    def _table_of_runs(self, finders: tuple[Finder, ...]) -> Mapping[str, int]:
+        return Computed(partial(facts_of_run, finders), self.alphabet.budget, 250)

@@ -1,22 +1,22 @@
 """`seen` lists: the names that one document has brought so far."""
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations, compress, count, repeat
-from operator import not_
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations, compress, count
 
 from rulener.entity import Entity
 from rulener.language.limits import ENTRY_CHARACTERS
 from rulener.language.ruleset import Memory
 from rulener.language.syntax import ANY_LABEL
-from rulener.matching import fuzzy
 from rulener.matching.document import Document
 from rulener.matching.features import CONTINUES, GLUED, OPENS
 from rulener.matching.index import Index, Listed
-from rulener.matching.phrases import phrases
-from rulener.matching.speller import Reading, Speller
+from rulener.matching.phrases import facts_of_run, phrases
+from rulener.matching.sieve import Sieve
+from rulener.matching.speller import Speller
 from rulener.matching.symbols import Hit
 from rulener.memo import Memo
-from rulener.text.forms import spaced, spellings
+from rulener.text.forms import spaced, spelling, spellings
 from rulener.text.tokens import CAP, LOWER, cut, shape
 
 MOST_WORDS_COMBINED = 6
@@ -57,32 +57,26 @@ class _Source:
 
 
 class _Continues:
-    def __init__(self, document: Document, facts: Mapping[str, int], when_glued: int) -> None:
-        self.document, self.facts, self.when_glued = document, facts, when_glued
+    """The lists whose matches each token may continue, worked out for the few tokens that follow a beginning."""
+
+    def __init__(self, document: Document, facts: Memo[str, int], index: Index) -> None:
+        self.document, self.facts, self.index = document, facts, index
 
     def __getitem__(self, token: int) -> int:
-        continues = self.facts.get(self.document.forms[token], 0) >> CONTINUES
-        return continues | self.when_glued if self.document.bare[token].features & GLUED else continues
+        if not (form := self.document.forms[token]):
+            return 0
+        is_glued = self.document.bare[token].features & GLUED
+        return (is_glued and self.index.continued_by(form[0])) or self.facts[form] >> CONTINUES
 
 
 class Recall:
     """Finds the `seen` lists of one phase that share their options."""
 
     def __init__(self, lists: list[Listed], blocked: int) -> None:
-        self.speller = speller = lists[0].index.speller
+        self.speller = lists[0].index.speller
         self.blocked = blocked  # the entities within which no rule could use a match
-        self.lists = [(one, [_Source(memory, speller) for memory in one.names.memories]) for one in lists]
-        self._readings = Memo[str, Reading](lambda text: speller.read(spaced(text), not text[-1].isspace()), 20_000)
-        self._probes = Memo(self._probes_of, 50_000)
-
-    def _probes_of(self, form: str) -> tuple[str, ...]:
-        """Keys of which one must be in the index for a token to matter."""
-        if not form:
-            return ()
-        reading = self.speller.read(form, touches_next=True)
-        words = {key.partition(" ")[0] for key in reading.spellings + reading.unfinished}
-        near = [probe for word in words for probe in fuzzy.probes(word)] if self.speller.options.fuzzy else ()
-        return (*words, *near, " ") if reading.begins_prefix else (*words, *near)
+        self.lists = [(one, [_Source(memory, self.speller) for memory in one.names.memories]) for one in lists]
+        self._spelled = Memo[str, str](lambda form: spelling(self.speller.fold(form)), 20_000)
 
     def gather(self, document: Document, origins: dict[str, tuple[Index, dict[str, tuple[Entity, str]]]]) -> Index:
         """Index the names that stand in the document, and note in `origins` where each came from."""
@@ -111,19 +105,28 @@ class Recall:
         return index
 
     def hits(self, document: Document, index: Index) -> list[Hit]:
-        forms, symbols, blocked = document.forms, document.symbols, self.blocked
-        keys = {" ", *index.facts_of, *(index.near_words.by_key if index.near_words else ())}
-        distinct = list(set(forms))
-        near = compress(distinct, map(not_, map(keys.isdisjoint, map(self._probes.__getitem__, distinct))))
-        facts = {form: index.facts_of_reading(self._readings[form]) for form in near}
+        forms, symbols, blocked, lists = document.forms, document.symbols, self.blocked, index.hits
+        facts = Memo(index.facts)
         hits, opens = [], {}
-        for token in compress(count(), map(facts.get, forms, repeat(0))):
+        for token in compress(count(), map(self._possible_forms(document, index).__contains__, forms)):
             if not symbols[token].features & blocked:
                 found = facts[forms[token]]
-                if found & index.hits:
-                    hits.append((token, token + 1, found & index.hits))
-                if found >> OPENS & index.hits:
-                    opens[token] = found >> OPENS & index.hits
-        continues = _Continues(document, facts, index.hits if self.speller.has_affixes else 0)
-        hits += phrases(document, opens, opens, continues, lambda text, _: index.facts_of_reading(self._readings[text]))
+                if found & lists:
+                    hits.append((token, token + 1, found & lists))
+                if found >> OPENS & lists:
+                    opens[token] = found >> OPENS & lists
+        if opens:
+            runs = Memo(partial(facts_of_run, [index]))
+            hits += phrases(document, opens, opens, _Continues(document, facts, index), lambda _: runs)
         return hits
+
+    def _possible_forms(self, document: Document, index: Index) -> set[str]:
+        """The document's forms that can be a name or start one, and a few more."""
+        speller, useful = self.speller, index.hits | index.hits << OPENS
+        words, others = document.distinct_forms()
+        if speller.has_affixes or speller.options.fuzzy:
+            possible = set(Sieve([(index, 1)]).sift(words, speller.fold("\n".join(words))))
+            return possible.union(form for form in others if len(form) > 1 or index.facts(form) & useful)
+        folded = words if speller.fold is str else speller.fold("\n".join(words)).split("\n")
+        possible = set(compress(words, map(index.facts_of.__contains__, folded)))
+        return possible.union(form for form in others if self._spelled[form] in index.facts_of)

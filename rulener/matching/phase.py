@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import compress, count
-from operator import and_, attrgetter
+from operator import and_
 
 from rulener.entity import Entity
 from rulener.language.ruleset import Options, Rule, RuleSet
@@ -21,8 +20,6 @@ from rulener.matching.memory import Recall
 from rulener.matching.scan import Scanner, State
 from rulener.matching.symbols import Alphabet, Hit, Symbol
 from rulener.matching.walk import Walk, Walker
-
-_outcome = attrgetter("outcome")
 
 
 @dataclass
@@ -81,11 +78,11 @@ class Phase:
             for group in remembered.values()
         ]
 
-    def _walks_from(self, state: State) -> list[Walk]:
+    def _walks_from(self, state: State) -> list[Walk] | None:
         """The rules that match at a state's position, each one token on its way."""
         rules = (rule for trigger in members(state.reach & self._triggers) for rule in self._triggered[trigger])
         walks = (self._walks[rule][state] for rule in rules)
-        return [walk for walk in walks if walk.threads or walk.marks]
+        return [walk for walk in walks if walk.threads or walk.marks] or None
 
     def run(self, document: Document, is_last: bool, trace: PhaseTrace | None = None) -> None:
         origins: dict[str, tuple[Index, dict[str, tuple[Entity, str]]]] = {}
@@ -103,7 +100,7 @@ class Phase:
             document.veto(first, first + mark.length, mark.label, mark.rule)
         if self._is_mixed:
             candidates = in_mixed_order(document, candidates)
-        accepted = settle(document, candidates, trace and trace.losers) if candidates else candidates
+        accepted = settle(document, candidates, trace.losers if trace else None) if candidates else candidates
         if trace:
             trace.remembered, trace.symbols, trace.states = remembered, symbols.copy(), states
             trace.vetoes, trace.accepted = vetoes, accepted
@@ -123,7 +120,7 @@ class Phase:
         """The spans that rules mark, in order, and those that vetoes mark."""
         candidates: list[Candidate] = []
         vetoes: list[Candidate] = []
-        for start in compress(count(), map(_outcome, states)):
+        for start in [position for position, state in enumerate(states) if state.outcome]:
             for walk in states[start].outcome:
                 position = start
                 while walk.threads:

@@ -106,7 +106,10 @@ class Scanner:
         """The state at the position before each symbol."""
         start: Any = self._states[0, (), 0, ()]
         states = list(accumulate(symbols if self.behind else reversed(symbols), _look_up, initial=start))
-        return states[1:] if self.behind else states[:0:-1]
+        del states[0]
+        if not self.behind:
+            states.reverse()
+        return states
 
     def successor(self, carry: Carry, passing: int, lengths: Lengths) -> State:
         # A position's features are on the token to its right, which a rightward scan has not taken yet.

@@ -1,7 +1,6 @@
 """The spellings that a text may stand for, under a list's options."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
@@ -12,11 +11,8 @@ from rulener.text.tokens import cut
 
 _PIECE = regex.compile(r"[\p{L}\p{N}\p{M}]+|.")
 
-
-class Reading(NamedTuple):
-    spellings: list[str]
-    unfinished: list[str]  # what the text stands for if the next token goes on with its ending
-    begins_prefix: bool
+Cut = tuple[int, str]
+"""Where an ending starts, and what it replaced."""
 
 
 def _beginnings(affix: str) -> Iterator[str]:
@@ -26,58 +22,75 @@ def _beginnings(affix: str) -> Iterator[str]:
 
 class _Endings:
     def __init__(self, changes: Iterable[tuple[str, str]]) -> None:
-        self.replaced: dict[str, list[str]] = {}
-        for old, new in sorted(set(changes)):
-            self.replaced.setdefault(new, []).append(old)
-        self.tails = {new[start:] for new in self.replaced for start in range(len(new))}
+        self._replaced: dict[str, list[str]] = {"": [""]}  # has every tail of an ending, so that a search can stop
+        for old, new in sorted(set(changes) - {("", "")}):
+            for start in range(len(new)):
+                self._replaced.setdefault(new[start:], [])
+            self._replaced[new].append(old)
 
-    def stems(self, text: str) -> list[str]:
-        stems = [text + old for old in self.replaced[""]] if "" in self.replaced else []
-        start = len(text) - 1
-        while start >= 0 and (tail := text[start:]) in self.tails:
-            for old in self.replaced.get(tail, ()):
-                if (stem := text[:start] + old) and stem[-1] != " ":
-                    stems.append(stem)
-            start -= 1
-        return stems
+    def cuts(self, text: str) -> list[Cut]:
+        """Each way to take one ending off, or none."""
+        cuts, replaced = [], self._replaced
+        for start in range(len(text), -1, -1):
+            olds = replaced.get(text[start:])
+            if olds is None:
+                break
+            for old in olds:
+                if old or (start and text[start - 1] != " "):
+                    cuts.append((start, old))
+        return cuts
 
 
 class Speller:
+    """Takes texts in their compared form: whole tokens with single spaces."""
+
     def __init__(self, options: Options) -> None:
         self.options, self.fold = options, options.fold
-        self.has_affixes = bool(options.suffixes or options.prefixes or options.any_prefix)
+        self.has_prefixes = bool(options.prefixes or options.any_prefix)
+        self.has_affixes = self.has_prefixes or bool(options.suffixes)
         changes = [self.fold(spaced(ending)).rpartition(">")[::2] for ending in options.suffixes]
+        self.replaced = tuple(sorted({old for old, _ in changes if old}, key=len, reverse=True))
         self._endings = _Endings(changes)
         begun = [(old, start) for old, new in changes for start in _beginnings(new) if start != new]
-        self._begun_endings = _Endings([("", ""), *begun] if changes else [])
-        self._prefixes = {self.fold(spaced(prefix)) for prefix in options.prefixes}
-        self._prefix_lengths = sorted({len(prefix) for prefix in self._prefixes} - {0})
-        self._begun_prefixes = {start for prefix in self._prefixes for start in _beginnings(prefix)}
+        self._begun_endings, self._begun = _Endings(begun), tuple({start for _, start in begun})
+        self._prefixes = tuple({self.fold(spaced(prefix)) for prefix in options.prefixes} - {""})
+        self.begun_prefixes = {start for prefix in self._prefixes for start in _beginnings(prefix)}
+        self._ending_characters = {character for _, new in changes for character in new}
 
-    def read(self, text: str, touches_next: bool = False) -> Reading:
-        """The readings of a text in its compared form, as whole tokens with single spaces."""
-        folded = self.fold(text)
-        if not self.has_affixes:
-            return Reading([spelling(folded)], [], False)
-        bare = [folded, *self._without_prefix(text, folded)] if self._prefixes or self.options.any_prefix else [folded]
-        stems, unfinished = bare.copy(), []
-        if self.options.suffixes:
-            for one in bare:
-                stems += self._endings.stems(one)
-                if touches_next:
-                    unfinished += map(spelling, self._begun_endings.stems(one))
-        if not folded.isalnum() or not all(map(str.isalnum, stems)):
-            stems = list(map(spelling, stems))
-        return Reading(stems, unfinished, touches_next and folded in self._begun_prefixes)
+    def may_be_affix(self, initial: str) -> bool:
+        """Whether a token that starts so could be in an ending, or follow a beginning."""
+        return bool(self._prefixes) or self.fold(initial)[:1] in self._ending_characters
+
+    def spellings(self, text: str) -> list[str]:
+        """The text as it stands, and without each beginning and ending that it could carry."""
+        return self._stems(text, self._endings) if self.has_affixes else [spelling(self.fold(text))]
+
+    def unfinished(self, text: str) -> list[str]:
+        """What the text stands for if it has part of an ending, with which the next token goes on."""
+        return self._stems(text, self._begun_endings) if self._begun and self.fold(text).endswith(self._begun) else []
 
     def without_ending(self, name: str) -> list[str]:
         """The spellings of a name with and without each ending that it could have."""
         folded = self.fold(name)
-        return list(map(spelling, [folded, *self._endings.stems(folded)]))
+        if not self.options.suffixes:
+            return [spelling(folded)]
+        stems = (folded[:end] + old for end, old in self._endings.cuts(folded))
+        return [spelling(stem) for stem in stems if stem == folded or stem[-1] not in "-'"]
 
-    def _without_prefix(self, text: str, folded: str) -> list[str]:
-        starts: Iterable[int] = [n for n in self._prefix_lengths if folded[:n] in self._prefixes]
+    def _stems(self, text: str, endings: _Endings) -> list[str]:
+        folded = self.fold(text)
+        cuts = endings.cuts(folded)
+        starts = self._starts(text, folded) if self.has_prefixes else (0,)
+        stems = [folded[start:end] + old for end, old in cuts for start in starts if start < end + bool(old)]
+        return stems if "".join(stems).isalnum() else list(map(spelling, stems))
+
+    def _starts(self, text: str, folded: str) -> Sequence[int]:
+        """Where an entry could start."""
+        starts = [0]
+        if folded.startswith(self._prefixes):
+            lengths = (len(prefix) for prefix in self._prefixes if folded.startswith(prefix))
+            starts += (length for length in lengths if folded[length : length + 1].strip())
         if self.options.any_prefix:
             first_token = len(folded) if text.isalnum() else len(self.fold(cut(text)[0]))
-            starts = [*starts, *range(max(1, first_token - 2 * ENTRY_CHARACTERS), first_token)]
-        return [rest for start in starts if (rest := folded[start:]) and rest[0] != " "]
+            starts += range(max(1, first_token - 2 * ENTRY_CHARACTERS), first_token)
+        return starts

@@ -23,11 +23,15 @@ _PUNCTUATION = regex.compile(r"([^\p{L}\p{N}\p{M}\s\x1c-\x1f]\p{M}*)")
 _ASCII_PUNCTUATION = re.compile(r"([^a-zA-Z0-9\t-\r\x1c- ])")
 
 
+def _replacement(found: re.Match[str]) -> str:
+    return _REPLACEMENTS[found[0]]
+
+
 def compared(text: str) -> str:
     """The text in NFC, with plain quotes and hyphens and without invisible characters."""
     if text.isascii():
         return text
-    return normalize("NFC", _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], text))
+    return normalize("NFC", text if text.isalnum() else _REPLACED.sub(_replacement, text))
 
 
 def spaced(text: str) -> str:
@@ -36,7 +40,7 @@ def spaced(text: str) -> str:
 
 
 def without_case(text: str) -> str:
-    return text.lower() if text.isascii() else normalize("NFC", normalize("NFD", text).casefold())
+    return text.lower() if text.isascii() else normalize("NFC", text.casefold())
 
 
 def without_accents(text: str) -> str:
@@ -54,8 +58,10 @@ def _apart(text: str) -> str:
 
 
 def spelling(text: str) -> str:
-    """Runs of letters and digits and single marks, one space apart: `K.Th.` and `K. Th.` are both `K . Th .`."""
-    return text if text.isalnum() else " ".join(_apart(text).split())
+    """A `spaced` text's words and marks, one space apart: `K.Th.` and `K. Th.` are both `K . Th .`."""
+    if text.isalnum() or text.replace(" ", "").isalnum():
+        return text
+    return " ".join(_apart(text).split())
 
 
 def spellings(names: Sequence[str], fold: Fold) -> list[str]:

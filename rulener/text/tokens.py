@@ -1,6 +1,7 @@
 """Cutting text into tokens, and the shapes that a token can have."""
 
 import re
+from string import punctuation
 from unicodedata import category
 
 import regex
@@ -41,7 +42,9 @@ def cut(text: str) -> list[str]:
 
 def cut_chunk(chunk: str) -> tuple[list[str], list[int]]:
     """The compared forms of the tokens in a text without white space, and how many characters each takes up."""
-    if chunk.isascii() or compared(chunk) == chunk:
+    if (word := chunk[:-1]).isalnum() and chunk[-1] in punctuation:  # by far the most common case
+        return [compared(word), chunk[-1]], [len(word), 1]
+    if compared(chunk) == chunk:
         forms = cut(chunk)
         return forms, list(map(len, forms))
     kept = [index for index, character in enumerate(chunk) if character not in SKIPPED]

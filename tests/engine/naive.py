@@ -83,8 +83,8 @@ def written(tokens):
 
 
 def fold(text, options):
-    text = unicodedata.normalize("NFD", " ".join(compared(text).split()))
-    text = text.casefold() if options.ignore_case else text
+    text = " ".join(compared(text).split())
+    text = unicodedata.normalize("NFD", text.casefold() if options.ignore_case else text)
     kept = (c for c in text if not (options.ignore_accents and unicodedata.category(c)[0] == "M"))
     return unicodedata.normalize("NFC", "".join(kept))
 
@@ -330,7 +330,8 @@ def remembered(source, options, paragraphs):
             else:
                 picks = [words[i:j] for i, j in combinations(range(len(words) + 1), 2)]
             names += [" ".join(pick) for pick in picks if len(pick) > 1 or pick[0].lower() not in forms]
-            yield from (stem for one in names for stem in without_endings(fold(one, options), options))
+            for one in (fold(one, options) for one in names):
+                yield from (stem for stem in without_endings(one, options) if stem == one or stem[-1] not in "-'")
 
 
 def tag(rules, text):

@@ -24,6 +24,8 @@ EXPRESSIONS = [
     r"/[A-Z]\w/",
     "/a+|de/i",
     r"/\W/",
+    r"/.*(el|de)/",
+    r"/A.{1,3}b?/i",
     r"/\w+ \w+\b/t",
     r"/Aa\W+\bB\w$/t",
     r"/\d[\d ,.]*/t",

@@ -1,0 +1,65 @@
+"""Ruling words out in one Aho-Corasick pass, before trying their endings, beginnings and slips one by one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ahocorasick import STORE_ANY, Automaton
+
+from rulener.matching.features import CONTINUES, OPENS
+from rulener.matching.index import Index
+
+EDGE = "\n"
+LONGEST_NEEDLE = 10
+
+
+def _needles(index: Index) -> Iterator[str]:
+    """Pieces of which every word that is anything to the index has one, `EDGE` standing for its ends."""
+    speller, options = index.speller, index.speller.options
+    may_have_prefix = index.hits | index.hits << OPENS if speller.has_prefixes else 0
+    may_have_ending = index.hits | index.hits << CONTINUES if options.suffixes else 0
+    for word, facts in index.facts_of.items():
+        if " " in word:
+            continue
+        left, right = "" if facts & may_have_prefix else EDGE, "" if facts & may_have_ending else EDGE
+        if not right and speller.replaced:
+            # With a slip in it, the word may end in what an ending replaces although the entry does not.
+            lost = next((old for old in speller.replaced if options.fuzzy or word.endswith(old)), "")
+            word = word[: max(0, len(word) - len(lost) - options.fuzzy)]
+        if options.fuzzy:  # A slip touches two neighbouring letters at most.
+            yield (left + word[: len(word) // 2])[:LONGEST_NEEDLE]
+            yield (word[len(word) // 2 + 1 :] + right)[-LONGEST_NEEDLE:]
+        else:
+            yield (left + word + right)[:LONGEST_NEEDLE] if left else (word + right)[-LONGEST_NEEDLE:]
+    yield from (EDGE + start + EDGE for start in speller.begun_prefixes)
+
+
+class Sieve:
+    """Tells which of some indexes, each with a bit, a folded word of letters and digits can be anything to."""
+
+    def __init__(self, indexes: Iterable[tuple[Index, int]]) -> None:
+        self._automaton = Automaton(STORE_ANY)
+        needles: dict[str, int] = {}
+        for index, bit in indexes:
+            for needle in _needles(index):
+                needles[needle] = needles.get(needle, 0) | bit
+        self._always = needles.pop("", 0) | needles.pop(EDGE, 0)
+        needles.setdefault(" ", 0)  # An automaton without words cannot be searched.
+        for needle, bits in needles.items():
+            self._automaton.add_word(needle, bits)
+        self._automaton.make_automaton()
+
+    def passes(self, word: str) -> int:
+        bits = self._always
+        for _, found in self._automaton.iter(f"\n{word}\n"):
+            bits |= found
+        return bits
+
+    def sift(self, words: Sequence[str], lines: str) -> Iterable[str]:
+        """Those of `words` that pass, given them folded, one a line."""
+        if self._always:
+            return words
+        passed, text, line, counted = set(), f"\n{lines}\n", -1, 0
+        for end, _ in self._automaton.iter(text):
+            line += text.count(EDGE, counted, end)
+            counted = end
+            passed.add(words[line])
+        return passed
