@@ -1,0 +1,62 @@
+"""Every shipped pack, with and without its products, keeps the promises in docs/packs."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import rulener
+from rulener.inspection.examples import run_examples
+from rulener.inspection.warnings import find_warnings
+
+ROOT = Path(__file__).parents[1]
+PACKS = sorted(path.parent.name for path in ROOT.glob("rules/*/pack.rules"))
+RULE_SETS = [*PACKS, *(f"{pack}.products" for pack in PACKS)]
+
+load = cache(rulener.load)
+
+
+@cache
+def examples(name):
+    return run_examples(load(name))
+
+
+def test_the_four_languages_ship():
+    assert {"en", "hu", "nl", "tl"} <= set(PACKS)
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_examples_pass(name):
+    assert examples(name).outcomes
+    assert {outcome.example.marked: outcome.differences for outcome in examples(name).failures} == {}
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_an_example_exercises_every_rule(name):
+    assert [rule.name for rule in examples(name).unexercised] == []
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_no_warnings(name):
+    engine = load(name)
+    assert [str(warning) for warning in find_warnings(engine.rules, engine.source)] == []
+
+
+@pytest.mark.parametrize("pack", PACKS)
+def test_labels(pack):
+    labels = {"PER", "ORG", "LOC", "MISC", "DATE", "TIME", "MONEY", "PERCENT", "NUMBER"}
+    assert set(load(pack).rules.labels) == labels
+    assert set(load(f"{pack}.products").rules.labels) == labels | {"PRODUCT"}
+
+
+@pytest.mark.parametrize("pack", PACKS)
+def test_lists_that_every_pack_has(pack):
+    lists = load(pack).rules.lists
+    for name in ("first_name", "surname", "place", "company", "title"):
+        assert lists[f"{pack}.{name}"].names
+
+
+def test_every_list_file_says_what_it_is():
+    files = list(ROOT.glob("gazetteers/*/*.txt"))
+    assert files
+    assert [file for file in files if not file.read_text(encoding="utf-8").startswith("# ")] == []
