@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from rulener.engine import Engine
-from rulener.errors import Place, RuleError
+from rulener.errors import Place, RuleError, RulenerError
 from rulener.language import limits
 from rulener.language.files import PACKS_FOLDER, Files, pack_names
 from rulener.language.mistakes import unknown
 from rulener.language.resolve import Source
+
+if TYPE_CHECKING:
+    from rulener.learn.model import Model
 
 PathLike = str | os.PathLike[str]
 Lists = Mapping[str, Iterable[str | Mapping[str, Any]]]
@@ -34,10 +38,19 @@ def source_of(rules: PathLike) -> Source:
 
 
 def load(
-    rules: PathLike, *, lists: Lists | None = None, hard_lines: bool = False, given_labels: Iterable[str] = ()
+    rules: PathLike,
+    *,
+    lists: Lists | None = None,
+    hard_lines: bool = False,
+    given_labels: Iterable[str] = (),
+    model: "PathLike | Model | None" = None,
+    threshold: float | None = None,
 ) -> Engine:
-    """An engine for a shipped pack (`"nl"`) or the rule file at a path."""
-    return _engine(source_of(rules), lists, hard_lines, given_labels)
+    """An engine for a shipped pack (`"nl"`) or the rule file at a path.
+
+    `model` is a file from `rulener train`; its entities need a confidence of at least `threshold`.
+    """
+    return engine_for(_supplied(source_of(rules), lists, given_labels), hard_lines, model, threshold)
 
 
 def compile(
@@ -47,12 +60,34 @@ def compile(
     lists: Lists | None = None,
     hard_lines: bool = False,
     given_labels: Iterable[str] = (),
+    model: "PathLike | Model | None" = None,
+    threshold: float | None = None,
 ) -> Engine:
     """An engine for the rules in a string. Files that they name are relative to `base`."""
-    return _engine(Source(source, folder=os.path.abspath(base)), lists, hard_lines, given_labels)
+    supplied = _supplied(Source(source, folder=os.path.abspath(base)), lists, given_labels)
+    return engine_for(supplied, hard_lines, model, threshold)
 
 
-def _engine(source: Source, lists: Lists | None, hard_lines: bool, given_labels: Iterable[str]) -> Engine:
+def engine_for(
+    source: Source, hard_lines: bool, model: "PathLike | Model | None" = None, threshold: float | None = None
+) -> Engine:
+    """The engine for a source. A model brings the packs that it was trained on, if the rules import none."""
+    if model is None:
+        if threshold is not None:
+            raise RulenerError("a threshold is for a model's confidence, and no model was given")
+        return Engine(source, hard_lines)
+    from rulener.learn.model import Model
+
+    model = model if isinstance(model, Model) else Model.from_file(model)
+    engine = Engine(source, hard_lines)
+    if missing := model.missing_packs(engine.rules):
+        text = source.text + "".join(f"\nimport {pack}" for pack in missing)
+        engine = Engine(replace(source, text=text, files=replace(source.files, frozen=False)), hard_lines)
+    engine.model = model.beside(engine.rules, threshold)
+    return engine
+
+
+def _supplied(source: Source, lists: Lists | None, given_labels: Iterable[str]) -> Source:
     for name, entries in (lists or {}).items():
         if isinstance(entries, str | bytes | os.PathLike):
             raise TypeError(f"lists[{name!r}] must be an iterable of entries, not one {type(entries).__name__}")
@@ -61,4 +96,4 @@ def _engine(source: Source, lists: Lists | None, hard_lines: bool, given_labels:
         for name, entries in (lists or {}).items()
     }
     source.given_labels = tuple(given_labels)
-    return Engine(source, hard_lines)
+    return source

@@ -21,7 +21,7 @@ from rulener.language import limits
 from rulener.language.lists import entries_of_file
 from rulener.language.resolve import Source
 from rulener.language.ruleset import NameList
-from rulener.loading import source_of
+from rulener.loading import engine_for, source_of
 from rulener.text.decoding import decode
 
 Files = Annotated[
@@ -44,10 +44,20 @@ class RuleOptions:
         list[str] | None,
         typer.Option("--list", metavar="NAME=FILE", help="The entries of a `given` list: a .txt, .csv or .tsv file."),
     ] = None
+    model: Annotated[
+        str | None,
+        typer.Option("--model", metavar="FILE", help="A model from `rulener train`; it runs after the rules."),
+    ] = None
+    threshold: Annotated[
+        float | None,
+        typer.Option(metavar="0..1", help="The confidence that a model's entity needs.  [default: 0.4]"),
+    ] = None
 
     def name(self, argument: str | None = None) -> str:
         """The one rule set that was named, with -r or as an argument."""
         names = [*(self.rules or []), *filter(None, [argument])]
+        if not names and self.model:
+            return self.model
         if not names:
             raise RulenerError("name the rules to use: -r FILE.rules, or a shipped pack such as -r nl")
         if len(names) > 1:
@@ -56,7 +66,8 @@ class RuleOptions:
 
     def source(self, name: str | None = None, *, lists_are_optional: bool = False) -> Source:
         """The rules of -r, or other rules, with the lists of --list. An optional list that is not given is empty."""
-        source = source_of(name or self.name())
+        name = name or self.name()
+        source = Source("") if name == self.model and not self.rules else source_of(name)
         lists = {name: _entries(file) for name, file in self.list_files.items()}
         if lists_are_optional and lists:
             lists = {name: [] for name in given_lists(source)} | lists
@@ -65,11 +76,11 @@ class RuleOptions:
 
     def load(self, source: Source | None = None) -> Engine:
         """The engine for -r, or for another source with the same options."""
-        return Engine(source or self.source(), self.hard_lines)
+        return engine_for(source or self.source(), self.hard_lines, self.model, self.threshold)
 
     def files(self, engine: Engine) -> list[str]:
-        """The rule and list files behind an engine."""
-        return [*engine.source.files.texts, *self.list_files.values()]
+        """The rule, list and model files behind an engine."""
+        return [*engine.source.files.texts, *self.list_files.values(), *filter(None, [self.model])]
 
     @property
     def list_files(self) -> dict[str, str]:

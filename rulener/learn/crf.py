@@ -1,0 +1,36 @@
+"""A linear-chain CRF. python-crfsuite finds the weights; tagging only adds them up, and needs no extra."""
+
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import Any
+
+from rulener.learn.archive import field, require
+from rulener.learn.tags import NAT, Packed, TagSet
+
+HEAVIEST = 50 * NAT
+
+
+class Crf:
+    def __init__(self, plain: Any, labels: Sequence[str]) -> None:
+        self.tags = TagSet(labels, field(plain, "marks_ends", bool))
+        size = len(self.tags)
+        transitions = field(plain, "transitions", list[list[int]])
+        features, tags, weights = (
+            field(plain, "features", list[str]),
+            *(field(plain, n, list[int]) for n in ("tags", "weights")),
+        )
+        require([*map(len, transitions)] == [size] * size, "the transitions do not fit the labels")
+        require(
+            all(max(map(abs, row), default=0) <= HEAVIEST for row in (weights, *transitions)), "a weight is too large"
+        )
+        require(set(tags) <= set(range(size)), "a weight is for an unknown tag")
+        self.transitions: list[list[int]] | None = transitions
+        self._weights: dict[str, Packed] = dict.fromkeys(features, 0)
+        for feature, tag, weight in zip(features, tags, weights, strict=True):
+            self._weights[feature] += weight << 32 * tag
+
+    def digest(self, features: Iterable[str]) -> Packed:
+        return sum(map(self._weights.get, features, repeat(0)))
+
+    def scores(self, digests: Iterable[Packed]) -> Packed:
+        return sum(digests)

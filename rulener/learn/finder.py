@@ -1,0 +1,114 @@
+"""Running a model over a document that the rules have been through, and sharing the result with them."""
+
+from collections.abc import Iterable, Mapping
+from operator import getitem, itemgetter
+from typing import Any, NamedTuple, Protocol
+
+from rulener.entity import Entity
+from rulener.learn.background import Background
+from rulener.learn.clues import Clues
+from rulener.learn.gate import Gate
+from rulener.learn.search import Chances, Search
+from rulener.learn.slots import Evidence, digests
+from rulener.learn.tags import NAT, NEVER, Packed, TagSet, pack
+from rulener.matching.document import Document, Found
+from rulener.matching.matcher import Matcher
+from rulener.memo import Memo
+
+MODEL_RULE = "model"
+TRUST = 3 * NAT
+"""What each token of a pack's entity counts for, with a model that has not learned to weigh the rules' finds."""
+
+
+class Scorer(Protocol):
+    tags: TagSet
+    transitions: list[list[int]] | None
+
+    def digest(self, features: Iterable[str]) -> Any:
+        """All that is needed of these features, worked out once."""
+
+    def scores(self, digests: Iterable[Any], /) -> Packed:
+        """The score of each tag for a token with these features."""
+
+
+class Learned(NamedTuple):
+    scorer: Scorer
+    gate: Gate
+    known: Mapping[str, str]
+    from_rules: bool
+    """It learned from what rules tagged, and not from labels."""
+
+
+class Finder:
+    def __init__(self, learned: Learned, background: Background, lacking: Evidence, matcher: Matcher) -> None:
+        self._learned = learned
+        tags = learned.scorer.tags
+        self._labels = frozenset(tags.labels)
+        self._open_to_doubt = self._labels.union(background.found_labels)
+        self._search = Search(tags, learned.scorer.transitions)
+        self._digests = digests(matcher, background.lists, learned.scorer.digest)(lacking)
+        self._lacking = lacking
+        self._no_start = pack((tag, NEVER) for tag, (place, _) in enumerate(tags.tags) if place in "BS")
+        self._trust = Memo[tuple[int, str], list[Packed]](lambda name: [pack([(t, TRUST)]) for t in tags.spell(*name)])
+
+    def entities(self, document: Document, threshold: float) -> list[Entity]:
+        """The user's own finds are final, and so are a pack's with a label that the model has never met."""
+        taken = bytearray(len(document.forms))
+        result: dict[int, Entity] = {}
+        unjudged: list[Found] = []
+        for found in document.found.values():
+            first, after, rule, entity = found
+            if rule is None or rule.pack is None or entity.label not in self._open_to_doubt:
+                taken[first:after] = b"\1" * (after - first)
+                result[first] = entity
+            elif entity.label not in self._labels:
+                unjudged.append(found)
+        likely = [item for item in self._chances(document, taken).items() if item[1] >= threshold]
+        for (first, after, label), chance in sorted(likely, key=itemgetter(1), reverse=True):
+            if taken.find(1, first, after) < 0 and (made := _entity(document, first, after, label)):
+                taken[first:after] = b"\1" * (after - first)
+                made.confidence = chance
+                result[first] = made
+        result.update((first, entity) for first, after, _, entity in unjudged if taken.find(1, first, after) < 0)
+        return [result[first] for first in sorted(result)]
+
+    def _chances(self, document: Document, taken: bytearray) -> Chances:
+        learned, forms = self._learned, document.forms
+        starts = learned.gate.starts(document, self._labels)
+        if not starts:
+            return {}
+        clues = Clues(document, starts, learned.known, self._lacking)
+        head_start = dict.fromkeys(starts, 0)
+        if Evidence.FINDS in self._lacking:
+            self._add_trust(document, head_start)
+        scores, tables, keys_at, no_start = learned.scorer.scores, self._digests, clues.at, self._no_start
+
+        def scores_at(token: int) -> Packed | None:
+            if taken[token] or not forms[token]:
+                return None
+            return scores(map(getitem, tables, keys_at(token))) + head_start.get(token, no_start)
+
+        chances: Chances = {}
+        for stretch in self._search.stretches(starts, scores_at):
+            chances.update(stretch)
+            for name, chance in stretch.items():
+                if chance > 0.5:
+                    clues.remember(name)
+        return chances
+
+    def _add_trust(self, document: Document, head_start: dict[int, Packed]) -> None:
+        for first, after, _, entity in document.found.values():
+            if entity.label in self._labels:
+                for token, trust in enumerate(self._trust[after - first, entity.label], first):
+                    head_start[token] = head_start.get(token, self._no_start) + trust
+
+
+def _entity(document: Document, first: int, after: int, label: str) -> Entity | None:
+    """The pack's own entity if it found the same, as that has parts and entries; None under a veto."""
+    found = document.found.get(first)
+    if found and found.after == after and found.entity.label == label:
+        return found.entity
+    if document.vetoed_by(first, after, label):
+        return None
+    start, end = document.span(first, after)
+    return Entity(document.text[start:end], label, start, end, MODEL_RULE)

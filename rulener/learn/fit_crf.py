@@ -1,0 +1,57 @@
+"""Training the CRF with python-crfsuite, and taking its weights out."""
+
+import os
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pycrfsuite
+
+from rulener.learn.crf import HEAVIEST
+from rulener.learn.lesson import Lesson, Progress
+from rulener.learn.tags import NAT, OUTSIDE, TagSet
+from rulener.memo import Memo
+
+_ITERATIONS = 70
+_L1, _L2 = 0.05, 0.5
+_MOST_LABELS_WITH_ENDS = 8  # Time grows with the square of the number of tags.
+_EDGE = "edge"
+
+
+class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
+    progress: Progress
+
+    def message(self, message: str) -> None:
+        if self.logparser.feed(message) == "iteration":
+            self.progress("Training the CRF", self.logparser.last_iteration["num"], _ITERATIONS)
+
+
+def fit_crf(lesson: Lesson, progress: Progress) -> dict[str, Any]:
+    tags = TagSet(lesson.labels, marks_ends=len(lesson.labels) <= _MOST_LABELS_WITH_ENDS)
+    # crfsuite sees only numbers, so that no word can upset the text in which it reports its weights.
+    numbers: Memo[str, bytes] = Memo(lambda _: b"%d" % len(numbers), limit=1 << 62)
+    edge = [numbers[_EDGE]]
+    trainer = _Trainer(verbose=False)
+    trainer.progress = progress
+    for rows, row_tags in lesson.stretches(tags, numbers.__getitem__, progress):
+        # A stretch starts after a token that is outside names; crfsuite has no other way to know.
+        trainer.append([edge, *(row or edge for row in rows)], list(map(str, [OUTSIDE, *row_tags])))
+    penalties = {"c1": _L1 * lesson.copies * lesson.caution, "c2": _L2 * lesson.copies * lesson.caution}
+    trainer.set_params({**penalties, "max_iterations": _ITERATIONS, "feature.possible_transitions": True})
+    with TemporaryDirectory() as folder:
+        trainer.train(file := os.path.join(folder, "weights"))
+        with (tagger := pycrfsuite.Tagger()).open(file):
+            found = tagger.info()
+    names, every = list(numbers), range(len(tags))
+    weights = sorted(
+        (names[int(name)], int(tag), _whole(weight)) for (name, tag), weight in found.state_features.items()
+    )
+    weights = [entry for entry in weights if entry[2] and entry[0] != _EDGE]
+    return {
+        "marks_ends": tags.marks_ends,
+        "transitions": [[_whole(found.transitions.get((str(a), str(b)), 0)) for b in every] for a in every],
+        **{name: [entry[column] for entry in weights] for column, name in enumerate(["features", "tags", "weights"])},
+    }
+
+
+def _whole(weight: float) -> int:
+    return max(-HEAVIEST, min(HEAVIEST, round(weight * NAT)))

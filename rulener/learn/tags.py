@@ -1,0 +1,76 @@
+"""A tag for each token, and a score for each tag.
+
+The scores of all tags travel as one integer, 32 bits to a tag, so that Python adds whole vectors in one step.
+"""
+
+from collections.abc import Iterable, Sequence
+from struct import Struct
+
+OUTSIDE = 0
+MOST_LABELS = 100
+NAT = 1000
+"""Scores are whole thousandths of a natural logarithm."""
+NEVER = -100_000 * NAT
+_MIDDLE = 1 << 30
+
+Packed = int
+Run = tuple[int, int, str]
+"""A name's first token, the token after its last, and its label."""
+
+
+def places(length: int) -> str:
+    """Where each token stands in a name: at the Beginning, Inside, at the End, or Single."""
+    return "S" if length == 1 else f"B{'I' * (length - 2)}E"
+
+
+class TagSet:
+    """Tag 0 is outside any name. The CRF's tags mark where names end; the classifiers do better with fewer."""
+
+    def __init__(self, labels: Sequence[str], marks_ends: bool) -> None:
+        self.labels, self.marks_ends = list(labels), marks_ends
+        self.tags = [("O", ""), *((place, label) for label in labels for place in ("BIES" if marks_ends else "BI"))]
+        self._numbers = {tag: number for number, tag in enumerate(self.tags)}
+        self.lanes = Struct(f"<{len(self.tags)}I")
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    def spell(self, length: int, label: str) -> list[int]:
+        """The tags of a name."""
+        marks = places(length) if self.marks_ends else "B" + "I" * (length - 1)
+        return [self._numbers[place, label] for place in marks]
+
+    def names_in(self, path: str) -> list[Run]:
+        """The names that a row of tags spells, one character to a tag."""
+        names: list[Run] = []
+        for token, (place, label) in enumerate(self.tags[ord(tag)] for tag in path):
+            if place in "BS":
+                names.append((token, token + 1, label))
+            elif place != "O":
+                names[-1] = (names[-1][0], token + 1, label)
+        return names
+
+    def may_follow(self, tag: int, previous: int) -> bool:
+        (place, label), (previous_place, previous_label) = self.tags[tag], self.tags[previous]
+        if place in "IE":
+            return previous_place in "BI" and previous_label == label
+        return not self.marks_ends or previous_place not in "BI"
+
+    def transitions(self, weights: Sequence[Sequence[int]] | None) -> list[Packed]:
+        """For each tag, the scores of those that follow it. Any sum with one of these is positive in every lane."""
+        numbers = range(len(self))
+        return [
+            pack(
+                (
+                    tag,
+                    _MIDDLE + ((weights[previous][tag] if weights else 0) if self.may_follow(tag, previous) else NEVER),
+                )
+                for tag in numbers
+            )
+            for previous in numbers
+        ]
+
+
+def pack(scores: Iterable[tuple[int, int]]) -> Packed:
+    """From pairs of a tag and its score."""
+    return sum([score << 32 * tag for tag, score in scores])

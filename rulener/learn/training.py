@@ -1,0 +1,154 @@
+"""From a corpus to a model."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import asdict
+from importlib import import_module
+from itertools import chain
+from typing import Any
+
+from rulener.corpus import Document as Text
+from rulener.corpus import InputWarning
+from rulener.engine import Engine
+from rulener.errors import InputError, RulenerError
+from rulener.extras import needs_extra
+from rulener.learn import archive
+from rulener.learn.archive import Parts, to_json
+from rulener.learn.background import Background
+from rulener.learn.learners import DEFAULT_SELECTION, Learner
+from rulener.learn.lesson import Example, Lesson, Progress
+from rulener.learn.model import BACKGROUND_PART, NAMES_PART, POS_PART, Model
+from rulener.learn.pos import PosCounts
+from rulener.learn.tags import MOST_LABELS, Run
+from rulener.learn.vocabulary import Vocabulary
+from rulener.matching.document import Document
+
+MOST_LABELLED_TOKENS = 5_000_000
+MOST_RAW_TOKENS = 2_000_000
+
+
+def quietly(stage: str, done: int, total: int | None) -> None:
+    """Progress that nobody is shown."""
+
+
+def count_pos(engine: Engine, texts: Iterable[Text]) -> PosCounts:
+    counts, file = PosCounts(), None
+    for text in texts:
+        file = text.file
+        if text.pos and text.word_spans:
+            words = zip(chain.from_iterable(text.word_spans), chain.from_iterable(text.pos), strict=True)
+            counts.add(engine.matcher.read(text.text), ((start, end, tag) for (start, end), tag in words))
+    if not counts.tags:
+        reason = "no parts of speech to learn from; give CoNLL-U, or columns of word, part of speech and label"
+        raise InputError(reason, file) if file else RulenerError(reason)
+    return counts
+
+
+def prepare(engine: Engine, texts: Iterable[Text], pos: PosCounts | None = None) -> Lesson:
+    """Learn from the texts that have labels, and count the words of the others. If none has, learn from the rules."""
+    # Words seen once are guessed, so that the tags are as often wrong as they will be on new text.
+    tagger = pos.tagger(at_least=2) if pos else None
+    labelled: list[Example] = []
+    raw: list[Example] = []
+    labelled_tokens = raw_tokens = 0
+    for text in texts:
+        if text.entities is None and raw_tokens > MOST_RAW_TOKENS:
+            continue
+        document = engine.matcher.read(text.text, with_sentences=True)
+        if tagger:
+            engine.matcher.add_pos(document, tagger.pos_tags(document))
+        engine.matcher.run(document)
+        if text.entities is None:
+            raw.append(Example(document, sorted((f.first, f.after, f.entity.label) for f in document.found.values())))
+            if (raw_tokens := raw_tokens + len(document.forms)) > MOST_RAW_TOKENS:
+                warnings.warn(f"raw text after the first {MOST_RAW_TOKENS:,} tokens is not used", InputWarning, 2)
+        else:
+            labelled.append(Example(document, _names(document, text)))
+            if (labelled_tokens := labelled_tokens + len(document.forms)) > MOST_LABELLED_TOKENS:
+                reason = f"a model learns from at most {MOST_LABELLED_TOKENS:,} labelled tokens; give fewer files"
+                raise InputError(reason, text.file, text.line)
+    _check(engine, labelled, raw)
+    counted = Vocabulary()
+    for document, _ in raw if labelled else ():
+        counted.cases.add(document)
+    return Lesson(engine, labelled or raw, not labelled, pos is not None, counted)
+
+
+def _names(document: Document, text: Text) -> list[Run]:
+    """The gold in whole tokens. Of names that overlap, the first and longest stays; a blank line ends a name."""
+    names: list[Run] = []
+    for start, end, label in sorted(text.entities or (), key=lambda span: (span.start, -span.end)):
+        first, after = document.tokens_at(start, end)
+        if first < after and (not names or names[-1][1] <= first):
+            names.append((first, next((t for t in range(first, after) if not document.forms[t]), after), label))
+    return names
+
+
+def _check(engine: Engine, labelled: list[Example], raw: list[Example]) -> None:
+    labels = {label for _, names in labelled or raw for _, _, label in names}
+    if not any(any(document.forms) for document, _ in labelled + raw):
+        raise RulenerError("the corpus is empty, so there is nothing to learn from")
+    if len(labels) > MOST_LABELS:
+        raise RulenerError(f"a model has at most {MOST_LABELS} labels, and this corpus has {len(labels):,}")
+    if labels:
+        return
+    if labelled:
+        raise RulenerError("no name is labelled in the corpus; to learn from what the rules tag, add --ignore-labels")
+    if engine.rules.labels:
+        raise RulenerError("the corpus has no labels and the rules find nothing in it: there is nothing to learn from")
+    raise RulenerError("the corpus has no labels; give a labelled corpus, or rules to learn from, such as -r nl")
+
+
+def require_extra(learner: Learner) -> None:
+    with needs_extra("learn"):
+        import_module("pycrfsuite" if learner is Learner.CRF else "sklearn")
+
+
+def fit(
+    lesson: Lesson, learner: Learner, select: int = DEFAULT_SELECTION, progress: Progress = quietly
+) -> tuple[dict[str, Any], Parts]:
+    """The learner's weights: what goes into JSON, and arrays."""
+    require_extra(learner)
+    if learner is Learner.CRF:
+        from rulener.learn.fit_crf import fit_crf
+
+        return fit_crf(lesson, progress), {}
+    from rulener.learn.fit_classifiers import Table
+
+    return Table(lesson, select, progress).fit(learner.members)
+
+
+def assemble(lesson: Lesson, learner: Learner, fitted: tuple[dict[str, Any], Parts], pos: PosCounts | None) -> Model:
+    weights, arrays = fitted
+    names = {
+        "learner": learner.value,
+        "labels": lesson.labels,
+        "from_rules": lesson.from_rules,
+        **asdict(lesson.gate),
+        "words": lesson.vocabulary.table(),
+        "weights": weights,
+    }
+    return _model(lesson.background, pos, {NAMES_PART: to_json(names), **arrays})
+
+
+def pos_model(pos: PosCounts) -> Model:
+    """A model that only gives parts of speech."""
+    return _model(Background([], [], [], []), pos, {})
+
+
+def _model(background: Background, pos: PosCounts | None, parts: Parts) -> Model:
+    tagger = {POS_PART: to_json(pos.tagger().to_plain())} if pos else {}
+    return Model(archive.write({BACKGROUND_PART: to_json(asdict(background)), **tagger, **parts}))
+
+
+def train(
+    engine: Engine,
+    texts: Iterable[Text],
+    learner: Learner = Learner.CRF,
+    pos_texts: Iterable[Text] | None = None,
+    select: int = DEFAULT_SELECTION,
+) -> Model:
+    """All the steps, without progress."""
+    pos = None if pos_texts is None else count_pos(engine, pos_texts)
+    lesson = prepare(engine, texts, pos)
+    return assemble(lesson, learner, fit(lesson, learner, select), pos)
