@@ -22,6 +22,9 @@ COMMANDS = {
     "eval": "rulener.cli.evaluate",
     "find": "rulener.cli.find",
     "explain": "rulener.cli.explain",
+    "train": "rulener.cli.train",
+    "convert": "rulener.cli.convert",
+    "lsp": "rulener.cli.lsp",
 }
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as shells report these signals
 

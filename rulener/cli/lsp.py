@@ -1,0 +1,18 @@
+"""`rulener lsp`"""
+
+from typing import Annotated
+
+import typer
+
+
+def run(
+    given_labels: Annotated[
+        list[str] | None,
+        typer.Option("--given-label", metavar="LABEL", help="A label of entities that the application passes in."),
+    ] = None,
+    stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # many clients pass it unasked
+) -> None:
+    """Serve an editor, over standard input and output."""
+    from rulener.editor.server import create_server
+
+    create_server(tuple(given_labels or ())).start_io()

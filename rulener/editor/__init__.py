@@ -1,0 +1,1 @@
+"""Rules in an editor: a language server, and a lexer for highlighting."""

@@ -1,0 +1,75 @@
+"""What is known of one open file, by the parser and checks that the command line uses."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from rulener.editor.roots import source_around
+from rulener.engine import Engine
+from rulener.errors import Place, RuleError
+from rulener.inspection.examples import run_examples
+from rulener.inspection.subject import Subject, given_lists
+from rulener.inspection.warnings import find_warnings
+from rulener.language.files import Files
+from rulener.language.resolve import resolve
+
+
+class Problem(NamedTuple):
+    kind: Literal["error", "warning", "unused", "note"]
+    message: str
+    place: Place
+
+
+class Analysis:
+    """`buffers` has the text of each open file, this one included, by its real path."""
+
+    def __init__(
+        self, path: str, buffers: Mapping[str, str], folders: Iterable[str] = (), given_labels: Iterable[str] = ()
+    ) -> None:
+        self.path, self.folder = path, posixpath.dirname(path)
+        self.lines = re.split("\r\n|\r|\n", buffers[path].removeprefix("\ufeff"))
+        self.source = source_around(path, Files(dict(buffers)), folders)
+        self.source.given_labels = tuple(given_labels)
+        self.rules = resolve(self.source)
+        self.pack = Subject.of(self.source).pack
+
+    def mistakes(self) -> list[Problem]:
+        problems = [Problem("error", error.reason, error.place) for error in self.rules.errors]
+        problems = [problem for problem in problems if problem.place.file == self.path]
+        if elsewhere := [error for error in self.rules.errors if error.file != self.path]:
+            problems.append(self._from_elsewhere(elsewhere[0], len(elsewhere) - 1))
+        for warning in find_warnings(self.rules, self.source):
+            if warning.place.file == self.path:
+                problems.append(
+                    Problem("unused" if warning.kind == "unused" else "warning", warning.reason, warning.place)
+                )
+        return problems
+
+    def failing_examples(self) -> Iterator[Problem]:
+        """Slower than `mistakes`, as it compiles the rules."""
+        own = [example for example in self.rules.examples if example.place.file == self.path]
+        if self.rules.errors or not own:
+            return
+        # An engine shuts the disk out of its files, which other requests may still be using.
+        files = self.source.files
+        source = replace(self.source, files=Files(dict(files.texts), dict(files.real_paths)))
+        try:
+            failures = run_examples(Engine(source)).failures
+        except RuleError as error:
+            yield Problem("note", f"the examples cannot be run here: {error.reason}", own[0].place)
+            return
+        absent = ", ".join(sorted(given_lists(self.source))) if failures else ""
+        for outcome in failures:
+            if outcome.example.place.file == self.path:
+                message = f"the example fails: {'; '.join(outcome.differences)}\ngot: {outcome.got}"
+                caveat = f"\nthe editor has no entries for the `given` lists: {absent}" * bool(absent)
+                yield Problem("note" if absent else "error", message + caveat, outcome.example.place)
+
+    def _from_elsewhere(self, error: RuleError, others: int) -> Problem:
+        """Shown at the import of the file at fault if there is one, and else at the top."""
+        name = posixpath.basename(error.file)
+        number = next((n for n, line in enumerate(self.lines) if "import" in line and name in line), 0)
+        message = f"{error.file}:{error.line}: {error.reason}" + f" (and {others} more in other files)" * bool(others)
+        return Problem("error", message, Place(self.path, number + 1, 1, self.lines[number], len(self.lines[number])))

@@ -1,0 +1,67 @@
+"""A Pygments lexer for rule files. editors/vscode has the same as a TextMate grammar."""
+# mypy: allow-untyped-calls
+
+from pygments.lexer import RegexLexer, bygroups, include, words
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
+
+from rulener.language.mistakes import KEYWORDS
+from rulener.text.tokens import SHAPES
+
+_NAME = r"\w+(?:\.\w+)?"
+_LIST_WORDS = [
+    "column",
+    "given",
+    "seen",
+    "partial",
+    "ignore",
+    "case",
+    "accents",
+    "fuzzy",
+    "suffixes",
+    "prefixes",
+    "any",
+]
+
+
+class RulenerLexer(RegexLexer):
+    name = "rulener"
+    aliases = ("rulener",)
+    filenames = ("*.rules",)
+
+    tokens = {  # noqa: RUF012
+        "root": [
+            (rf"(list)(\s+)({_NAME})", bygroups(Keyword, Whitespace, Name.Variable), "list"),
+            (rf"(import|phase)(\s+)({_NAME})", bygroups(Keyword, Whitespace, Name.Namespace)),
+            (r"(rule)(\s+)(\w+)(\s+)(priority)\b", bygroups(Keyword, Whitespace, Name.Function, Whitespace, Keyword)),
+            (r"(rule|veto|let)(\s+)(\w+)", bygroups(Keyword, Whitespace, Name.Function)),
+            (r'(example)(\s*)(")', bygroups(Keyword, Whitespace, String), "example"),
+            (words(KEYWORDS, suffix=r"\b"), Keyword),
+            include("pattern"),
+        ],
+        "list": [
+            (words(KEYWORDS, prefix="(?=", suffix=r"\b)"), Text, "#pop"),
+            (words(_LIST_WORDS, suffix=r"\b"), Keyword.Pseudo),
+            include("pattern"),
+        ],
+        "example": [
+            (r'"|$', String, "#pop"),
+            (r"(\])(\()([A-Z][A-Z0-9_]*)(\))", bygroups(String.Interpol, String.Interpol, Name.Class, String.Interpol)),
+            (r"\[", String.Interpol),
+            (r'\\.|[^"\\\[\]\n]+|.', String),
+        ],
+        "pattern": [
+            (r"\s+", Whitespace),
+            (r"#.*", Comment.Single),
+            (r'"(?:\\.|[^"\\\n])*(?:"(?:i\b)?)?', String),
+            (r"/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n])++/[a-z]*", String.Regex),
+            (rf"@{_NAME}", Name.Variable),
+            (r"(pos)(\s*)(=)(\s*)(\w*)", bygroups(Name.Builtin, Whitespace, Operator, Whitespace, Name.Constant)),
+            (words(SHAPES, suffix=r"\b"), Name.Builtin),
+            (r"(?:[A-Z][A-Z0-9_]*|_)\b", Name.Class),
+            (r"[-+]?\d+\b", Number.Integer),
+            (r"\w+(?=\s*:)", Name.Attribute),
+            (_NAME, Name),
+            (r"\(\?<?[=!]|\.\.\.|[-+]?=|[?*+|&!^$~]", Operator),
+            (r"[][(){}<>,:.]", Punctuation),
+        ],
+    }

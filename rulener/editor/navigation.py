@@ -1,0 +1,75 @@
+"""Where the name at the cursor is defined, and what it stands for."""
+
+import posixpath
+import re
+
+from rulener.editor.analysis import Analysis
+from rulener.editor.cursor import Cursor
+from rulener.errors import Place
+from rulener.inspection.subject import given_lists
+from rulener.inspection.writing import written
+from rulener.language import syntax
+from rulener.language.files import PACK_FILE
+from rulener.language.imports import Scope
+from rulener.language.ruleset import Macro, NameList, Rule
+
+ITEMS_SHOWN = 10
+_MOST_CHARACTERS = 1_000
+
+
+def definitions(analysis: Analysis, line: int, column: int) -> list[Place]:
+    """A label is defined by each rule that makes it."""
+    cursor, files = Cursor.at(analysis.lines[line], column), analysis.source.files
+    if cursor.kind == "string":
+        path = files.locate(analysis.folder, cursor.text.strip('"').replace("\\\\", "\\"))
+    elif cursor.follows("import"):
+        pack, _, extra = cursor.text.partition(".")
+        path = files.locate(files.packs_folder, f"{pack}/{extra or PACK_FILE}.rules")
+    else:
+        return [item.place for item in _named(analysis, cursor)]
+    return [Place(path, 1, 1, length=0)] if files.exists(path) else []
+
+
+def describe(analysis: Analysis, line: int, column: int) -> str | None:
+    """In Markdown. What comes from the user's files stands in a code block."""
+    match _named(analysis, Cursor.at(analysis.lines[line], column)):
+        case [NameList() as names]:
+            heading = f"list `{names.name}`: {size_of(names)}"
+            if names.name in given_lists(analysis.source):
+                heading += ", and those that the application gives"
+            origins = [f"# {posixpath.basename(file)}" for file in names.files[:ITEMS_SHOWN]]
+            return heading + _code([*origins, *_first([*map(syntax.quote, names.names[: ITEMS_SHOWN + 1])])])
+        case [Macro() as macro]:
+            others = {other.pattern: name for name, other in analysis.rules.macros.items()}
+            return f"macro `{macro.name}`" + _code([written(macro.pattern, others)[:_MOST_CHARACTERS]])
+        case [Rule(), *_] as rules:
+            return "made by" + _code(_first([f"rule {rule.name}" for rule in rules]))
+    return None
+
+
+def size_of(names: NameList) -> str:
+    sources = (memory.source for memory in names.memories)
+    seen = [f"seen {'.'.join(filter(None, [source.label, source.part]))}" for source in sources]
+    count = f"{len(names.names):,} {'entry' if len(names.names) == 1 else 'entries'}"
+    return ", ".join(([count] if names.names or not seen else []) + seen)
+
+
+def _named(analysis: Analysis, cursor: Cursor) -> list[NameList | Macro | Rule]:
+    rules, name = analysis.rules, cursor.text.removeprefix("@").rstrip(".")
+    if cursor.kind != "name" or cursor.after.lstrip().startswith(":"):  # a part or a rule may have a macro's name
+        return []
+    if (label := name.partition(".")[0]) in rules.labels:
+        return [rule for rule in rules.rules.values() if label in rule.labels and not rule.is_veto]
+    defined = rules.lists if cursor.text.startswith("@") or cursor.follows("list") else rules.macros
+    found = defined.get(Scope(analysis.pack, analysis.folder).qualify(name))
+    return [found] if found else []
+
+
+def _first(lines: list[str]) -> list[str]:
+    return lines[:ITEMS_SHOWN] + ["# ..."] * (len(lines) > ITEMS_SHOWN)
+
+
+def _code(lines: list[str]) -> str:
+    text = "\n".join(lines)
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"\n\n{fence}rulener\n{text}\n{fence}" if text else ""

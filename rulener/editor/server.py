@@ -1,0 +1,165 @@
+"""The language server: the protocol's messages, to and from an `Analysis`."""
+
+import asyncio
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+from rulener.editor.analysis import Analysis, Problem
+from rulener.editor.completion import complete
+from rulener.editor.navigation import definitions, describe
+from rulener.errors import Place
+from rulener.extras import needs_extra
+from rulener.language.files import Files
+
+with needs_extra("lsp"):
+    from lsprotocol import types
+    from pygls.lsp.server import LanguageServer
+    from pygls.uris import to_fs_path, uri_scheme
+
+_TYPING_PAUSE = 0.15  # seconds
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "unused": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
+_KINDS = {
+    "list": types.CompletionItemKind.Variable,
+    "macro": types.CompletionItemKind.Function,
+    "label": types.CompletionItemKind.Class,
+    "test": types.CompletionItemKind.Constant,
+    "keyword": types.CompletionItemKind.Keyword,
+    "pack": types.CompletionItemKind.Module,
+    "phase": types.CompletionItemKind.Module,
+}
+
+
+class Server(LanguageServer):
+    """Analysis runs in threads, so the editor is answered while a large list loads."""
+
+    def __init__(self, given_labels: tuple[str, ...] = ()) -> None:
+        # Whole texts, as pygls applies an edit to the wrong line after a character such as U+2028.
+        super().__init__("rulener", _version(), types.TextDocumentSyncKind.Full)
+        self.given_labels = given_labels
+        self._analyses: dict[str, asyncio.Task[Analysis]] = {}
+        self._checking: asyncio.Task[None] | None = None
+        self._latest = ""
+
+    def changed(self, uri: str | None = None) -> None:
+        """Any open file may depend on the one that changed, so all are checked again."""
+        self._analyses, self._latest = {}, uri or self._latest
+        if self._checking is None or self._checking.done():
+            self._checking = asyncio.create_task(self._check_until_settled())
+
+    async def analysis(self, uri: str) -> Analysis:
+        if uri not in self._analyses:
+            documents = {**self.workspace.text_documents, uri: self.workspace.get_text_document(uri)}
+            buffers = {self._path(one): document.source for one, document in documents.items()}
+            work = asyncio.to_thread(Analysis, self._path(uri), buffers, self._folders(), self.given_labels)
+            self._analyses[uri] = asyncio.create_task(work)
+        return await asyncio.shield(self._analyses[uri])  # a cancelled request must not cancel it for the others
+
+    async def at(self, params: Any) -> tuple[Analysis, int, int]:
+        """The analysis, line and column of a request."""
+        analysis = await self.analysis(params.text_document.uri)
+        line = min(params.position.line, len(analysis.lines) - 1)
+        position = types.Position(0, params.position.character)
+        column = self.workspace.position_codec.position_from_client_units([analysis.lines[line]], position).character
+        return analysis, line, column
+
+    def range_of(self, place: Place) -> types.Range:
+        def position(column: int) -> types.Position:
+            return types.Position(place.line - 1, self.workspace.position_codec.client_num_units(place.source[:column]))
+
+        return types.Range(position(place.column - 1), position(place.column - 1 + place.length))
+
+    def publish(self, uri: str, problems: list[Problem]) -> None:
+        diagnostics = [
+            types.Diagnostic(
+                self.range_of(problem.place),
+                problem.message,
+                _SEVERITIES[problem.kind],
+                source="rulener",
+                tags=[types.DiagnosticTag.Unnecessary] if problem.kind == "unused" else None,
+            )
+            for problem in problems
+        ]
+        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics))
+
+    async def _check_until_settled(self) -> None:
+        """One check at a time, however fast the typing. Each change replaces `_analyses`, which marks a check stale."""
+        checked = None
+        while checked is not self._analyses:
+            checked = self._analyses
+            await asyncio.sleep(_TYPING_PAUSE)
+            for uri in sorted(self.workspace.text_documents, key=lambda uri: uri != self._latest):
+                if checked is self._analyses:
+                    problems = await self._problems(uri)
+                    if checked is self._analyses:
+                        self.publish(uri, problems)
+
+    async def _problems(self, uri: str) -> list[Problem]:
+        try:
+            analysis = await self.analysis(uri)
+            return await asyncio.to_thread(lambda: [*analysis.mistakes(), *analysis.failing_examples()])
+        except Exception as error:  # or the editor would go on showing old results, as if they held
+            return [Problem("error", f"rulener could not check this file: {error!r}", Place("", 1, 1))]
+
+    def _folders(self) -> list[str]:
+        uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
+        return [path for uri in uris if uri and (path := to_fs_path(uri))]
+
+    def _path(self, uri: str) -> str:
+        """A buffer that was never saved counts as a file in the workspace's folder."""
+        if uri_scheme(uri) == "file" and (path := to_fs_path(uri)):
+            return Files().locate(".", path)
+        return Files().locate(next(iter(self._folders()), "."), uri.replace("/", "_"))
+
+
+def _version() -> str:
+    try:
+        return version("rulener")
+    except PackageNotFoundError:
+        return "0"
+
+
+def create_server(given_labels: tuple[str, ...] = ()) -> Server:
+    server = Server(given_labels)
+
+    for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_SAVE):
+        server.feature(method)(lambda params: server.changed(params.text_document.uri))
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(lambda params: server.changed())
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def close(params: types.DidCloseTextDocumentParams) -> None:
+        server.publish(params.text_document.uri, [])
+        server.changed()
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["@", "<", "."]))
+    async def completion(params: types.CompletionParams) -> list[types.CompletionItem]:
+        analysis, line, column = await server.at(params)
+        start, suggestions = complete(analysis, line, column)
+        typed = server.range_of(Place(analysis.path, line + 1, start + 1, analysis.lines[line], column - start))
+        return [
+            types.CompletionItem(text, kind=_KINDS[kind], detail=detail or kind, text_edit=types.TextEdit(typed, text))
+            for text, kind, detail in suggestions
+        ]
+
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    async def definition(params: types.DefinitionParams) -> list[types.Location]:
+        analysis, line, column = await server.at(params)
+        return [
+            types.Location(
+                params.text_document.uri if place.file == analysis.path else Path(place.file).as_uri(),
+                server.range_of(place),
+            )
+            for place in definitions(analysis, line, column)
+        ]
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        text = describe(*await server.at(params))
+        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text)) if text else None
+
+    return server

@@ -1,0 +1,1 @@
+"""rulener inside other tools."""
