@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import inf, prod
 from typing import NamedTuple
 from unicodedata import normalize
@@ -111,16 +111,30 @@ def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
         return None
 
 
+def _mirrored(pieces: Iterator[str]) -> str:
+    choices: list[list[str]] = [[]]
+    for piece in takewhile(")".__ne__, pieces):
+        if piece == "|":
+            choices.append([])
+        elif choices[-1] and (repeat := _REPEAT.match(piece)):
+            choices[-1][-1] += repeat[0]  # Lazy or possessive, it matches no more than a greedy one.
+        else:
+            choices[-1].append(f"{piece}{_mirrored(pieces)})" if piece[0] == "(" else piece)
+    return "|".join("".join(reversed(items)) for items in choices)
+
+
 def for_ends(expression: syntax.Expression) -> regex.Pattern[str] | None:
-    """The same for the ends of matches, where an expression has a wildcard that makes its beginning say little."""
-    source = expression.source
+    """The same for the reversed ends of matches, where a wildcard makes an expression's beginning say little.
+
+    regex has a flag to match in reverse, but with it partial matches are missed.
+    """
+    source = normalize("NFC", expression.source)
     pieces = _PIECE.findall(source)
     has_wildcard = any(piece == "." and _REPEAT.match(following) for piece, following in pairwise(pieces))
-    is_possessive = any(_REPEAT.match(piece) and piece[1:].endswith("+") for piece in pieces)
-    depends_on_direction = is_possessive or _ASSERTIONS.intersection(pieces) or re.search(r"\(\?(?!i?:)", source)
-    if not has_wildcard or depends_on_direction or _EXOTIC.search(source):
+    is_simple = not (_ASSERTIONS.intersection(pieces) or "{" in pieces or re.search(r"\(\?(?!:)|\\[xuUL0]", source))
+    if not (has_wildcard and is_simple) or _EXOTIC.search(source):
         return None
-    return _compile(f"(?r){source}", expression.ignore_case)
+    return _compile(_mirrored(iter(pieces)), expression.ignore_case)
 
 
 def harmless_length(expression: syntax.Expression) -> int:

@@ -29,7 +29,7 @@ class ExpressionTest:
         return self._beginnings is None or self._matches(self._beginnings, text, True)
 
     def may_end_with(self, text: str) -> bool:
-        return self._ends is None or self._matches(self._ends, text, True)
+        return self._ends is None or self._matches(self._ends, text[::-1], True)
 
     def facts(self, text: str, touches_next: bool = True) -> int:
         facts = self.hits if self._matches(self._whole, text, False) else 0

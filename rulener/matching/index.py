@@ -58,7 +58,9 @@ class Index:
         else:
             facts = reduce(or_, filter(None, map(self.facts_of.get, keys)), 0)
         if touches_next and speller.options.suffixes:
-            found = reduce(or_, map(self._facts_of_spelling, speller.unfinished(text)), facts)
+            found = facts
+            for key in speller.unfinished(text):
+                found |= self._facts_of_spelling(key)
             facts |= (found & self.hits) << OPENS | found & self.hits << CONTINUES
         if touches_next and speller.begun_prefixes and speller.fold(text) in speller.begun_prefixes:
             facts |= self.hits << OPENS

@@ -71,8 +71,8 @@ class Lexicon:
                 if names.names:
                     index.add(names.spellings(), names.names, hit)
 
-    def _grouped_by_fold(self) -> list[tuple[Fold, dict[str, int], Sieve | None, list[Index]]]:
-        """For each way of folding: the spellings that need no more than that, and the indexes that do, sieved."""
+    def _grouped_by_fold(self) -> list[tuple[Fold, list[dict[str, int]], Sieve | None, list[Index]]]:
+        """For each way of folding: its tables of spellings, and its indexes with affixes or slips behind a sieve."""
         groups: dict[Options, list[Index]] = {}
         for index in self._filled:
             if (options := index.speller.options) != Options():
@@ -81,7 +81,7 @@ class Lexicon:
         for options, indexes in groups.items():
             loose = [index for index in indexes if index.speller.options != options]
             sieve = Sieve((index, 1 << number) for number, index in enumerate(loose)) if loose else None
-            grouped.append((options.fold, self._index(options).facts_of, sieve, loose))
+            grouped.append((options.fold, [index.facts_of for index in indexes], sieve, loose))
         return grouped
 
     def _facts(self, form: str) -> int:
@@ -89,8 +89,11 @@ class Lexicon:
         facts = shape(form)
         if form.isalnum():
             facts |= self._plain.get(form, 0)
-            for fold, exact, sieve, loose in self._by_fold:
-                facts |= exact.get(folded := fold(form), 0)
+            for fold, tables, sieve, loose in self._by_fold:
+                folded = fold(form)
+                for table in tables:
+                    if folded in table:
+                        facts |= table[folded]
                 if sieve and (passed := sieve.passes(folded)):
                     for number in members(passed):
                         facts |= loose[number].facts(form)

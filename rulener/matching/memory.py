@@ -122,11 +122,13 @@ class Recall:
 
     def _possible_forms(self, document: Document, index: Index) -> set[str]:
         """The document's forms that can be a name or start one, and a few more."""
-        speller, useful = self.speller, index.hits | index.hits << OPENS
+        speller = self.speller
         words, others = document.distinct_forms()
-        if speller.has_affixes or speller.options.fuzzy:
-            possible = set(Sieve([(index, 1)]).sift(words, speller.fold("\n".join(words))))
-            return possible.union(form for form in others if len(form) > 1 or index.facts(form) & useful)
-        folded = words if speller.fold is str else speller.fold("\n".join(words)).split("\n")
+        lines = speller.fold("\n".join(words))
+        folded = words if speller.fold is str else lines.split("\n")
         possible = set(compress(words, map(index.facts_of.__contains__, folded)))
-        return possible.union(form for form in others if self._spelled[form] in index.facts_of)
+        possible.update(compress(others, map(index.facts_of.__contains__, map(self._spelled.__getitem__, others))))
+        if speller.has_affixes or speller.options.fuzzy:
+            possible.update(Sieve([(index, 1)]).sift(words, lines))
+            possible.update(form for form in others if len(form) > 1 or speller.may_be_affix(form))
+        return possible

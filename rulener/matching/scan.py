@@ -20,39 +20,28 @@ from rulener.matching.verdicts import Lengths, Verdicts
 Underway = tuple[tuple[int, int, int], ...]
 """Longer matches that the scan is inside: their length, the tokens still to come, and their SPAN nodes."""
 
+_StateKey = tuple[int, Lengths, int, Underway]
+
 _look_up: Any = dict.__getitem__
 _outcome = attrgetter("outcome")
 
 
-class Carry(dict[tuple[int, Lengths], "State"]):
-    """What a state hands on to the next position. States that agree on it share the work on their successors."""
-
-    __slots__ = ("nodes", "relevant", "scanner", "underway")
-
-    def __init__(self, scanner: "Scanner", nodes: int, underway: Underway) -> None:
-        self.scanner, self.nodes, self.underway = scanner, nodes, underway
-        self.relevant = -1 if scanner.behind else nodes | scanner.assertions
-        for _, _, spans in underway:
-            self.relevant |= spans
-
-    def __missing__(self, verdict: tuple[int, Lengths]) -> "State":
-        scanner = self.scanner
-        return scanner.budget.store(self, verdict, scanner.successor(self, *verdict), scanner.set_size)
-
-
 class State(Table[Symbol, "State"]):
-    """`state[symbol]` is the next state. `outcome` is what the scan is for, and false at most positions."""
+    """`state[symbol]` is the next state. `outcome` is what the scan is for, and false at most positions.
 
-    __slots__ = ("carry", "lengths", "outcome", "reach")
+    `reach` has the nodes from which a match can be finished here, and `lengths` the SPAN nodes among them.
+    `carried` and `underway` are what the next token needs.
+    """
 
-    def __init__(self, carry: Carry, reach: int, lengths: Lengths) -> None:
-        self.carry, self.reach, self.lengths = carry, reach, lengths
-        self.outcome: Any = carry.scanner.outcome_of(self)
+    __slots__ = ("carried", "lengths", "outcome", "reach", "scanner", "underway")
+
+    def __init__(self, scanner: "Scanner", reach: int, lengths: Lengths, carried: int, underway: Underway) -> None:
+        self.scanner, self.reach, self.lengths, self.carried, self.underway = scanner, reach, lengths, carried, underway
+        self.outcome: Any = scanner.outcome_of(self)
 
     def __missing__(self, symbol: Symbol) -> "State":
-        carry = self.carry
-        passing, lengths = carry.scanner.verdicts[symbol]
-        return carry.scanner.budget.store(self, symbol, carry[passing & carry.relevant, lengths])
+        scanner = self.scanner
+        return scanner.budget.store(self, symbol, scanner.successor(self, symbol))
 
 
 class Scanner:
@@ -74,8 +63,9 @@ class Scanner:
                 earlier[following].append(node)
         self._before = Spread(len(earlier), lambda nodes: graph.closure(nodes, earlier, Kind.ASSERT), budget)
         self._prepare_looks(builder)
-        self._carries = Computed[tuple[int, Underway], Carry](lambda key: Carry(self, *key), budget, 3 * self.set_size)
-        self._states = Computed(self._state, budget, 3 * self.set_size)
+        self._closed = Computed(self._close, budget, 4 * self.set_size)
+        self._states = Computed[_StateKey, State](lambda key: State(self, *key), budget, 2 * self.set_size)
+        self._plain_states = Computed(self._plain_state, budget, self.set_size)
 
     def _prepare_looks(self, builder: Builder) -> None:
         graph = builder.graph
@@ -111,23 +101,27 @@ class Scanner:
             states.reverse()
         return states
 
-    def successor(self, carry: Carry, passing: int, lengths: Lengths) -> State:
-        # A position's features are on the token to its right, which a rightward scan has not taken yet.
-        if self.behind:
-            reach, wanted = self._close(carry.nodes, passing)
-            taken, _, underway = self._take(wanted, carry.underway, passing, lengths)
+    def successor(self, state: State, symbol: Symbol) -> State:
+        passing, lengths = self.verdicts[symbol]
+        holding = passing & self.assertions
+        if self.behind:  # A position's features are on the token to its right, which this scan has not taken yet.
+            reach, wanted = self._closed[state.carried | holding]
+            taken, _, underway = self._take(wanted, state.underway, passing, lengths)
             return self._states[reach & self._reporters, (), taken, underway]
-        taken, finished, underway = self._take(carry.nodes, carry.underway, passing, lengths)
-        reach, wanted = self._close(taken, passing)
+        if not (lengths or state.underway):
+            return self._plain_states[state.carried & passing & self._tokens | holding]
+        taken, finished, underway = self._take(state.carried, state.underway, passing, lengths)
+        reach, wanted = self._closed[taken | holding]
         return self._states[reach, finished, wanted, underway]
 
-    def _state(self, key: tuple[int, Lengths, int, Underway]) -> State:
-        return State(self._carries[key[2:]], key[0], key[1])
+    def _plain_state(self, passed: int) -> State:
+        reach, wanted = self._close(passed)
+        return self._states[reach, (), wanted, ()]
 
     def _take(self, wanted: int, underway: Underway, passing: int, lengths: Lengths) -> tuple[int, Lengths, Underway]:
         """Read one token: the nodes that it completes, the longer matches among them, and those that go on."""
         taken = wanted & passing & self._tokens
-        if not underway and not lengths:
+        if not (underway or lengths):
             return taken, (), ()
         finished, going_on = [], []
         for length, left, spans in (*underway, *((length, length, spans & wanted) for length, spans in lengths)):
@@ -140,15 +134,17 @@ class Scanner:
                 taken |= spans
         return taken, tuple(sorted(finished, reverse=True)), tuple(going_on)
 
-    def _close(self, taken: int, passing: int) -> tuple[int, int]:
-        """All the nodes that reach `taken` or the end without a token, and the nodes that lead to those by one."""
-        reach = taken | 1 << ACCEPT
+    def _close(self, passed: int) -> tuple[int, int]:
+        """From the nodes that took a token and the assertions that hold: all the nodes that reach the former or the
+        end without a token, and the nodes that lead to those by one.
+        """
+        holding = passed & self.assertions
+        reach = passed ^ holding | 1 << ACCEPT
         front = self._before(reach)
-        holding = passing & self.assertions
         for looks in (*self._looks, 0):
-            while passed := front & holding & ~reach:
-                reach |= passed
-                front |= self._before(passed)
+            while opened := front & holding & ~reach:
+                reach |= opened
+                front |= self._before(opened)
             reach |= front & self._free
             if looks:
                 holding |= (self._looks_matched[reach & self._bodies] ^ self._negative) & looks

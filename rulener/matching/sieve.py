@@ -8,32 +8,34 @@ from rulener.matching.features import CONTINUES, OPENS
 from rulener.matching.index import Index
 
 EDGE = "\n"
-LONGEST_NEEDLE = 10
+LONGEST_NEEDLE = 7
 
 
 def _needles(index: Index) -> Iterator[str]:
-    """Pieces of which every word that is anything to the index has one, `EDGE` standing for its ends."""
+    """Pieces of which a word has one if it is something to the index by an affix or a slip. `EDGE` is its ends."""
     speller, options = index.speller, index.speller.options
-    may_have_prefix = index.hits | index.hits << OPENS if speller.has_prefixes else 0
+    yield from (EDGE + start for start in speller.begun_prefixes)
+    may_have_prefix = index.hits | index.hits << OPENS if options.any_prefix else 0
     may_have_ending = index.hits | index.hits << CONTINUES if options.suffixes else 0
     for word, facts in index.facts_of.items():
-        if " " in word:
+        if " " in word or not (facts & (may_have_prefix | may_have_ending) or options.fuzzy):
             continue
         left, right = "" if facts & may_have_prefix else EDGE, "" if facts & may_have_ending else EDGE
-        if not right and speller.replaced:
-            # With a slip in it, the word may end in what an ending replaces although the entry does not.
-            lost = next((old for old in speller.replaced if options.fuzzy or word.endswith(old)), "")
-            word = word[: max(0, len(word) - len(lost) - options.fuzzy)]
-        if options.fuzzy:  # A slip touches two neighbouring letters at most.
+        if options.fuzzy:
+            # With its slip, the word may end in what an ending replaces. A slip touches two neighbours at most.
+            lost = max((len(old) + 1 for old, _ in speller.replacements), default=0) if not right else 0
+            word = word[: max(0, len(word) - lost)]
             yield (left + word[: len(word) // 2])[:LONGEST_NEEDLE]
             yield (word[len(word) // 2 + 1 :] + right)[-LONGEST_NEEDLE:]
-        else:
-            yield (left + word + right)[:LONGEST_NEEDLE] if left else (word + right)[-LONGEST_NEEDLE:]
-    yield from (EDGE + start + EDGE for start in speller.begun_prefixes)
+            continue
+        yield (left + word + right)[:LONGEST_NEEDLE] if left else (word + right)[-LONGEST_NEEDLE:]
+        for old, initial in speller.replacements if not right else ():
+            if word.endswith(old):
+                yield (left + word.removesuffix(old) + initial)[:LONGEST_NEEDLE]
 
 
 class Sieve:
-    """Tells which of some indexes, each with a bit, a folded word of letters and digits can be anything to."""
+    """Tells which of some indexes, each with a bit, can know a folded word of letters and digits in another form."""
 
     def __init__(self, indexes: Iterable[tuple[Index, int]]) -> None:
         self._automaton = Automaton(STORE_ANY)

@@ -49,7 +49,7 @@ class Speller:
         self.has_prefixes = bool(options.prefixes or options.any_prefix)
         self.has_affixes = self.has_prefixes or bool(options.suffixes)
         changes = [self.fold(spaced(ending)).rpartition(">")[::2] for ending in options.suffixes]
-        self.replaced = tuple(sorted({old for old, _ in changes if old}, key=len, reverse=True))
+        self.replacements = {(old, new[:1] * new[:1].isalnum()) for old, new in changes if old}
         self._endings = _Endings(changes)
         begun = [(old, start) for old, new in changes for start in _beginnings(new) if start != new]
         self._begun_endings, self._begun = _Endings(begun), tuple({start for _, start in begun})
@@ -79,7 +79,7 @@ class Speller:
 
     def _stems(self, text: str, endings: _Endings) -> list[str]:
         folded = self.fold(text)
-        cuts = endings.cuts(folded)
+        cuts = endings.cuts(folded) if self.options.suffixes else [(len(folded), "")]
         starts = self._starts(text, folded) if self.has_prefixes else (0,)
         stems = [folded[start:end] + old for end, old in cuts for start in starts if start < end + bool(old)]
         return stems if "".join(stems).isalnum() else list(map(spelling, stems))

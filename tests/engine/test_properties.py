@@ -1,10 +1,11 @@
 """The fast engine against the naive one, and what must hold for any text and any rule file."""
 
 import pickle
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 import pytest
+import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -118,3 +119,17 @@ def test_damaged_rules_load_or_raise_rule_error(random, pieces):
         assert all(one.line >= 1 and one.column >= 1 and str(one) for one in error.errors)
     else:
         assert engine.tag("") == []
+
+
+EXPRESSION_ITEMS = ["a", "b", "aab", "aba", ".", ".", "[ab]", "(a|ba)", "(?:b.|A)", "(?>a+)", r"a\B", "(?!ab)", "(?=a)"]
+REPEATS = ["", "", "", "?", "*", "+", "+?", "++", "{2}", "{1,2}"]
+SHORT_WORDS = ["".join(letters) for size in range(1, 6) for letters in product("abA", repeat=size)]
+
+
+@settings(seeded, max_examples=200)
+@given(randoms)
+def test_no_shortcut_loses_a_match_of_an_expression(random):
+    source = "".join(random.choice(EXPRESSION_ITEMS) + random.choice(REPEATS) for _ in range(random.randint(1, 4)))
+    source = source.replace(r"\B", r"\B.")
+    found = rulener.compile(f"rule r: X(/{source}/)").tag(" ".join(SHORT_WORDS))
+    assert [entity.text for entity in found] == [word for word in SHORT_WORDS if regex.fullmatch(source, word)]
