@@ -1,5 +1,6 @@
 """`rulener lsp`"""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -15,4 +16,5 @@ def run(
     """Serve an editor, over standard input and output."""
     from rulener.editor.server import create_server
 
-    create_server(tuple(given_labels or ())).start_io()
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # pygls closes the stream that it is given
+        create_server(tuple(given_labels or ())).start_io(stdout=output)

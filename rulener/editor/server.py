@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rulener.editor.analysis import Analysis, Problem
+from rulener.editor.colours import LEGEND, semantic_tokens
 from rulener.editor.completion import complete
 from rulener.editor.navigation import definitions, describe
 from rulener.errors import Place
@@ -54,8 +55,8 @@ class Server(LanguageServer):
 
     async def analysis(self, uri: str) -> Analysis:
         if uri not in self._analyses:
-            documents = {**self.workspace.text_documents, uri: self.workspace.get_text_document(uri)}
-            buffers = {self._path(one): document.source for one, document in documents.items()}
+            documents = [*self.workspace.text_documents.values(), self.workspace.get_text_document(uri)]
+            buffers = {self._path(document.uri): document.source for document in documents}
             work = asyncio.to_thread(Analysis, self._path(uri), buffers, self._folders(), self.given_labels)
             self._analyses[uri] = asyncio.create_task(work)
         return await asyncio.shield(self._analyses[uri])  # a cancelled request must not cancel it for the others
@@ -93,7 +94,8 @@ class Server(LanguageServer):
         while checked is not self._analyses:
             checked = self._analyses
             await asyncio.sleep(_TYPING_PAUSE)
-            for uri in sorted(self.workspace.text_documents, key=lambda uri: uri != self._latest):
+            uris = [document.uri for document in self.workspace.text_documents.values()]  # its keys are unescaped
+            for uri in sorted(uris, key=lambda uri: uri != self._latest):
                 if checked is self._analyses:
                     problems = await self._problems(uri)
                     if checked is self._analyses:
@@ -161,5 +163,10 @@ def create_server(given_labels: tuple[str, ...] = ()) -> Server:
     async def hover(params: types.HoverParams) -> types.Hover | None:
         text = describe(*await server.at(params))
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text)) if text else None
+
+    @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensLegend(LEGEND, []))
+    def colours(params: types.SemanticTokensParams) -> types.SemanticTokens:
+        text = server.workspace.get_text_document(params.text_document.uri).source
+        return types.SemanticTokens(semantic_tokens(text, server.workspace.position_codec.client_num_units))
 
     return server

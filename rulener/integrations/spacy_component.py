@@ -38,6 +38,8 @@ Span.set_extension("rulener", getter=_details_of, force=True)
     "rulener",
     default_config={
         "rules": None,
+        "model": None,
+        "threshold": None,
         "lists": {},
         "hard_lines": False,
         "use_ents": True,
@@ -52,6 +54,8 @@ def make_component(
     nlp: Language,
     name: str,
     rules: str | None,
+    model: str | None,
+    threshold: float | None,
     lists: dict[str, list[Any]],
     hard_lines: bool,
     use_ents: bool,
@@ -59,9 +63,9 @@ def make_component(
     spans_key: str | None,
     split_tokens: bool,
 ) -> "Component":
-    if not rules:
+    if not rules and not model:
         raise RulenerError('name the rules to use: nlp.add_pipe("rulener", config={"rules": "nl"}), or a .rules file')
-    options = {"lists": lists, "hard_lines": hard_lines}
+    options = {"lists": lists, "hard_lines": hard_lines, "model": model, "threshold": threshold}
     return Component(nlp, name, rules, options, given_labels, use_ents, spans_key, split_tokens)
 
 
@@ -72,7 +76,7 @@ class Component:
         self,
         nlp: Language,
         name: str,
-        rules: str,
+        rules: str | None,
         options: dict[str, Any],
         given_labels: Iterable[str],
         use_ents: bool,
@@ -90,7 +94,8 @@ class Component:
     @property
     def labels(self) -> tuple[str, ...]:
         """Empty until the rules are loaded, as `spacy.load` reads this before it hands over the saved ones."""
-        return tuple(sorted(self._engine.rules.labels)) if self._engine else ()
+        engine = self._engine
+        return tuple(sorted(engine.rules.labels.union(getattr(engine.model, "labels", ())))) if engine else ()
 
     def initialize(self, get_examples: Any = None, *, nlp: Language | None = None) -> None:
         """Load the rules now, so that a mistake in them shows at once."""
@@ -115,10 +120,10 @@ class Component:
         return {} if self.spans_key is not None else get_ner_prf(examples)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return to_snapshot(self.engine.source)
+        return to_snapshot(self.engine)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = (), file: str = "<bytes>") -> Self:
-        self._engine = Engine(from_snapshot(data, file), self._options["hard_lines"])
+        self._engine = from_snapshot(data, file, self._options["hard_lines"], self._options["threshold"])
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -139,7 +144,8 @@ class Component:
         engine = self._engine
         if engine is None:
             declared = sorted(labels.union(map(rule_label, [*self._given_labels, *self._earlier_labels()])))
-            engine = self._engine = rulener.load(self._rules, given_labels=declared, **self._options)
+            load = rulener.load if self._rules else rulener.compile
+            engine = self._engine = load(self._rules or "", given_labels=declared, **self._options)
         elif labels and not labels.issubset(engine.source.given_labels):
             source = replace(engine.source, given_labels=tuple(sorted(labels.union(engine.source.given_labels))))
             engine = self._engine = Engine(source, engine.hard_lines, engine.model)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -15,6 +14,7 @@ from rulener.corpus.output import whole_file
 from rulener.corpus.writers import Writer
 from rulener.engine import Engine
 from rulener.errors import InputError, RulenerError
+from rulener.learn.model import Model
 from rulener.parallel.documents import Tagging
 
 RECORD = ".rulener-run.json"
@@ -128,8 +128,11 @@ def _settings(job: ShardJob, engine: Engine) -> str:
     """A digest of all but the input that decides what a shard holds."""
     source = engine.source
     rules = [source.text, list(source.files.texts.values()), source.lists, engine.hard_lines]
-    options = json.dumps([rules, asdict(job.reading), job.suffix], sort_keys=True, default=str)
-    return sha256(options.encode() + (pickle.dumps(engine.model, 4) if engine.model else b"")).hexdigest()
+    model = (
+        [sha256(engine.model.to_bytes()).hexdigest(), engine.model.threshold] if isinstance(engine.model, Model) else []
+    )
+    settings = json.dumps([rules, model, asdict(job.reading), job.suffix], sort_keys=True, default=str)
+    return sha256(settings.encode()).hexdigest()
 
 
 def _output_name(name: str, suffix: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.parallel.samples import local_cluster, texts
+from tests.parallel.samples import GOLD, local_cluster, texts
 
 distributed = pytest.importorskip("distributed")
 
@@ -69,6 +69,20 @@ def test_results_of_other_rules_or_options_are_never_mixed_in(tag):
     assert "other rules, lists or options" in tag("in", "-o", "out").err
     Path("out/.rulener-run.json").write_text("[")
     assert "damaged" in tag("in", "-o", "out").err
+
+
+def test_a_model_goes_to_the_workers_and_counts_as_a_setting(tag, cli):
+    pytest.importorskip("pycrfsuite")
+    Path("news.jsonl").write_text(GOLD)
+    assert cli("train", "news.jsonl", "-o", "my.model").code == 0
+    arguments = ["news.jsonl", "--model", "my.model"]
+    alone = cli("tag", "-r", "my.rules", *arguments).out
+    assert '"confidence"' in alone
+    assert cli("tag", "-r", "my.rules", *arguments, "--workers", 2).out == alone
+    assert tag(*arguments, "-o", "out").code == 0
+    assert shards()["news.jsonl"].decode() == alone
+    assert "1 already done" in tag(*arguments, "-o", "out").err
+    assert "other rules" in tag(*arguments, "-o", "out", "--threshold", 0.9).err
 
 
 def test_a_bad_file_has_no_shard_and_is_named(tag):

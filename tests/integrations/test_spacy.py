@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 import rulener
+from tests.parallel.samples import GOLD
 
 spacy = pytest.importorskip("spacy")
 pytest.importorskip("rulener.integrations.spacy_component")
@@ -126,6 +127,20 @@ print([(e.text, e.label_) for doc in nlp.pipe(["Hij woont in Antwerpen."], n_pro
         "[('Zoë', 'BRAND', ''), ('Gent', 'LOC', 'Q1296'), ('Jan Peeters', 'PER', '')]",
         "[('Antwerpen', 'LOC')]",
     ]
+
+
+def test_a_model_is_saved_with_the_pipeline(python, tmp_path):
+    pytest.importorskip("pycrfsuite")
+    (tmp_path / "gold.jsonl").write_text(GOLD)
+    python("-m", "rulener", "train", "gold.jsonl", "-o", "my.model")
+    nlp = spacy.blank("nl")
+    nlp.add_pipe("rulener", config={"model": str(tmp_path / "my.model"), "threshold": 0.1})
+    nlp.to_disk(tmp_path / "saved")
+    (tmp_path / "my.model").unlink()
+    loaded = spacy.load(tmp_path / "saved")
+    [span] = loaded("dat zegt minister Zwaluw vandaag").ents
+    assert (span.text, span.label_, span._.rulener["rule"]) == ("Zwaluw", "PER", "model")
+    assert (loaded.pipe_labels["rulener"], loaded.get_pipe("rulener").engine.model.threshold) == (["PER"], 0.1)
 
 
 def test_bytes_and_pickle(pipeline, tmp_path):

@@ -1,5 +1,6 @@
 """Rules that give entities every kind of detail, texts for them, and a cluster."""
 
+import json
 import os
 import random
 import signal
@@ -18,6 +19,12 @@ phase memory
 rule surname_again: PER(@surname)
 """
 TOWNS = [{"name": "Gent", "code": 9000}, {"name": "Gent", "code": 1}, {"name": "Den Haag", "code": 2500}]
+GOLD = "".join(
+    json.dumps({"text": f"dat zegt minister {a}{b} vandaag", "entities": [[18, 24, "PER"]]}) + "\n"
+    for a in ("Bak", "Vis", "Mol", "Kok", "Dek", "Pet")
+    for b in ("ker", "ser", "ers", "man", "sen")
+)
+"""Enough to train a model that finds the name after `minister`."""
 _WORDS = ["Anna Smit", "Luc Peeters", "Zoë Smit", "Smit", "Peeters", "Gent", "FC Den Haag", "in", "zegt", ".", "\n\n"]
 
 
