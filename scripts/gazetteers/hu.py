@@ -25,34 +25,38 @@ def build() -> None:
     write("hu/countries.txt", "Countries and territories, from Babel (Unicode CLDR).", countries)
 
     words = read_all("function-words", "common-words", "nationalities")
+    word_forms = with_endings(words)
+    big_towns = city_names(20_000, "HU") | city_names(500_000)
     places = countries | read_all("countries-extra", "regions", "exonyms")
     bodies = read_all("organisations", "companies", "media", "clubs", "works")
+    bodies |= weed(read("common/companies.txt"), big_towns)
     everyday_first_names = read_all("first-names-extra")
 
     first_names = faker_names("first", "hu_HU") | mimesis_names("first", "hu")
-    first_names = weed(first_names, with_endings(words), places, bodies)
+    first_names = weed(first_names, word_forms, places, big_towns, bodies)
     write("hu/first-names.txt", "Hungarian first names, from Faker and mimesis (MIT).", first_names)
 
     surnames = weed(faker_names("last", "hu_HU") | mimesis_names("last", "hu"), places, bodies)
     write("hu/surnames.txt", "Hungarian surnames, from Faker and mimesis (MIT).", surnames)
 
-    people = everyday_first_names | surnames | read_all("surnames-extra", "people", "first-names-transcribed")
+    people = everyday_first_names | first_names | surnames
+    people |= read_all("surnames-extra", "people", "first-names-transcribed")
     towns = {town for town in city_names(500, "HU") if not town.startswith("Budapest ")}
-    write(
-        "hu/towns.txt", "Hungarian towns and villages, from GeoNames (CC BY 4.0).", weed(towns, words, people, bodies)
-    )
+    towns = weed(towns, words, people, bodies)
+    write("hu/towns.txt", "Hungarian towns and villages, from GeoNames (CC BY 4.0).", towns)
 
     foreign_first_names = read("common/first-names.txt") | read("common/more-first-names.txt")
     write(
         "hu/not-first-names.txt",
         "Shared first names (Faker and mimesis, MIT) that are a word, a place or a body in Hungarian.",
-        clashes(foreign_first_names, words, places, bodies, city_names(1_000_000)) - everyday_first_names,
+        clashes(foreign_first_names, words, places, towns, city_names(1_000_000), bodies) - everyday_first_names,
     )
+
     cities = read("common/cities.txt")
-    small_cities = cities - city_names(1_000_000)
-    namesakes = clashes(small_cities, foreign_first_names, first_names, read("common/surnames.txt"))
+    namesakes = clashes(cities - city_names(1_000_000), foreign_first_names, read("common/surnames.txt"))
+    too_short = {city for city in cities if len(city) < 4}
     write(
         "hu/not-cities.txt",
         "Shared cities (GeoNames, CC BY 4.0) that are a word, a person or a body in Hungarian.",
-        (clashes(cities, with_endings(words), people, bodies) | namesakes | {c for c in cities if len(c) < 4}) - places,
+        (clashes(cities, word_forms, people, bodies) | namesakes | too_short) - places,
     )
