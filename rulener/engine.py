@@ -1,6 +1,7 @@
 """The engine that programs use."""
 
 from collections.abc import Generator, Iterable, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
 from rulener.entity import Entities, Entity
@@ -25,6 +26,16 @@ class Model(Protocol):
         """The final entities, by start, of a document that the rules have been through."""
 
 
+def _spans(given: Iterable[Labelled | Entity], text: str, argument: str) -> list[Labelled]:
+    spans = [(one.start, one.end, one.label) if isinstance(one, Entity) else one for one in given]
+    for span in spans:
+        if isinstance(span, str) or len(span) != 3:
+            raise TypeError(f"{argument}= takes (start, end, tag) spans of the text, not {span!r}")
+        if not 0 <= span[0] <= span[1] <= len(text):
+            raise ValueError(f"{span!r} in {argument}= does not lie in the text, which has {len(text)} characters")
+    return spans
+
+
 class Engine:
     """Finds entities by a rule set. Get one from `rulener.load` or `rulener.compile`."""
 
@@ -37,7 +48,7 @@ class Engine:
         self.matcher = Matcher(self.rules, hard_lines)
 
     def tag(
-        self, text: str, *, pos: Iterable[Labelled] | None = None, entities: Iterable[Labelled] = ()
+        self, text: str, *, pos: Iterable[Labelled] | None = None, entities: Iterable[Labelled | Entity] = ()
     ) -> list[Entity]:
         """The entities in one document, by start.
 
@@ -72,8 +83,8 @@ class Engine:
     ) -> list[list[str]]:
         """IOB2 tags, one list a sentence, for one document that is already cut into words."""
         sentences = list(sentences)
-        if any(isinstance(sentence, str) for sentence in sentences):
-            raise TypeError("tag_words takes a list of sentences, each a list of words")
+        if any(isinstance(words, str) or not all(map(isinstance, words, repeat(str))) for words in sentences):
+            raise TypeError("tag_words takes a list of sentences, each a list of words that are strings")
         text, spans = running_text(sentences)
         tagged = None
         if pos is not None:
@@ -88,7 +99,7 @@ class Engine:
         text: str,
         *,
         pos: Iterable[Labelled] | None = None,
-        entities: Iterable[Labelled] = (),
+        entities: Iterable[Labelled | Entity] = (),
         traces: list[PhaseTrace] | None = None,
         with_sentences: bool = False,
     ) -> Document:
@@ -99,19 +110,18 @@ class Engine:
         document = matcher.read(text, with_sentences or self.model is not None)
         if pos is not None:
             tags: list[str | None] = [None] * len(document.forms)
-            for start, end, tag in pos:
+            for start, end, tag in _spans(pos, text, "pos"):
                 first, after = document.tokens_at(start, end)
                 tags[first:after] = [earlier or tag for earlier in tags[first:after]]
             matcher.add_pos(document, tags)
         elif self.model and (guessed := self.model.pos_tags(document)) is not None:
             matcher.add_pos(document, guessed)
         if entities:
-            matcher.add_entities(document, self._declared(entities))
+            matcher.add_entities(document, self._declared(_spans(entities, text, "entities")))
         matcher.run(document, traces)
         return document
 
-    def _declared(self, entities: Iterable[Labelled]) -> list[Labelled]:
-        entities = list(entities)
+    def _declared(self, entities: list[Labelled]) -> list[Labelled]:
         if undeclared := sorted({label for _, _, label in entities}.difference(self.rules.given_labels)):
             raise ValueError(f"to pass in entities, load the rules with given_labels={undeclared}")
         return entities

@@ -64,6 +64,8 @@ def compile(
     threshold: float | None = None,
 ) -> Engine:
     """An engine for the rules in a string. Files that they name are relative to `base`."""
+    if not isinstance(source, str):
+        raise TypeError(f"compile takes rules as a str, not {type(source).__name__}; for a file, use rulener.load")
     supplied = _supplied(Source(source, folder=os.path.abspath(base)), lists, given_labels)
     return engine_for(supplied, hard_lines, model, threshold)
 
@@ -95,5 +97,5 @@ def _supplied(source: Source, lists: Lists | None, given_labels: Iterable[str]) 
         name: [dict(entry) if isinstance(entry, Mapping) else entry for entry in entries]
         for name, entries in (lists or {}).items()
     }
-    source.given_labels = tuple(given_labels)
+    source.given_labels = (given_labels,) if isinstance(given_labels, str) else tuple(given_labels)
     return source

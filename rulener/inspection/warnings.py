@@ -9,7 +9,7 @@ from typing import Literal
 
 from rulener.errors import Place
 from rulener.inspection.subject import Subject, is_shared_by_packs
-from rulener.language import syntax
+from rulener.language import expressions, syntax
 from rulener.language.resolve import Source
 from rulener.language.ruleset import Macro, NameList, RuleSet
 from rulener.text.forms import folding, spellings
@@ -19,7 +19,7 @@ _ENTRIES_SHOWN = 10
 
 @dataclass(frozen=True)
 class RuleWarning:
-    kind: Literal["unused", "empty", "shared entries"]
+    kind: Literal["unused", "empty", "shared entries", "never matches"]
     reason: str
     place: Place
 
@@ -30,7 +30,7 @@ class RuleWarning:
 def find_warnings(rules: RuleSet, source: Source) -> list[RuleWarning]:
     """For the rule set that `source` resolved to, in the order written."""
     subject = Subject.of(source)
-    found = [*_shared_entries(rules, subject)]
+    found = [*_shared_entries(rules, subject), *_never_matching(rules, subject)]
     if not rules.errors:  # A broken statement may be the one that uses a name, or fills a list.
         found += [*_unused(rules, subject), *_empty(rules, subject)]
     return sorted(found, key=lambda warning: (warning.place.file, warning.place.line, warning.place.column))
@@ -49,6 +49,16 @@ def _empty(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
     for names in rules.lists.values():
         if names in subject and names.files and not names.names and not names.memories:
             yield RuleWarning("empty", f"the list '{names.name}' has no entries", names.place)
+
+
+def _never_matching(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
+    nodes = [rule.pattern for rule in rules.rules.values() if rule in subject]
+    for node in nodes:
+        nodes += syntax.children(node)
+    for node in {node.place: node for node in nodes if isinstance(node, syntax.Expression)}.values():
+        if mark := expressions.mark_that_splits(node):
+            reason = f"this never matches, as '{mark}' is a token of its own there; write /{node.source}/t"
+            yield RuleWarning("never matches", reason, node.place)
 
 
 def _shared_entries(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:

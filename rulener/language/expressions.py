@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, takewhile
 from math import inf, prod
+from string import punctuation
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -141,6 +142,22 @@ def harmless_length(expression: syntax.Expression) -> int:
     """The length of text up to which the expression is sure to be quick, and so needs no clock."""
     is_harmless = _demands_of(expression.source).ways <= _HARMLESS_WAYS and not _EXOTIC.search(expression.source)
     return _SHORT_TEXT if is_harmless else 0
+
+
+def mark_that_splits(expression: syntax.Expression) -> str | None:
+    """A character that the expression needs in a token where no token has it, such as the `%` of `/\\d+%/`."""
+    pieces = _PIECE.findall(expression.source)
+    if expression.spans_tokens or "|" in pieces or _demands_of(expression.source).length < 2:
+        return None
+    depth = 0
+    for number, (piece, following) in enumerate(pairwise([*pieces, ""])):
+        depth += (piece[0] == "(") - (piece == ")")
+        literal = piece[1:] if piece[0] == "\\" else piece.strip(".^$?*+{)")
+        if not depth and len(literal) == 1 and literal in punctuation and not _REPEAT.match(following):
+            joins_words = literal in ".,:-'" and 0 < number < len(pieces) - 1
+            if not joins_words and not _EXOTIC.search(expression.source):
+                return literal
+    return None
 
 
 def check(expression: syntax.Expression) -> None:

@@ -1,11 +1,12 @@
 """The files that a rule set reads, remembered so that it can be rebuilt where they do not exist."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from rulener.errors import InputError, Place, RuleError
-from rulener.language.mistakes import unknown
+from rulener.language.mistakes import did_you_mean
 from rulener.text.decoding import decode
 
 _PACKAGE = Path(__file__).parent.parent
@@ -30,11 +31,9 @@ class Files:
     def locate(self, folder: str, name: str) -> str:
         """The real path of a file that rules in `folder` name."""
         path = f"{folder}/{name}"
-        if path not in self.real_paths and not self.frozen and "\0" not in path:
-            joined = os.path.join(folder, name.replace("\\", "/"))
-            self.real_paths[path] = Path(
-                os.path.realpath(joined.encode(errors="surrogatepass").decode(errors="surrogateescape"))
-            ).as_posix()
+        if path not in self.real_paths and not self.frozen:
+            with suppress(ValueError):  # a name that no file can have
+                self.real_paths[path] = Path(os.path.realpath(os.path.join(folder, name.replace("\\", "/")))).as_posix()
         return self.real_paths.get(path, path)
 
     def exists(self, path: str) -> bool:
@@ -59,6 +58,8 @@ class Files:
     def _missing(self, path: str, name: str) -> str:
         folder, file = os.path.split(path)
         readable = not self.frozen and os.path.isdir(folder) and os.access(folder, os.R_OK)
-        others = [other for other in os.listdir(folder) if other != file] if readable else []
-        _, mark, hint = unknown("file", file, others).partition("; did you mean")
-        return f"cannot find the file '{name}' (looked in {folder}){mark}{hint}"
+        others = [entry.name for entry in os.scandir(folder) if entry.is_file()] if readable else []
+        hint = did_you_mean(file, others)
+        if not hint and "." not in name:
+            hint = "; a pack's name takes no quotes" if name in pack_names() else '; entries go in brackets: ["a", "b"]'
+        return f"cannot find the file '{name}' (looked in {folder}){hint}"

@@ -142,9 +142,14 @@ class Lists:
             return
         if found.name not in self.given:
             advice = f"pass lists={{'{found.name}': [...]}}, or --list {found.name}=FILE on the command line"
+            advice += f" (passed: {', '.join(map(str, self.given))})" if self.given else ""
             raise RuleError(f"the list '{found.name}' is `given`, but was not: {advice}", found.place)
         for number, entry in enumerate(self.given[found.name], 1):
-            name = entry.get("name") if isinstance(entry, Mapping) else entry
+            name, row = entry, None
+            if isinstance(entry, Mapping):
+                titles = ["name"] if "name" in entry else [key for key in entry if str(key).strip().lower() == "name"]
+                if titles:
+                    name, row = entry[titles[0]], (list(entry), list(entry.values()), list(entry).index(titles[0]))
             if not isinstance(name, str):
                 reason = (
                     f"entry {number} given for '{found.name}' is no string, nor a dict with a 'name': {entry!r:.80}"
@@ -152,5 +157,4 @@ class Lists:
                 raise RuleError(reason, found.place)
             if name.strip():
                 found.names.append(name.strip())
-                row = None if isinstance(entry, str) else (list(entry), list(entry.values()), list(entry).index("name"))
                 found.columns.append(row)

@@ -1,8 +1,11 @@
 """The wording of mistakes in rules."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+
+from rulener.errors import Place
+from rulener.text.tokens import SHAPES
 
 KEYWORDS = ("import", "list", "let", "abbreviations", "phase", "rule", "veto", "example")
 
@@ -38,22 +41,53 @@ _ADVICE = (
 )
 
 
-def unknown(kind: str, name: str, known: Iterable[str], sign: str = "") -> str:
-    """Say that a name is unknown, with the nearest one that is known."""
-    by_spelling = {other.lower(): other for other in known}
+def did_you_mean(name: str, known: Iterable[str], sign: str = "") -> str:
+    by_spelling = {other.lower(): other for other in sorted(known)}
     in_a_pack = [other for other in by_spelling if other.partition(".")[2] == name.lower()]
-    nearest = in_a_pack or get_close_matches(name.lower(), by_spelling, n=1)
-    return f"unknown {kind} '{sign}{name}'" + (f"; did you mean '{sign}{by_spelling[nearest[0]]}'?" if nearest else "")
+    nearest = in_a_pack or get_close_matches(name.lower()[:100], by_spelling, n=1)
+    return f"; did you mean '{sign}{by_spelling[nearest[0]]}'?" if nearest else ""
 
 
-def syntax_mistake(rest: str, expected: set[str], bracket: tuple[str, int] | None) -> str:
+def unknown(kind: str, name: str, known: Collection[str], sign: str = "") -> str:
+    """Say that a name is unknown, with the nearest one that is known."""
+    pack, dot, _ = name.partition(".")
+    if dot and kind in ("list", "macro", "phase") and not any(other.startswith(pack + dot) for other in known):
+        return f"unknown {kind} '{sign}{name}'; a pack's names need `import {pack}`"
+    return f"unknown {kind} '{sign}{name}'{did_you_mean(name, known, sign)}"
+
+
+def misspelt_keyword(line: str, column: int | None = None) -> str | None:
+    """The message for a line whose first word, if that is at `column`, was meant to start a statement."""
+    head = re.match(r'\s*(\w+)\s+(?:["@]|[\w.]+\s*(?:[-+]?=|:|priority\b|#|$))', line)
+    if not head or head[1] in KEYWORDS or column not in (None, head.start(1) + 1):
+        return None
+    nearest = get_close_matches(head[1].lower(), KEYWORDS, n=1, cutoff=0.7)
+    return f"'{head[1]}' starts no statement; did you mean '{nearest[0]}'?" if nearest else None
+
+
+def meant_as_something_else(name: str, place: Place) -> str | None:
+    """The message for an unknown macro or test that looks like a keyword or a label."""
+    if place.source[place.column - 1 + place.length :].startswith("("):
+        return f"'{name}' is no label: labels have only A-Z, digits and _, as in PER( )"
+    return misspelt_keyword(place.source, place.column)
+
+
+def syntax_mistake(before: str, rest: str, expected: set[str], bracket: tuple[str, int] | None) -> str:
     """Why a statement cannot go on with `rest`. `bracket` is the innermost open one, with its line."""
+    last = re.search(r"(\w+|\S)\s*$", before[-200:])
+    if last and expected == {"LPAR"}:
+        meant = last[1].capitalize() if last[1].capitalize() in SHAPES else f"<{last[1]}>"
+        return f"'{last[1]}' is a label and needs ( ) around what it marks; did you mean '{meant}'?"
+    if last and last[1] == "(" and rest.startswith("?:"):
+        return "a group is written ( ), without ?:"
+    if bracket and bracket[0] == "[" and rest[:1] in ("?", "*", "+", "{"):
+        return "[ ] tests one token; a repeat goes after the ]"
     word = re.match(r"\w+|\S", rest)
     if word is None:
         if bracket and expected & {"RPAR", "RSQB"}:
             return f"missing '{_CLOSERS[bracket[0]]}': the '{bracket[0]}' on line {bracket[1]} is still open"
         return f"the statement ends too soon: expected {_listed(expected)}"
-    closed_literal = re.match(r'"(\\.|[^"\\\n])*"|/[^/\n]+/', rest)
+    closed_literal = re.match(r'"(?:\\.|[^"\\\n])*+"|/[^/\n]+/', rest)
     advice = next((advice for start, advice in _ADVICE if re.match(start, rest)), None)
     if advice and not closed_literal:
         return advice

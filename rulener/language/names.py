@@ -8,6 +8,7 @@ from rulener.language.imports import Importer, Scope, Statement
 from rulener.language.mistakes import unknown
 from rulener.language.ruleset import Reference
 
+_MOST_COMPARISONS = 50_000  # Looking for the nearest name is slow; a file full of mistakes gets hints for the first.
 _BROKEN_KINDS = {"list": "list", "let": "macro", "rule": "rule", "veto": "rule"}
 
 
@@ -32,6 +33,7 @@ class Names:
         self.references: list[Reference] = []
         self.errors: list[RuleError] = []
         self._broken: set[tuple[str | None, str]] = set()
+        self._comparisons = 0
         self._all_are_known = importer.is_complete
         for statement in importer.statements:
             node = statement.node
@@ -61,5 +63,6 @@ class Names:
             raise RuleError(f"unknown macro '{node.name}'; did you mean the list '@{node.name}'?", node.place)
         if kind == "list" and name in self.defined["macro"]:
             raise RuleError(f"unknown list '@{node.name}'; did you mean the macro '{node.name}'?", node.place)
-        reason = unknown(kind, node.name, self.defined[kind], "@" if kind == "list" else "")
-        raise RuleError(reason, node.place)
+        self._comparisons += len(self.defined[kind])
+        known = self.defined[kind] if self._comparisons < _MOST_COMPARISONS else ()
+        raise RuleError(unknown(kind, node.name, known, "@" if kind == "list" else ""), node.place)

@@ -11,7 +11,7 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from rulener.errors import Place, RuleError
 from rulener.language import limits, syntax
-from rulener.language.mistakes import KEYWORDS, syntax_mistake
+from rulener.language.mistakes import KEYWORDS, misspelt_keyword, syntax_mistake
 
 _ESCAPE = re.compile(r'\\(["\\n])')
 _HEAD = re.compile(r"(\w+)\s+([\w.]+)")
@@ -72,7 +72,21 @@ class _Parser:
     def place(self, token: Token) -> Place:
         return self.place_at(self.offset + (token.start_pos or 0), len(token))
 
+    def open_brackets(self, text: str, end: int) -> list[re.Match[str]]:
+        opened = []
+        for found in _landmarks().finditer(text, 0, end):
+            if found["bracket"] in ("(", "["):
+                opened.append(found)
+            elif found["bracket"] and opened:
+                opened.pop()
+            if len(opened) > limits.NESTING:
+                reason = f"brackets nest more than {limits.NESTING} deep"
+                raise RuleError(reason, self.place_at(self.offset + found.start()))
+        return opened
+
     def tree(self, text: str) -> Any:
+        if text.count("(") > limits.NESTING:
+            self.open_brackets(text, len(text))
         try:
             return _grammar().parse(text)
         except UnexpectedCharacters as error:
@@ -82,22 +96,17 @@ class _Parser:
             raise self.mistake(text, at, error.accepts or error.expected) from None
 
     def mistake(self, text: str, at: int, expected: set[str]) -> RuleError:
-        opened = []
-        for found in _landmarks().finditer(text, 0, at):
-            if found["bracket"] in ("(", "["):
-                opened.append(found)
-            elif found["bracket"] and opened:
-                opened.pop()
+        opened = self.open_brackets(text, at)
         bracket = (opened[-1][0], self.place_at(self.offset + opened[-1].start()).line) if opened else None
-        reason = syntax_mistake(text[at:], expected, bracket)
+        reason = syntax_mistake(text[:at], text[at:], expected, bracket)
         offset = self.offset + at
         if offset == len(self.source) or (at == len(text) and not bracket and text.rstrip(" \t").endswith("\n")):
             offset = self.offset + len(text.rstrip())
-        elif at == len(text) and not bracket:
-            reason += (
-                f" ('{self.source[offset : offset + 20].split()[0].rstrip(':')}' is a keyword and starts a new one)"
-            )
-        return RuleError(reason, self.place_at(offset))
+        elif at == len(text) and text.rpartition("\n")[2].strip():
+            keyword = re.split(r"\W", self.source[offset : offset + 20])[0]
+            reason += f" ('{keyword}' is a keyword and starts a new statement)"
+        place = self.place_at(offset)
+        return RuleError(misspelt_keyword(place.source) or reason, place)
 
     def statement(self, tree: Any) -> syntax.Node:
         first, *rest = tree.children

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from rulener.errors import RuleError
 from rulener.language import expressions, limits, syntax
 from rulener.language.imports import Scope
-from rulener.language.mistakes import unknown
+from rulener.language.mistakes import meant_as_something_else, unknown
 from rulener.language.names import Names, Reported
 from rulener.text.forms import spaced
 from rulener.text.tokens import SHAPES
@@ -50,6 +50,7 @@ class Patterns:
         self.macros: dict[str, Resolved | None] = {}
         self.errors: list[RuleError] = []
         self._open: list[str] = []
+        self._tests: set[syntax.Node] = set()
 
     def macro(self, name: str, depth: int = 0) -> Resolved | None:
         if name not in self.macros:
@@ -92,8 +93,11 @@ class Patterns:
         return self._wrapped(node, _combined(replace(node, body=inner[0].pattern), inner))
 
     def _expand(self, node: syntax.MacroRef, scope: Scope, depth: int) -> Resolved:
-        if scope.qualify(node.name) not in self.names.defined["macro"] and node.name.capitalize() in SHAPES:
-            raise RuleError(unknown("macro", node.name, SHAPES), node.place)
+        if scope.qualify(node.name) not in self.names.defined["macro"]:
+            if node.name.capitalize() in SHAPES:
+                raise RuleError(unknown("macro", node.name, SHAPES), node.place)
+            if reason := meant_as_something_else(node.name, node.place):
+                raise RuleError(reason, node.place)
         name = self.names.find("macro", node, scope)
         if name in self._open:
             cycle = " -> ".join([*self._open[self._open.index(name) :], name])
@@ -105,7 +109,10 @@ class Patterns:
     def _leaf(self, node: syntax.Node, scope: Scope) -> Resolved:
         match node:
             case syntax.Shape() if node.name not in SHAPES:
-                raise RuleError(unknown("token test", node.name, SHAPES) + f" ({', '.join(SHAPES)})", node.place)
+                reason = f"{unknown('token test', node.name, SHAPES)} ({', '.join(SHAPES)})"
+                is_near_a_test = node.name.capitalize() in SHAPES or node.name[:-1] in SHAPES
+                other_reason = None if is_near_a_test else meant_as_something_else(node.name, node.place)
+                raise RuleError(other_reason or reason, node.place)
             case syntax.Text() if not spaced(node.value):
                 raise RuleError("an empty string matches nothing; `~` says that there is no space", node.place)
             case syntax.Text() if len(node.value) > limits.ENTRY_CHARACTERS:
@@ -114,6 +121,11 @@ class Patterns:
                 expressions.check(node)
             case syntax.ListRef():
                 node = syntax.ListRef(node.place, self.names.find("list", node, scope))
+        if node not in self._tests:
+            self._tests.add(node)
+            if len(self._tests) == limits.DISTINCT_TESTS + 1:
+                reason = f"the patterns have more than {limits.DISTINCT_TESTS:,} different strings and tests"
+                raise RuleError(reason + "; many strings are better put in a list", node.place)
         leaf = Resolved(node, is_one_token=isinstance(node, _TOKEN_TESTS))
         if isinstance(node, syntax.ListRef | syntax.EntityRef):
             leaf.needs = frozenset([node])

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from rulener.errors import Place, RuleError
 from rulener.language import limits, syntax
 from rulener.language.files import Files
-from rulener.language.imports import Importer, Scope, Statement
+from rulener.language.imports import MAIN_PHASE, Importer, Scope, Statement
 from rulener.language.lists import GivenLists, Lists
-from rulener.language.mistakes import unknown
+from rulener.language.mistakes import did_you_mean, unknown
 from rulener.language.names import Names, Reported
 from rulener.language.patterns import Patterns, Resolved
 from rulener.language.ruleset import Example, Macro, Rule, RuleSet
@@ -140,7 +140,8 @@ class _Collector:
             wanted = ".".join(filter(None, [source.label, source.part]))
             written = f"'@{need.name}' (seen {wanted})" if isinstance(need, syntax.ListRef) else f"<{wanted}>"
             known = [".".join(filter(None, pair)) for pair in sorted(supplied, key=str)]
-            _, mark, hint = unknown("label", wanted, known).partition("; did you mean")
-            advice = mark + hint or "; put the rule in a later `phase` than the one that does"
+            advice = did_you_mean(wanted, known) or "; put the rule in a later `phase` than the one that does"
+            if rule.phase == MAIN_PHASE:
+                advice += " (rules before any `phase` run first, before a pack's too)"
             reason = f"'{rule.name}' uses {written}, but no phase before '{rule.phase}' makes {wanted}{advice}"
             yield RuleError(reason, need.place)

@@ -33,6 +33,7 @@ class Document:
 
     __slots__ = (
         "_distinct",
+        "_form_set",
         "bare",
         "cover",
         "forms",
@@ -54,12 +55,19 @@ class Document:
         self.found: dict[int, Found] = {}
         self.cover = bytearray(len(forms))
         self.vetoes: dict[int, dict[str, tuple[int, Rule]]] = {}
+        self._form_set: set[str] | None = None
         self._distinct: tuple[list[str], list[str]] | None = None
+
+    def form_set(self) -> set[str]:
+        if self._form_set is None:
+            self._form_set = set(self.forms)
+            self._form_set.discard(BLANK_LINE)
+        return self._form_set
 
     def distinct_forms(self) -> tuple[list[str], list[str]]:
         """Each form once, in any order: those of letters and digits alone, and the others."""
         if self._distinct is None:
-            forms = set(self.forms) - {BLANK_LINE}
+            forms = self.form_set()
             self._distinct = list(filter(str.isalnum, forms)), list(filterfalse(str.isalnum, forms))
         return self._distinct
 

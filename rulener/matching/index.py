@@ -113,8 +113,10 @@ class Listed:
 
     def rows(self, text: str, origins: Origins) -> list[dict[str, Any]]:
         positions = sorted(position for key in self._keys(text, origins)[0] for position in self.names.positions[key])
-        remembered = dict.fromkeys(name for _, name in self.remembered(text, origins))
-        return [*map(self.names.row, positions), *({"list": self.names.name, "name": name} for name in remembered)]
+        rows = [*map(self.names.row, positions)]
+        rows += ({"list": self.names.name, "name": name} for _, name in self.remembered(text, origins))
+        # A name that two sources of a list both have is one row; a table's rows all count.
+        return list({row["name"] if len(row) == 2 else number: row for number, row in enumerate(rows)}.values())
 
     def remembered(self, text: str, origins: Origins) -> list[tuple[Entity, str]]:
         if self.names.name not in origins:

@@ -121,7 +121,7 @@ class Lexicon:
         if chunk.isalnum():
             facts = self._forms[form := chunk if chunk.isascii() else compared(chunk)]
             facts = self._before_space(form, facts) if facts & self._opens_expression else facts
-            return self._kinds[facts] + (form, len(chunk) + 1)  # noqa: RUF005  (twice as fast as unpacking)
+            return self._kinds[facts] + (form, len(chunk) + 1)
         forms, widths = cut_chunk(chunk)
         fields: list[Any] = []
         for number, form in enumerate(forms, 1):

@@ -21,8 +21,8 @@ from rulener.text.tokens import CAP, LOWER, cut, shape
 
 MOST_WORDS_COMBINED = 6
 
-Variant = tuple[str, str, str | None]
-"""A remembered name's spelling, the name, and for a single word out of a longer name, that word in small letters."""
+Variant = tuple[str, str, tuple[str, ...]]
+"""A spelling to remember, the name behind it, and the words in small letters whose presence rules it out."""
 
 
 def _selections(name: str) -> Iterator[tuple[str, ...]]:
@@ -46,14 +46,18 @@ class _Source:
         name = spaced(text)
         if not 0 < len(name) <= ENTRY_CHARACTERS:
             return []
-        names: dict[str, str | None] = {name: None}
+        names = {name: False}  # whether it is a single word out of a longer name
         if shape(name[0]) & LOWER:
-            names[name[0].title() + name[1:]] = None
+            names[name[0].title() + name[1:]] = False
         for words in _selections(name) if self.partial else ():
-            names.setdefault(" ".join(words), words[0].lower() if len(words) == 1 else None)
-        keys = {one: self._speller.without_ending(one) for one in names}
-        kept = [one for one in names if keys[one][0] not in self._removed]
-        return [(key, one, names[one]) for one in kept for key in keys[one] if key and key not in self._removed]
+            names.setdefault(" ".join(words), len(words) == 1)
+        variants: list[Variant] = []
+        for one, is_single in names.items():
+            keys = self._speller.without_ending(one)
+            for key in keys if keys[0] not in self._removed else ():
+                if key and key not in self._removed:
+                    variants.append((key, one, (one.lower(), key.replace(" ", "").lower()) if is_single else ()))
+        return variants
 
 
 class _Continues:
@@ -82,7 +86,6 @@ class Recall:
         """Index the names that stand in the document, and note in `origins` where each came from."""
         index = Index(self.speller)
         entities = document.entities
-        words: set[str] = set()
         for listed, sources in self.lists:
             behind: dict[str, tuple[Entity, str]] = {}
             for source in sources:
@@ -95,7 +98,7 @@ class Recall:
                         continue
                     known.add(text)
                     for key, name, in_small_letters in source.variants[text]:
-                        if in_small_letters and in_small_letters in (words := words or set(document.forms)):
+                        if in_small_letters and not document.form_set().isdisjoint(in_small_letters):
                             continue
                         if key not in behind or entity.start < behind[key][0].start:
                             behind[key] = entity, name

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from unicodedata import normalize
+from typing import Literal
+from unicodedata import is_normalized, normalize
 
 import regex
 
@@ -19,8 +20,16 @@ Fold = Callable[[str], str]
 _REPLACEMENTS = PLAIN_MARKS | dict.fromkeys(SKIPPED, "")
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _COMBINING = regex.compile(r"\p{M}+")
+_HEAP_OF_MARKS = regex.compile(r"(\p{M}{100})")
 _PUNCTUATION = regex.compile(r"([^\p{L}\p{N}\p{M}\s\x1c-\x1f]\p{M}*)")
 _ASCII_PUNCTUATION = re.compile(r"([^a-zA-Z0-9\t-\r\x1c- ])")
+
+
+def _normalized(form: Literal["NFC", "NFD"], text: str) -> str:
+    if len(text) < 500 or is_normalized(form, text):
+        return normalize(form, text)
+    # Python sorts a heap of combining marks in quadratic time.
+    return "".join(normalize(form, piece) for piece in _HEAP_OF_MARKS.split(text))
 
 
 def _replacement(found: re.Match[str]) -> str:
@@ -31,7 +40,7 @@ def compared(text: str) -> str:
     """The text in NFC, with plain quotes and hyphens and without invisible characters."""
     if text.isascii():
         return text
-    return normalize("NFC", text if text.isalnum() else _REPLACED.sub(_replacement, text))
+    return _normalized("NFC", text if text.isalnum() else _REPLACED.sub(_replacement, text))
 
 
 def spaced(text: str) -> str:
@@ -40,11 +49,11 @@ def spaced(text: str) -> str:
 
 
 def without_case(text: str) -> str:
-    return text.lower() if text.isascii() else normalize("NFC", text.casefold())
+    return text.lower() if text.isascii() else _normalized("NFC", text.casefold())
 
 
 def without_accents(text: str) -> str:
-    return text if text.isascii() else normalize("NFC", _COMBINING.sub("", normalize("NFD", text)))
+    return text if text.isascii() else _normalized("NFC", _COMBINING.sub("", _normalized("NFD", text)))
 
 
 def folding(ignore_case: bool, ignore_accents: bool) -> Fold:

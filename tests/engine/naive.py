@@ -329,9 +329,12 @@ def remembered(source, options, paragraphs):
                 picks = [pick for size in range(1, 7) for pick in combinations(words, size)]
             else:
                 picks = [words[i:j] for i, j in combinations(range(len(words) + 1), 2)]
-            names += [" ".join(pick) for pick in picks if len(pick) > 1 or pick[0].lower() not in forms]
-            for one in (fold(one, options) for one in names):
-                yield from (stem for stem in without_endings(one, options) if stem == one or stem[-1] not in "-'")
+            parts = [" ".join(pick) for pick in picks if len(pick) > 1 or pick[0].lower() not in forms]
+            for one in names + parts:
+                whole, is_single = fold(one, options), one not in names and " " not in one
+                for stem in without_endings(whole, options):
+                    if (stem == whole or stem[-1] not in "-'") and not (is_single and stem.lower() in forms):
+                        yield stem
 
 
 def tag(rules, text):

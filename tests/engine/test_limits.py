@@ -1,0 +1,77 @@
+"""Rules and texts that would take without end are refused, or stay within bounds."""
+
+import random
+
+import pytest
+
+import rulener
+from rulener.inspection.warnings import find_warnings
+from rulener.language import limits
+from rulener.matching import expression_tests
+
+DOUBLING = "".join(f"let m{n + 1} = m{n} m{n}\n" for n in range(60))
+CHAIN = "".join(f"let m{n} = m{n + 1}\n" for n in range(500))
+REFUSED = {
+    "brackets": ("rule r: X(" + "(" * 100_000 + "Cap" + ")" * 100_001, "nest"),
+    "negations": ("rule r: X([" + "!" * 5_000 + "Cap])", "nest"),
+    "macros that double": (f"let m0 = Cap\n{DOUBLING}rule r: X(m60)", "steps"),
+    "a chain of macros": (f"{CHAIN}let m500 = Cap\nrule r: X(m0)", "nest"),
+    "a chain of lists": ("".join(f"list l{n} = @l{n + 1}\n" for n in range(500)) + 'list l500 = ["a"]', "nest"),
+    "repeats that multiply": ("rule r: X(((Cap{64}){64}){64})", "steps"),
+    "an expression whose repeats multiply": ("rule r: X(/((a{1000}){1000}){1000}/)", "steps"),
+    "a nested expression": ("rule r: X(/" + "(" * 5_000 + "a" + ")" * 5_000 + "/)", "nest"),
+    "an open expression": ("rule r: X(/" + "[a" * 20_000, "not closed"),
+    "a long entry": ('list l = ["' + "a " * 600 + '"]', "longer than"),
+}
+
+
+@pytest.mark.parametrize(("source", "reason"), REFUSED.values(), ids=REFUSED)
+def test_refused(source, reason):
+    with pytest.raises(rulener.RuleError, match=reason):
+        rulener.compile(source)
+
+
+def test_lists_that_double_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "LIST_ENTRIES", 10_000)
+    with pytest.raises(rulener.RuleError, match="entries in all"):
+        rulener.compile('list l0 = ["a"]\n' + "".join(f"list l{n + 1} = @l{n}, @l{n}\n" for n in range(60)))
+
+
+def test_an_import_cycle_is_named(tmp_path):
+    (tmp_path / "a.rules").write_text('import "b.rules"')
+    (tmp_path / "b.rules").write_text('\nimport "a.rules"')
+    with pytest.raises(rulener.RuleError, match=r"a\.rules -> b\.rules -> a\.rules") as raised:
+        rulener.load(tmp_path / "a.rules")
+    assert raised.value.line == 2
+
+
+@pytest.mark.parametrize("flags", ["", "t"])
+def test_an_endless_expression_is_stopped(monkeypatch, flags):
+    monkeypatch.setattr(expression_tests, "EXPRESSION_SECONDS", 0.05)
+    engine = rulener.compile(f"rule fine: X(Cap)\nrule endless: X(/(a|aa)+(a|a?)+$c/{flags})")
+    with pytest.raises(rulener.RuleError, match="rule 'endless' was stopped") as raised:
+        engine.tag("a" * 60 + "b")
+    assert raised.value.line == 2
+    assert engine.tag("Orvel")
+
+
+def test_rules_that_multiply_states_stay_within_the_budget():
+    engine = rulener.compile('rule r: "zz" X(Any{30} Cap)')
+    budget = engine.matcher.lexicon.alphabet.budget
+    budget.most_bytes = 200_000
+    words = random.Random(0).choices(["a", "A"], k=5_000)
+    assert len(engine.tag(" ".join([*words, "zz", *words[:30], "A"]))) == 1
+    assert sum(map(len, budget.tables)) < 2_000
+
+
+def test_a_heap_of_combining_marks_is_one_token():
+    text = "E" + "\u0301\u0323" * 100_000
+    assert [entity.text for entity in rulener.compile("rule r: X(Cap)").tag(text)] == [text]
+
+
+@pytest.mark.parametrize(
+    ("expression", "warned"), [(r"\d+%", True), (r"Mr\.", True), ("a-b", False), (r"\d+%?", False)]
+)
+def test_an_expression_that_no_token_matches_gets_a_warning(expression, warned):
+    engine = rulener.compile(f"rule r: X(/{expression}/)")
+    assert [warning.kind for warning in find_warnings(engine.rules, engine.source)] == ["never matches"] * warned
