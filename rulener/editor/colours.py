@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from rulener.editor.lexer import RulenerLexer
 
@@ -30,7 +30,7 @@ def semantic_tokens(text: str, width: Callable[[str], int]) -> list[int]:
     data: list[int] = []
     lines_down = across = 0
     for _, token, piece in RulenerLexer().get_tokens_unprocessed(re.sub("\r\n?", "\n", text)):
-        kind = next((number for number, wider in enumerate(_KINDS) if token in wider), None)
+        kind = next((number for number, wider in enumerate(_KINDS) if is_token_subtype(token, wider)), None)
         if kind is not None and piece:
             data += [lines_down, across, width(piece), kind, 0]
             lines_down = across = 0

@@ -15,7 +15,7 @@ from rulener.language import limits
 from rulener.language.mistakes import KEYWORDS
 from rulener.language.resolve import Source, resolve
 from rulener.language.syntax import quote
-from rulener.text.forms import spaced
+from rulener.text.forms import spaced, without_accents
 
 MOST_ENTRIES_INLINE = 50
 
@@ -69,7 +69,7 @@ class _Converter:
     def add(self, number: int, record: Any) -> None:
         if not isinstance(record, dict) or not isinstance(record.get("label"), str) or not record.get("pattern"):
             raise Unconvertible('a pattern needs a "label" and a "pattern"')
-        label, pattern, notes = rule_label(record["label"]), record["pattern"], list[str]()
+        label, pattern, notes = rule_label(without_accents(record["label"])), record["pattern"], list[str]()
         own_id = "" if record.get("id") is None else str(record["id"])
         if not re.fullmatch("[A-Z][A-Z0-9_]*", label):
             raise Unconvertible(f"a label has the letters A to Z, digits and _, unlike {record['label']!r:.40}")

@@ -5,14 +5,14 @@ import os
 import time
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from rulener.engine import Engine
 from rulener.errors import RulenerError
 from rulener.extras import needs_extra
 from rulener.parallel.batches import batches_of, results_of
-from rulener.parallel.executors import ExecutorCrew
+from rulener.parallel.executors import CancelledBatchError, ExecutorCrew
 from rulener.parallel.jobs import WorkerError
 from rulener.parallel.shards import Shard, ShardJob
 
@@ -25,13 +25,14 @@ _AGAIN = "the finished shards are kept; run the command again for the rest"
 
 @contextmanager
 def connected(address: str) -> Iterator[Any]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs, with tracebacks, what it also raises
     client_type: Any = distributed.Client
-    try:
-        client = client_type(address, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise RulenerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    with ExitStack() as cleanup:
+        logging.disable(logging.ERROR)  # Dask logs, with tracebacks, what it also raises
+        cleanup.callback(logging.disable, logging.NOTSET)
+        try:
+            client = cleanup.enter_context(client_type(address, set_as_default=False))
+        except (OSError, ValueError) as error:
+            raise RulenerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         yield client
 
 
@@ -47,6 +48,8 @@ def write_shards(client: Any, job: ShardJob, engine: Engine, shards: Sequence[Sh
             yield from results
     except distributed.KilledWorker:
         raise WorkerError(f"one shard killed several workers, perhaps for lack of memory; {_AGAIN}") from None
+    except CancelledBatchError:
+        raise WorkerError(f"lost the connection to the scheduler; {_AGAIN}") from None
     except ImportError as error:
         raise WorkerError(f"every worker needs the same release of rulener and its extras: {error}") from None
 

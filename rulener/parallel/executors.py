@@ -33,6 +33,10 @@ _this_import = os.urandom(8)  # with the process id, this tells workers apart ac
 WorkerName = tuple[bytes, int]
 
 
+class CancelledBatchError(WorkerError):
+    """The executor will never run a batch."""
+
+
 def _work(digest: bytes, engine_data: bytes | None, request: bytes, _ticket: bytes) -> tuple[WorkerName, bytes | None]:
     """Runs on a worker. The ticket stops Dask from giving a repeated call the answer to the first."""
     name = _this_import, os.getpid()
@@ -113,7 +117,7 @@ class ExecutorCrew:
     def _settle(self, future: "Future[tuple[WorkerName, bytes | None]]", task: _Task) -> None:
         self._promised.discard(task.brings_engine_for)
         if future.cancelled():
-            task.outcome = WorkerError("the executor gave up a batch: it was shut down, or lost its scheduler")
+            task.outcome = CancelledBatchError("the executor gave up a batch: it was shut down, or lost its scheduler")
         elif error := future.exception():
             task.outcome = error
         else:

@@ -7,11 +7,11 @@ Details stay as lazy as they are in the worker: their evidence travels, and is n
 import pickle
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, count, pairwise, repeat
+from itertools import chain, count, islice, repeat
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rulener.entity import Details, Entity
+from rulener.entity import Details, Entities, Entity
 from rulener.matching.marks import Mark
 from rulener.memo import Memo
 
@@ -45,10 +45,10 @@ def pack(results: Sequence[Sequence[Entity]]) -> Parcel:
     return Parcel(list(map(len, results)), [list(map(column, entities)) for column in _COLUMNS], pickle.dumps(evidence))
 
 
-def unpack(parcel: Parcel, engine: "Engine") -> Iterator[list[Entity]]:
-    """The entities of each document."""
-    entities = list(map(Entity, *parcel.columns, repeat(_Packed(parcel.evidence, engine)), count()))
-    return (entities[first:after] for first, after in pairwise(accumulate(parcel.counts, initial=0)))
+def unpack(parcel: Parcel, engine: "Engine") -> Iterator[Entities]:
+    """The entities of each document, made only when asked for: objects that die young cost the collector nothing."""
+    entities = map(Entity, *parcel.columns, repeat(_Packed(parcel.evidence, engine)), count())
+    return map(Entities, map(islice, repeat(entities), parcel.counts))
 
 
 def _plain(mark: Mark) -> tuple[Any, ...] | None:

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from rulener.entity import Entities, Entity
+from rulener.entity import Entity
 from rulener.parallel.batches import batches_of, results_of
 from rulener.parallel.jobs import Crew
 from rulener.parallel.parcels import Parcel, pack, unpack
@@ -24,7 +24,7 @@ def tag_texts(engine: "Engine", texts: Iterable[str], crew: Crew) -> Generator[l
 
     with closing(results_of(crew, _tag_batch, remembered())) as results:
         for parcel, error in results:
-            for text, entities in zip(away.popleft(), map(Entities, unpack(parcel, engine)), strict=not error):
+            for text, entities in zip(away.popleft(), unpack(parcel, engine), strict=not error):
                 entities._text = text
                 yield entities
             if error:

@@ -121,6 +121,14 @@ def test_a_cluster_without_workers_is_not_waited_for_for_ever(cli, monkeypatch):
     assert (result.code, "has had no workers" in result.err) == (1, True)
 
 
+def test_losing_the_scheduler_is_one_line(start):
+    with local_cluster(workers=0) as doomed:
+        run = start("tag", "-r", "my.rules", "gold.jsonl", "-o", "out", "--scheduler", doomed.scheduler_address)
+        assert b"no workers" in run.stderr.readline()
+    [line] = run.communicate(timeout=120)[1].splitlines()
+    assert (run.returncode, line.startswith(b"error: lost the connection")) == (1, True)
+
+
 def test_killing_a_worker_midway_changes_nothing(cli, cluster, start):
     Path("in").mkdir()
     for number in range(4):

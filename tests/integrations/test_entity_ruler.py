@@ -104,6 +104,7 @@ def test_names_are_legal_and_distinct():
     result = converted(*records, {"label": "x", "pattern": "a"})
     assert len(rulener.compile(result.rules).rules.rules) == 10
     assert sum("the label 'x' became X" in remark.reason for remark in result.remarks) == 1
+    assert "SZEMELY(" in converted({"label": "személy", "pattern": "a"}).rules
 
 
 def test_ids_come_back_from_a_list_file(tmp_path):
