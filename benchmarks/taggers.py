@@ -1,0 +1,65 @@
+"""The same job for rulener and its peers: a list of places, and rules `"word" ORG(Cap{1,3})`."""
+
+from collections.abc import Callable, Sequence
+
+import rulener
+
+Spans = set[tuple[int, int, str]]
+
+
+def with_rulener(places: Sequence[str], cues: Sequence[str] = (), options: str = "", more: str = "") -> rulener.Engine:
+    rules = [f'rule cue_{number}: "{cue}" ORG(Cap{{1,3}})' for number, cue in enumerate(cues)]
+    source = "\n".join([f"list place = given {options}", "rule place: LOC(@place)", *rules, more])
+    return rulener.compile(source, lists={"place": places})
+
+
+def with_spacy(language: str, places: Sequence[str], cues: Sequence[str] = ()) -> Callable[[str], list]:
+    import spacy
+    from spacy.matcher import Matcher, PhraseMatcher
+    from spacy.tokens import Span
+    from spacy.util import filter_spans
+
+    nlp = spacy.blank(language)
+    phrases = PhraseMatcher(nlp.vocab)
+    phrases.add("LOC", list(nlp.tokenizer.pipe(places)))
+    # The default cache is full after the list; a fresh, larger one is spaCy at its best.
+    nlp.tokenizer = spacy.blank(language, vocab=nlp.vocab).tokenizer
+    nlp.tokenizer.max_cache_size = 1_000_000
+    capital = nlp.vocab.add_flag(lambda text: text[:1].isupper()) if cues else None
+    matcher = Matcher(nlp.vocab, validate=False)
+    for cue in cues:
+        matcher.add("ORG", [[{"ORTH": cue}, {capital: True, "OP": "{1,3}"}]])
+
+    def tag(text: str) -> list:
+        document = nlp.make_doc(text)
+        spans = phrases(document, as_spans=True)
+        if cues:
+            spans += [Span(document, start + 1, end, label) for label, start, end in matcher(document)]
+        return filter_spans(spans)
+
+    return tag
+
+
+def with_flashtext(places: Sequence[str]) -> Callable[[str], list]:
+    from flashtext import KeywordProcessor
+
+    keywords = KeywordProcessor(case_sensitive=True)
+    keywords.add_keywords_from_list(list(places))
+    return lambda text: keywords.extract_keywords(text, span_info=True)
+
+
+def spans_of(found: list) -> Spans:
+    """The output of any of these taggers, in one shape."""
+
+    def span(one: object) -> tuple[int, int, str]:
+        if isinstance(one, rulener.Entity):
+            return one.start, one.end, one.label
+        return (one[1], one[2], "LOC") if isinstance(one, tuple) else (one.start_char, one.end_char, one.label_)
+
+    return set(map(span, found))
+
+
+def agreement(ours: Callable[[str], list], theirs: Callable[[str], list], texts: list[str]) -> float:
+    """The share of all spans found that both taggers find."""
+    pairs = [(spans_of(ours(text)), spans_of(theirs(text))) for text in texts]
+    return sum(len(a & b) for a, b in pairs) / sum(len(a | b) for a, b in pairs)
