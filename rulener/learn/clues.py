@@ -5,7 +5,7 @@ weights) is worked out once and cached, so a token costs one look-up for each ke
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import compress, count
 from typing import Any
 
@@ -24,7 +24,7 @@ _QUOTES_AND_BLANK_LINES = frozenset([*'"«»', BLANK_LINE])
 class Clues:
     """One document. Call `remember` with each name that is settled, from left to right."""
 
-    def __init__(self, document: Document, starts: Sequence[int], known: Mapping[str, str], lacking: Evidence) -> None:
+    def __init__(self, document: Document, starts: Iterable[int], known: Mapping[str, str], lacking: Evidence) -> None:
         self.known = known
         self._forms = forms = [*document.forms, BLANK_LINE]
         self._bare = bare = document.bare

@@ -10,7 +10,7 @@ from rulener.learn.clues import Clues
 from rulener.learn.gate import Gate
 from rulener.learn.search import Chances, Search
 from rulener.learn.slots import Evidence, digests
-from rulener.learn.tags import NAT, NEVER, Packed, TagSet, pack
+from rulener.learn.tags import NAT, Packed, TagSet, pack
 from rulener.matching.document import Document, Found
 from rulener.matching.matcher import Matcher
 from rulener.memo import Memo
@@ -48,7 +48,6 @@ class Finder:
         self._search = Search(tags, learned.scorer.transitions)
         self._digests = digests(matcher, background.lists, learned.scorer.digest)(lacking)
         self._lacking = lacking
-        self._no_start = pack((tag, NEVER) for tag, (place, _) in enumerate(tags.tags) if place in "BS")
         self._trust = Memo[tuple[int, str], list[Packed]](lambda name: [pack([(t, TRUST)]) for t in tags.spell(*name)])
 
     def entities(self, document: Document, threshold: float) -> list[Entity]:
@@ -78,15 +77,14 @@ class Finder:
         if not starts:
             return {}
         clues = Clues(document, starts, learned.known, self._lacking)
-        head_start = dict.fromkeys(starts, 0)
-        if Evidence.FINDS in self._lacking:
-            self._add_trust(document, head_start)
-        scores, tables, keys_at, no_start = learned.scorer.scores, self._digests, clues.at, self._no_start
+        trust = self._trust_in(document) if Evidence.FINDS in self._lacking else {}
+        scores, tables, keys_at = learned.scorer.scores, self._digests, clues.at
 
         def scores_at(token: int) -> Packed | None:
             if taken[token] or not forms[token]:
                 return None
-            return scores(map(getitem, tables, keys_at(token))) + head_start.get(token, no_start)
+            own = scores(filter(None, map(getitem, tables, keys_at(token))))
+            return own + trust[token] if token in trust else own
 
         chances: Chances = {}
         for stretch in self._search.stretches(starts, scores_at):
@@ -96,11 +94,12 @@ class Finder:
                     clues.remember(name)
         return chances
 
-    def _add_trust(self, document: Document, head_start: dict[int, Packed]) -> None:
+    def _trust_in(self, document: Document) -> dict[int, Packed]:
+        trust: dict[int, Packed] = {}
         for first, after, _, entity in document.found.values():
             if entity.label in self._labels:
-                for token, trust in enumerate(self._trust[after - first, entity.label], first):
-                    head_start[token] = head_start.get(token, self._no_start) + trust
+                trust.update(enumerate(self._trust[after - first, entity.label], first))
+        return trust
 
 
 def _entity(document: Document, first: int, after: int, label: str) -> Entity | None:

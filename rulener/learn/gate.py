@@ -35,7 +35,7 @@ class Gate:
         kinds, exceptions = set(self.open_kinds), set(self.exceptions)
         self._opens = Memo[str, bool](lambda form: bool(form) and (_kind(form) in kinds) != (form in exceptions))
 
-    def starts(self, document: Document, labels: Container[str]) -> list[int]:
+    def starts(self, document: Document, labels: Container[str]) -> set[int]:
         """The tokens that can start a name: those that pass, what is hyphenated onto them, and the rules' finds."""
         forms, bare = document.forms, document.bare
         starts = set(compress(count(), map(self._opens.__getitem__, forms)))
@@ -43,7 +43,7 @@ class Gate:
             [t - 2 for t in starts if forms[t - 1] == "-" and bare[t - 1].features & bare[t].features & GLUED]
         )
         starts.update([first for first, found in document.found.items() if found.entity.label in labels])
-        return sorted(starts)
+        return starts
 
     @classmethod
     def learn(cls, examples: Iterable[tuple[Document, Sequence[Run]]]) -> "Gate":

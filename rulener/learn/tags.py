@@ -11,7 +11,6 @@ MOST_LABELS = 100
 NAT = 1000
 """Scores are whole thousandths of a natural logarithm."""
 NEVER = -100_000 * NAT
-_MIDDLE = 1 << 30
 
 Packed = int
 Run = tuple[int, int, str]
@@ -55,20 +54,6 @@ class TagSet:
         if place in "IE":
             return previous_place in "BI" and previous_label == label
         return not self.marks_ends or previous_place not in "BI"
-
-    def transitions(self, weights: Sequence[Sequence[int]] | None) -> list[Packed]:
-        """For each tag, the scores of those that follow it. Any sum with one of these is positive in every lane."""
-        numbers = range(len(self))
-        return [
-            pack(
-                (
-                    tag,
-                    _MIDDLE + ((weights[previous][tag] if weights else 0) if self.may_follow(tag, previous) else NEVER),
-                )
-                for tag in numbers
-            )
-            for previous in numbers
-        ]
 
 
 def pack(scores: Iterable[tuple[int, int]]) -> Packed:
