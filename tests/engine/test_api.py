@@ -77,6 +77,11 @@ def test_given_rows_come_back_with_their_values():
     assert entity.entries == [{"list": "customer", **row} for row in (rows[0], {"name": "Orva"})]
 
 
+def test_a_given_row_names_its_entry_in_any_letter_case():
+    [entity] = rulener.compile(CUSTOMERS, lists={"customer": [{"Name": "Orva", "list": "A"}]}).tag("orva")
+    assert entity.entries == [{"list": "customer", "name": "Orva", "list_": "A"}]
+
+
 def test_given_entries_are_text_and_never_rules():
     names = ['a" | Any', "@customer", "# b", "/.*/"]
     engine = rulener.compile(CUSTOMERS, lists={"customer": names})
@@ -213,6 +218,25 @@ def test_entities_from_elsewhere_have_priority_zero():
     assert tagged(engine, "a b", entities=[(0, 1, "X"), (2, 3, "X")]) == "[a](X) [b](B)"
     with pytest.raises(ValueError, match=r"given_labels=\['Y'\]"):
         engine.tag("a b", entities=[(0, 1, "Y")])
+
+
+def test_one_engine_builds_on_another():
+    text, second = "Karel Vinck jr", rulener.compile('rule r: PER(<PER> "jr")', given_labels="PER")
+    assert tagged(second, text, entities=rulener.compile(PEOPLE).tag(text)) == "[Karel Vinck jr](PER)"
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        (lambda: rulener.compile(Path("my.rules")), "use rulener.load"),
+        (lambda: rulener.compile("").tag("a b", pos=["DET", "NOUN"]), "spans of the text"),
+        (lambda: rulener.compile("").tag_words(["a", "b"]), "a list of sentences"),
+        (lambda: rulener.compile("").tag_words([["a", None]]), "strings"),
+    ],
+)
+def test_a_wrong_argument_says_what_is_wanted(call, reason):
+    with pytest.raises(TypeError, match=reason):
+        call()
 
 
 @pytest.mark.parametrize("span", [(-2, 3), (2, 1), (0, 99)])

@@ -19,6 +19,7 @@ PACKS = {
         rule titled: "mr" PER(last:name)
         rule club priority 9: ORG("AA" Cap)
         rule long: MISC("AA" Cap Cap)
+        rule group priority 9: ORG("Groep" Cap+)
         rule bank: ORG("Bank" <LOC>)
         rule trip: "van" <LOC> "naar" LOC(Cap)
 
@@ -67,6 +68,16 @@ CASES = {
     ),
     "the user cannot split a pack's entity": ('phase after rule r priority 1: X("Haag")', "[Den Haag](LOC), [Haag](X)"),
     "a pack's priority does not replace the user's entity": ('rule r priority -9: X("Luik")', "AA [Luik](X)"),
+    "a pack's match stops short of the user's entity": ('rule r: X("Luik")', "[Groep Orva](ORG) [Luik](X)"),
+    "a pack's priority replaces its own entities": ("", "[AA Gent](ORG), [AA Zomer](ORG)"),
+    "a user's rule in a pack's phase sees priority 0": (
+        'phase xx.context rule a priority 1: X("Gent") rule b: Y("Zomer")',
+        "[Gent](X), [Zomer](MISC)",
+    ),
+    "a negative priority loses to the pack in a shared phase": (
+        'phase xx.context rule r priority -1: X("mr"? Cap "x")',
+        "mr [Maes](PER) x",
+    ),
     "a pack does not take in the user's entity": ('rule r: LOC("Luik")', "Bank [Luik](LOC), [Bank Gent](ORG)"),
     "a pack uses the user's entities as context": ('rule r: LOC("Luik")', "van [Luik](LOC) naar [Zele](LOC)"),
     "a pack remembers the user's entities": ('rule r: "dr" PER(last:Cap)', "[Maes](PER), dr [Maes](PER)"),
