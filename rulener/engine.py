@@ -82,13 +82,13 @@ class Engine:
         self, sentences: Iterable[Sequence[str]], pos: Iterable[Sequence[str]] | None = None
     ) -> list[list[str]]:
         """IOB2 tags, one list a sentence, for one document that is already cut into words."""
-        sentences = list(sentences)
+        sentences = [words if isinstance(words, str) else list(words) for words in sentences]
         if any(isinstance(words, str) or not all(map(isinstance, words, repeat(str))) for words in sentences):
             raise TypeError("tag_words takes a list of sentences, each a list of words that are strings")
         text, spans = running_text(sentences)
         tagged = None
         if pos is not None:
-            pos = list(pos)
+            pos = list(map(list, pos))
             if list(map(len, pos)) != list(map(len, sentences)):
                 raise ValueError("pos must have one tag for each word")
             tagged = [(*span, tag) for pair in zip(spans, pos, strict=True) for span, tag in zip(*pair, strict=True)]

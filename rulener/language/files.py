@@ -60,6 +60,6 @@ class Files:
         readable = not self.frozen and os.path.isdir(folder) and os.access(folder, os.R_OK)
         others = [entry.name for entry in os.scandir(folder) if entry.is_file()] if readable else []
         hint = did_you_mean(file, others)
-        if not hint and "." not in name:
+        if not hint and "." not in name and place.source:
             hint = "; a pack's name takes no quotes" if name in pack_names() else '; entries go in brackets: ["a", "b"]'
         return f"cannot find the file '{name}' (looked in {folder}){hint}"

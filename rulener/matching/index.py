@@ -1,17 +1,20 @@
 """Looking texts up in all the lists that share their options."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from operator import or_
+from operator import itemgetter, methodcaller, or_
 from typing import Any
 
 from rulener.entity import Entity
 from rulener.language.ruleset import NameList
 from rulener.matching.features import CONTINUES, OPENS
-from rulener.matching.fuzzy import SHORTEST_FUZZY_ENTRY, NearWords
+from rulener.matching.fuzzy import SHORTEST_FUZZY_ENTRY, Slips
 from rulener.matching.speller import Speller
-from rulener.text.forms import spaced, spelling
+from rulener.text.forms import spaced
+
+_split_at_last_space = methodcaller("rpartition", " ")
+_first_words, _last_word = itemgetter(0), itemgetter(2)
 
 
 class Index:
@@ -21,7 +24,7 @@ class Index:
         self.speller = speller
         self.facts_of: dict[str, int] = {}
         self.hits = 0
-        self.near_words = NearWords() if speller.options.fuzzy else None
+        self.slips = Slips() if speller.options.fuzzy else None
         self._too_short: dict[str, int] = {}
 
     def add(self, spellings: Sequence[str], names: Iterable[str], hit: int) -> None:
@@ -30,15 +33,13 @@ class Index:
         self._note(spellings, hit)
         longer = [key for key in spellings if " " in key]
         while longer:
-            halves = [key.rpartition(" ") for key in longer]
-            self._note(starts := {start for start, _, _ in halves}, hit << OPENS)
-            self._note({last for _, _, last in halves}, hit << CONTINUES)
+            self._note(map(_last_word, map(_split_at_last_space, longer)), hit << CONTINUES)
+            self._note(starts := set(map(_first_words, map(_split_at_last_space, longer))), hit << OPENS)
             longer = [start for start in starts if " " in start]
-        if self.near_words:
-            long_enough = {
-                key for key, name in zip(spellings, names, strict=True) if len(spaced(name)) >= SHORTEST_FUZZY_ENTRY
-            }
-            self.near_words.add(" ".join(long_enough).split())
+        if self.slips:
+            pairs = zip(spellings, names, strict=True)
+            long_enough = {key for key, name in pairs if len(spaced(name)) >= SHORTEST_FUZZY_ENTRY}
+            self.slips.add(long_enough)
             for key in set(spellings) - long_enough:
                 self._too_short[key] = self._too_short.get(key, 0) | hit
 
@@ -50,18 +51,18 @@ class Index:
     def facts(self, text: str, touches_next: bool = True) -> int:
         """What whole tokens, in their compared form, are to these lists."""
         speller = self.speller
-        if not speller.has_affixes:
-            return self._facts_of_spelling(spelling(speller.fold(text)))
         keys = speller.spellings(text)
-        if self.near_words or not text.isalnum():
-            facts = reduce(or_, map(self._facts_of_spelling, keys), 0)
-        else:
+        if text.isalnum() and not self.slips:
             facts = reduce(or_, filter(None, map(self.facts_of.get, keys)), 0)
+        else:
+            facts = self._facts_of_spelling(keys[0]) if len(keys) == 1 else self._facts_of_any(keys)
         if touches_next and speller.options.suffixes:
-            found = facts
-            for key in speller.unfinished(text):
-                found |= self._facts_of_spelling(key)
+            unfinished = speller.unfinished(text)
+            found = facts | self._facts_of_any(unfinished) if unfinished else facts
             facts |= (found & self.hits) << OPENS | found & self.hits << CONTINUES
+            keys += unfinished
+        if " " not in text and " " in keys[0]:
+            facts |= self._continued(keys)
         if touches_next and speller.begun_prefixes and speller.fold(text) in speller.begun_prefixes:
             facts |= self.hits << OPENS
         return facts
@@ -72,31 +73,24 @@ class Index:
 
     def _facts_of_spelling(self, key: str) -> int:
         facts = self.facts_of.get(key, 0)
-        if self.near_words:
-            for other in self._near(key):
-                facts |= self.facts_of[other] & ~self._too_short.get(other, 0)
-        if " " in key:
-            facts |= self._facts_of_spelling(key.partition(" ")[0]) & self.hits << CONTINUES
+        if self.slips:
+            for other in self.slips.of(key):
+                facts |= self.facts_of.get(other, 0) & ~self._too_short.get(other, 0)
         return facts
 
-    def _near(self, key: str) -> Iterator[str]:
-        """The known spellings that differ from `key` by one slip."""
-        assert self.near_words is not None
-        before, after = "", key
-        while after:
-            word, space, after = after.partition(" ")
-            others = (f"{before}{other}{space}{after}" for other in self.near_words.near[word])
-            yield from filter(self.facts_of.__contains__, others)
-            if before + word not in self.facts_of:
-                return
-            before += f"{word} "
+    def _facts_of_any(self, keys: Iterable[str]) -> int:
+        return reduce(or_, map(self._facts_of_spelling, keys), 0)
+
+    def _continued(self, keys: Iterable[str]) -> int:
+        """The CONTINUES bits of a token such as `Jean-Luc`, which are those of its first word."""
+        return self._facts_of_any({key.partition(" ")[0] for key in keys}) & self.hits << CONTINUES
 
     def entries(self, text: str, hit: int) -> tuple[list[str], list[str]]:
         """The spellings in one list that a text matches exactly, and those that it matches with a slip."""
         keys = dict.fromkeys(self.speller.spellings(spaced(text)))
-        near = dict.fromkeys(other for key in keys for other in self._near(key)) if self.near_words else {}
+        near = sorted({other for key in keys for other in self.slips.of(key)}) if self.slips else []
         exact = [key for key in keys if self.facts_of.get(key, 0) & hit]
-        return exact, [key for key in near if self.facts_of[key] & ~self._too_short.get(key, 0) & hit]
+        return exact, [key for key in near if self.facts_of.get(key, 0) & ~self._too_short.get(key, 0) & hit]
 
 
 Origins = Mapping[str, tuple[Index, Mapping[str, tuple[Entity, str]]]]

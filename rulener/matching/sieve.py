@@ -9,11 +9,15 @@ from rulener.matching.index import Index
 
 EDGE = "\n"
 LONGEST_NEEDLE = 7
+MOST_FUZZY_WORDS = 5_000
 
 
 def _needles(index: Index) -> Iterator[str]:
     """Pieces of which a word has one if it is something to the index by an affix or a slip. `EDGE` is its ends."""
     speller, options = index.speller, index.speller.options
+    if options.fuzzy and len(index.facts_of) > MOST_FUZZY_WORDS:
+        yield EDGE  # Nearly every word has one of so many half words.
+        return
     yield from (EDGE + start for start in speller.begun_prefixes)
     may_have_prefix = index.hits | index.hits << OPENS if options.any_prefix else 0
     may_have_ending = index.hits | index.hits << CONTINUES if options.suffixes else 0
@@ -44,21 +48,21 @@ class Sieve:
             for needle in _needles(index):
                 needles[needle] = needles.get(needle, 0) | bit
         self._always = needles.pop("", 0) | needles.pop(EDGE, 0)
-        needles.setdefault(" ", 0)  # An automaton without words cannot be searched.
+        self._has_needles = bool(needles)  # An automaton without words cannot be searched.
         for needle, bits in needles.items():
             self._automaton.add_word(needle, bits)
         self._automaton.make_automaton()
 
     def passes(self, word: str) -> int:
         bits = self._always
-        for _, found in self._automaton.iter(f"\n{word}\n"):
+        for _, found in self._automaton.iter(f"\n{word}\n") if self._has_needles else ():
             bits |= found
         return bits
 
     def sift(self, words: Sequence[str], lines: str) -> Iterable[str]:
         """Those of `words` that pass, given them folded, one a line."""
-        if self._always:
-            return words
+        if self._always or not self._has_needles:
+            return words if self._always else ()
         passed, text, line, counted = set(), f"\n{lines}\n", -1, 0
         for end, _ in self._automaton.iter(text):
             line += text.count(EDGE, counted, end)

@@ -80,4 +80,5 @@ def spellings(names: Sequence[str], fold: Fold) -> list[str]:
     text = "\n".join(names)
     if text.count("\n") >= len(names):
         text = "\n".join(name.replace("\n", " ") for name in names)
-    return list(map(" ".join, map(str.split, _apart(fold(compared(text))).split("\n"))))
+    keys = map(" ".join, map(str.split, _apart(fold(compared(text))).split("\n")))
+    return [name if name == key else key for name, key in zip(names, keys, strict=True)]  # Equal ones share memory.

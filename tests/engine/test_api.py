@@ -296,3 +296,8 @@ def test_results_do_not_depend_on_the_hash_seed():
         for seed in "0123"
     }
     assert b"antecedent" in output
+
+
+def test_words_and_their_tags_may_be_iterators():
+    engine = rulener.compile("rule r: X(pos=NOUN)")
+    assert engine.tag_words([iter(["a", "cup"])], [iter(["DET", "NOUN"])]) == [["O", "B-X"]]

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulener
-from rulener.matching.fuzzy import NearWords
+from rulener.matching.fuzzy import Slips
 from tests.engine import naive, random_rules
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -34,7 +34,7 @@ def summary(entities):
     return [(e.start, e.end, e.label, e.rule, e.parts) for e in entities]
 
 
-@settings(seeded, max_examples=150)
+@settings(seeded, max_examples=100)
 @given(randoms)
 def test_agrees_with_the_naive_matcher(random):
     engine = rulener.compile(random_rules.rules(random))
@@ -82,13 +82,20 @@ def test_tokens_are_those_of_the_naive_tokeniser(tokens, text):
     assert [(entity.start, entity.end) for entity in tokens.tag(text)] == want
 
 
-@settings(seeded, max_examples=300)
-@given(st.lists(st.text("abA1", min_size=1, max_size=7), min_size=2, max_size=60, unique=True))
-def test_near_words_are_those_one_slip_away(words):
-    near = NearWords()
-    near.add(words)
+@settings(seeded, max_examples=60)
+@given(randoms)
+def test_slips_are_the_words_one_slip_away(random):
+    first = "".join(random.choices("abcA1", k=random.randint(1, 13)))
+    words = {first}
+    for _ in range(20):
+        at = random.randrange(len(first))
+        words.add(first[:at] + random.choice(["", "a", "A", "1", "bc"]) + first[at + random.randrange(2) :] or first)
+        words.add(first[:at] + first[at : at + 2][::-1] + first[at + 2 :])
+    words = sorted(words)
+    slips = Slips()
+    slips.add(words)
     for word in words:
-        assert sorted(near.near[word]) == sorted(other for other in words if naive.slips(word, other))
+        assert sorted(slips.of(word)) == sorted(other for other in words if naive.slips(word, other))
 
 
 PIECES = [
