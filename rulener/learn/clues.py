@@ -4,7 +4,6 @@ Training and tagging go through the same keys. Whatever follows from a key (its 
 weights) is worked out once and cached, so a token costs one look-up for each key. A key of None has no features.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import compress, count
 from typing import Any
@@ -16,9 +15,12 @@ from rulener.matching.features import FULL_STOP, GLUED, SENTENCE_START
 from rulener.text.tokens import CAP
 
 Keys = tuple[Any, ...]
-STEM = 5
+_STEM = 5
+_LONGEST_RUN = 5
+_NO_POS = (None,) * POS_REACH
 _SETTING = CAP | GLUED | SENTENCE_START
-_QUOTES_AND_BLANK_LINES = frozenset([*'"«»', BLANK_LINE])
+_QUOTES = '"«»'
+_QUOTES_AND_BLANK_LINES = frozenset([*_QUOTES, BLANK_LINE])
 
 
 class Clues:
@@ -26,17 +28,15 @@ class Clues:
 
     def __init__(self, document: Document, starts: Iterable[int], known: Mapping[str, str], lacking: Evidence) -> None:
         self.known = known
-        self._forms = forms = [*document.forms, BLANK_LINE]
+        self._forms = forms = [*document.forms, BLANK_LINE]  # Two blank lines, at index -1 and -2 too.
         self._bare = bare = document.bare
-        self._words = set(forms)
-        self._inside = Counter([forms[token] for token in starts if not bare[token].features & SENTENCE_START])
-        self._quoted = _quoted(forms)
-        self._pos = (
-            [*[None] * POS_REACH, *document.pos, *[None] * POS_REACH]
-            if document.pos and Evidence.POS not in lacking
-            else None
-        )
+        self._words = document.form_set()
+        self._quoted = () if self._words.isdisjoint(_QUOTES) else _quoted(forms)
+        self._pos = None if not document.pos or Evidence.POS in lacking else (*_NO_POS, *document.pos, *_NO_POS)
         self._earlier: dict[str, str] = {}
+        self._inside: dict[str, int] = {}
+        for form in [forms[token] for token in starts if not bare[token].features & SENTENCE_START]:
+            self._inside[form] = self._inside.get(form, 0) + 1
         self._phrases: dict[int, tuple[tuple[str, int], ...]] = {}
         for first, after, bits in document.phrases:
             for token, place in enumerate(places(after - first), first):
@@ -56,48 +56,21 @@ class Clues:
         first, after, label = name
         for form in self._forms[first:after]:
             if not form.islower():
-                self._earlier[form[:STEM] + "~"] = label + "~"
+                self._earlier[form[:_STEM] + "~"] = label + "~"
                 self._earlier[form] = label
 
     def at(self, token: int) -> Keys:
-        """The keys, in the order of `slots`."""
+        """The keys, in the order of the slots."""
         forms, bare, found = self._forms, self._bare, self._found
         form, before, after = forms[token], forms[token - 1], forms[token + 1]
         bits, bits_before, bits_after = bare[token].features, bare[token - 1].features, bare[token + 1].features
-        # A sentence reads the same whether a full stop or a blank line comes before or after it.
         second_before = forms[token - 2] if before else BLANK_LINE
+        # A sentence reads much the same whether a full stop or a blank line comes before or after it.
         second_after = forms[token + 2] if after and not bits_after & FULL_STOP else BLANK_LINE
         if bits_before & FULL_STOP:
             before, bits_before = BLANK_LINE, 0
-        last = opener = None
-        if bits & CAP:
-            if bits_after & CAP:
-                end = token + 1
-                while bare[end + 1].features & CAP and end - token < 5:
-                    end += 1
-                last = forms[end]
-            if bits_before & CAP:
-                start = token - 2
-                while start >= 0 and bare[start].features & CAP and token - start < 5:
-                    start -= 1
-                opener = forms[start]
         here = found.get(token, "")
-        is_first = bool(bits & SENTENCE_START)
-        elsewhere = memory = None
-        if not form.islower():
-            labels = self._labels.get(form)
-            own = here[2:]
-            elsewhere = (
-                tuple([label for label, times in labels.items() if times > (label == own)]) if labels else (),
-                own,
-            )
-            earlier = self._earlier.get(form) or self._earlier.get(form[:STEM] + "~", "")
-            memory = (
-                earlier,
-                bool(bits & CAP) and form.lower() in self._words,
-                self._inside.get(form, 0) > (not is_first),
-                is_first,
-            )
+        elsewhere, memory = (None, None) if form.islower() else self._recalled(form, bits, here[2:])
         keys = (
             form,
             form,
@@ -106,8 +79,8 @@ class Clues:
             second_before,
             second_after,
             (bits_before & CAP, bits & _SETTING, bits_after & _SETTING, token in self._quoted, self.known[form]),
-            last,
-            opener,
+            forms[self._last_capital(token, 1)] if bits & CAP and bits_after & CAP else None,
+            forms[self._last_capital(token, -1) - 1] if bits & CAP and bits_before & CAP else None,
             bits,
             bits_before,
             bits_after,
@@ -118,8 +91,24 @@ class Clues:
             memory,
         )
         if pos := self._pos:
-            return (*keys, *(tuple(pos[first : first + 3]) for first in range(token, token + 2 * POS_REACH, 3)))
+            return (*keys, pos[token : token + 3], pos[token + 3 : token + 6], pos[token + 6 : token + 9])
         return keys
+
+    def _last_capital(self, token: int, step: int) -> int:
+        """Where a run of capitalised words ends, to the right or left."""
+        end = token + step
+        while self._bare[end + step].features & CAP and abs(end - token) < _LONGEST_RUN:
+            end += step
+        return end
+
+    def _recalled(self, form: str, bits: int, label: str) -> tuple[Keys, Keys]:
+        """What the rules made of the word elsewhere; what the model did earlier, and how the document writes it."""
+        labels = self._labels.get(form)
+        others = tuple([other for other, times in labels.items() if times > (other == label)]) if labels else ()
+        earlier = self._earlier.get(form) or self._earlier.get(form[:_STEM] + "~", "")
+        is_first = bits & SENTENCE_START != 0
+        is_small = bits & CAP != 0 and form.lower() in self._words
+        return (others, label), (earlier, is_small, self._inside.get(form, 0) > (not is_first), is_first)
 
 
 def _quoted(forms: list[str]) -> set[int]:

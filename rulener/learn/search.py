@@ -9,7 +9,7 @@ from math import exp
 from rulener.learn.tags import NAT, NEVER, OUTSIDE, Packed, Run, TagSet, pack
 from rulener.memo import Memo
 
-MARGIN = 5 * NAT
+MARGIN = 4 * NAT
 """A path that falls this far behind the best is given up."""
 MOST_PATHS = 12
 LONGEST_STRETCH = 256

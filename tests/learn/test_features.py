@@ -3,9 +3,7 @@ import pytest
 import rulener
 from rulener.learn.features import CaseCounts, outline, rule_test, word_features
 
-TEXT = (
-    "Zelkővár B2B 12,5 F-16 XIV McCoy iPod NATO de De straße O'Brien 東京 ½ / \\ \" ( @ # ex-premier X"
-)
+TEXT = "Zelkővár B2B 12,5 F-16 XIV McCoy iPod NATO de De straße O'Brien 東京 ½ / \\ \" ( @ # ex-premier X"
 
 
 def test_every_word_feature_is_a_rule_test_that_holds_on_the_same_tokens():
