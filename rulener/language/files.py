@@ -44,7 +44,7 @@ class Files:
         if path in self.texts:
             return self.texts[path]
         if not self.exists(path):
-            raise RuleError(self._missing(path, name), place)
+            raise RuleError(self._missing(path, name, place), place)
         try:
             if os.path.getsize(path) > most_bytes:
                 raise RuleError(f"'{name}' is larger than {most_bytes // 1_000_000} MB", place)
@@ -55,7 +55,7 @@ class Files:
             raise RuleError(str(error), place) from None
         return self.texts[path]
 
-    def _missing(self, path: str, name: str) -> str:
+    def _missing(self, path: str, name: str, place: Place) -> str:
         folder, file = os.path.split(path)
         readable = not self.frozen and os.path.isdir(folder) and os.access(folder, os.R_OK)
         others = [entry.name for entry in os.scandir(folder) if entry.is_file()] if readable else []
