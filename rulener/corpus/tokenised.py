@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from functools import cache
 
-import rulener
 from rulener.corpus.documents import Document
+from rulener.engine import Engine
+from rulener.language.resolve import Source
 from rulener.matching.document import Document as Tokens
 from rulener.matching.features import FULL_STOP
 from rulener.text.words import Labelled
 
 
 @cache
-def _engine_without_rules() -> rulener.Engine:
-    return rulener.compile("")
+def _engine_without_rules() -> Engine:
+    return Engine(Source(""))
 
 
 def sentences_of(document: Document, entities: Iterable[Labelled] = ()) -> list[list[tuple[int, int]]]:
