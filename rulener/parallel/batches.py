@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # In characters. Batches start small, so that the first results come soon and a short run is shared out too.
-SMALLEST_BATCH, LARGEST_BATCH = 2_000, 128_000
+SMALLEST_BATCH, LARGEST_BATCH = 2_000, 64_000
 _COST_OF_AN_ITEM = 60
 
 

@@ -24,17 +24,19 @@ if TYPE_CHECKING:
     from rulener.engine import Engine
 
 _BATCHES_PER_WORKER = 3
+_SENT_AT_ONCE = 2  # so that a worker finds its next batch waiting, and never sleeps
+_PIPE_BYTES = 1 << 19
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from rulener.parallel.processes import main; main()"
 
 
 class ProcessCrew:
-    """One thread waits on each process. The processes start with the first batch."""
+    """A thread waits on each batch that is with a process. The processes start with the first batch."""
 
     def __init__(self, engine: "Engine", size: int) -> None:
         self._engine, self._size = engine, size
         self._workers: list[_Worker] = []
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
-        self._threads = ThreadPoolExecutor(size, "rulener")
+        self._threads = ThreadPoolExecutor(size * _SENT_AT_ONCE, "rulener")
         self._pending: deque[Future[Any]] = deque()
         self._owner = os.getpid()
 
@@ -51,7 +53,8 @@ class ProcessCrew:
             pickled = None if _can_fork() else pickle.dumps(self._engine)
             for _ in range(self._size):
                 self._workers.append(_Fresh(pickled) if pickled else _Forked(self._engine))
-                self._idle.put(self._workers[-1])
+            for worker in self._workers * _SENT_AT_ONCE:
+                self._idle.put(worker)
         self._pending.append(self._threads.submit(self._run, pickle.dumps((job, batch))))
 
     def take(self) -> Any:
@@ -88,13 +91,19 @@ class _Worker:
     process: "multiprocessing.process.BaseProcess | subprocess.Popen[bytes]"
     requests: IO[bytes]
     answers: IO[bytes]
-    greeting = b""
+
+    def __init__(self, greeting: bytes = b"") -> None:
+        self._greeting = greeting
+        self._sending, self._receiving = threading.Lock(), threading.Lock()
 
     def answer(self, request: bytes) -> bytes:
+        with self._sending:
+            with suppress(OSError):  # a dead worker shows when its answer is read, after those that it did give
+                self.requests.write(self._greeting)
+                self._greeting = b""
+                _send(request, self.requests)
+            self._receiving.acquire()  # before the next is sent, so that answers are read in the order of requests
         try:
-            self.requests.write(self.greeting)
-            self.greeting = b""
-            _send(request, self.requests)
             return _receive(self.answers)
         except (EOFError, OSError):
             self.process.kill()
@@ -102,6 +111,8 @@ class _Worker:
             how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
             advice = "; if memory ran out, use fewer workers" * (status == -9)
             raise WorkerError(f"worker process {self.process.pid} {how}{advice}") from None
+        finally:
+            self._receiving.release()
 
     def wait(self) -> int:
         if isinstance(self.process, subprocess.Popen):
@@ -118,6 +129,7 @@ class _Worker:
 
 class _Forked(_Worker):
     def __init__(self, engine: "Engine") -> None:
+        super().__init__()
         their_requests, self.requests = _pipe()
         self.answers, their_answers = _pipe()
 
@@ -135,15 +147,26 @@ class _Fresh(_Worker):
     """A new interpreter. Unlike those of multiprocessing, it does not run the application's main script again."""
 
     def __init__(self, pickled_engine: bytes) -> None:
+        super().__init__(pickled_engine)
         command = [sys.executable, "-c", _PROGRAM, *map(str, sys.path)]
         self.process = process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdin and process.stdout
-        self.requests, self.answers, self.greeting = process.stdin, process.stdout, pickled_engine
+        self.requests, self.answers = _widened(process.stdin), _widened(process.stdout)
 
 
 def _pipe() -> tuple[IO[bytes], IO[bytes]]:
     reading, writing = os.pipe()
-    return open(reading, "rb"), open(writing, "wb")
+    return _widened(open(reading, "rb")), open(writing, "wb")
+
+
+def _widened(pipe: IO[bytes]) -> IO[bytes]:
+    """With room for a whole batch, where the system allows."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+    return pipe
 
 
 def _send(message: bytes, stream: IO[bytes]) -> None:
