@@ -22,6 +22,7 @@ COMMANDS = {
     "eval": "rulener.cli.evaluate",
     "find": "rulener.cli.find",
     "explain": "rulener.cli.explain",
+    "induce": "rulener.cli.induce",
     "train": "rulener.cli.train",
     "convert": "rulener.cli.convert",
     "lsp": "rulener.cli.lsp",

@@ -1,0 +1,121 @@
+"""`rulener induce`"""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from rulener.cli.options import Files, InputOptions, RuleOptions
+from rulener.cli.progress import progress
+from rulener.cli.stages import stages
+from rulener.cli.terminal import counted, label_colour, paint, print_table, safe
+from rulener.corpus.documents import rule_label
+from rulener.corpus.output import whole_file
+from rulener.errors import RulenerError
+from rulener.extras import needs_extra
+
+if TYPE_CHECKING:
+    from rulener.learn.induction.proposal import Proposal
+
+_T = TypeVar("_T")
+
+
+def run(
+    files: Files = None,
+    *,
+    rules: RuleOptions,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE.rules", help="Its lists go into a folder beside it.")
+    ] = "proposed.rules",
+    rounds: Annotated[
+        int, typer.Option(min=1, max=20, metavar="N", help="Learn again from what the last round found.")
+    ] = 1,
+    review: Annotated[bool, typer.Option("--review", help="Accept, reject or edit each rule.")] = False,
+    report: Annotated[
+        str | None, typer.Option(metavar="FILE.html", help="Write a page with the evidence for each rule.")
+    ] = None,
+    labels: Annotated[
+        list[str] | None, typer.Option("--label", metavar="LABEL", help="Learn only this label; may be repeated.")
+    ] = None,
+    min_precision: Annotated[
+        float | None,
+        typer.Option(min=0.05, max=0.99, metavar="P", help="The lowest estimated precision of a rule, such as 0.8."),
+    ] = None,
+    runs: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="Runs of RIPPER for each label.")] = 9,
+    raw: Annotated[bool, typer.Option("--raw", help="Ignore the corpus's labels.")] = False,
+    pos: Annotated[
+        bool, typer.Option("--pos", help="Rules may test parts of speech: the corpus's, or those of --model.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite output that has been edited.")] = False,
+    reading: InputOptions,
+) -> None:
+    """Learn new rules and names from raw or labelled text."""
+    with needs_extra("learn"):
+        from rulener.cli.review import Review
+        from rulener.learn.induction.decisions import Decisions
+        from rulener.learn.induction.inducer import Inducer, Settings
+        from rulener.learn.induction.saving import Destination
+        from rulener.learn.induction.texts import gather
+
+    if review and (not files or "-" in files):
+        raise RulenerError("--review reads your answers from standard input, so name the corpus's files")
+    if not rules.rules:
+        raise RulenerError("name the seed to start from: -r FILE.rules, or a shipped pack such as -r nl")
+    seed = rules.load()
+    corpus = reading.corpus(files, gold=not raw)
+    # A folder of text may hold what an earlier run wrote.
+    own = {file for file in corpus.files if Destination(output).has(file) or (report and _is_same(file, report))}
+    corpus.files = [file for file in corpus.files if file not in own or file in (files or ())]
+    destination = Destination(output, [*corpus.inputs, *rules.files(seed)], force)
+    destination.check()
+    if report and destination.has(report):
+        raise RulenerError(f"--report {report} would take the place of the rules; give it another name")
+    decisions = Decisions.load(destination.decisions)
+    settings = Settings(rounds, runs, min_precision, [rule_label(label) for label in labels or ()], pos)
+    with ExitStack() as stack:
+        # Opened first, so that a bad name is refused before the work is done.
+        page = stack.enter_context(whole_file(report, destination.inputs)) if report else None
+        with progress(corpus, corpus) as documents:
+            texts = gather(documents, raw=raw, pos=pos and not seed.model)
+        inducer = Inducer(seed, texts, output, settings, decisions, _watch)
+        learned = inducer.learn()
+        proposal = inducer.finish(Review(inducer, decisions, learned).run() if review else learned)
+        if not (proposal.rules or decisions.rejected):
+            advice = "give more text, or lower --min-precision"
+            raise RulenerError("\n".join([f"no rule held up on this corpus; {advice}", *inducer.notes]))
+        destination.save(proposal)
+        if page:
+            from rulener.report.induction import write_induction
+
+            write_induction(proposal, rules.name(), len(texts), inducer.is_labelled, inducer.notes, page)
+    source = "labelled document" if inducer.is_labelled else "document"
+    print(safe(f"Wrote {counted(len(proposal.rules), 'rule')} to {output}, from {counted(len(texts), source)}."))
+    _summarise(proposal)
+    for note in inducer.notes:
+        print(safe(note))
+
+
+def _is_same(file: str, other: str) -> bool:
+    return os.path.realpath(file) == os.path.realpath(other)
+
+
+def _summarise(proposal: "Proposal") -> None:
+    rows = []
+    for label in sorted({rule.label for rule in proposal.rules}):
+        own = [rule for rule in proposal.rules if rule.label == label]
+        names = sum(len(rule.words) for rule in own if rule.stage == "names")
+        support = sum(rule.support for rule in own)
+        precision = f"{sum(rule.support * rule.precision for rule in own) / support:.0%}" if support else ""
+        rows.append([paint(label, label_colour(label)), str(len(own)), f"{names:,}", f"{support:,}", precision])
+    if rows:
+        print_table(["label", "rules", "listed names", "matches", "estimated precision"], rows, "<>")
+
+
+def _watch(items: Iterable[_T], step: str, total: int) -> Iterator[_T]:
+    with stages() as show:
+        show(step, 0, total)
+        for done, item in enumerate(items, 1):
+            yield item
+            show(step, done, total)
