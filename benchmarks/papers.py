@@ -69,6 +69,7 @@ def _hungarian_finders(labelled: list[Document]) -> Iterator[Finder]:
     engine = rulener.compile(TRIGGER_LISTS, LISTS)
     pos = training.count_pos(engine, labelled)
     lesson = training.prepare(engine, labelled, pos)
+    lesson.copies = 1
     endings = {f"suffix={ending}" for ending in engine.rules.lists["ending"].names}
     forms = ("word=", "prefix=", "suffix=", "name=")
     lesson.keeps = lambda feature: feature in endings or not any(kind in feature for kind in forms)

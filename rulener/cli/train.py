@@ -73,6 +73,8 @@ def run(
             fitted = training.fit(lesson, learner, select or DEFAULT_SELECTION, show)
             draft.write_bytes(training.assemble(lesson, learner, fitted, counts).to_bytes())
             report.append(_learned(lesson, learner))
+            if lesson.unlabelled:
+                report.append(f"{counted(lesson.unlabelled, 'document')} without labels only added word statistics.")
         elif counts:
             draft.write_bytes(training.pos_model(counts).to_bytes())
         if counts:

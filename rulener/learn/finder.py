@@ -44,10 +44,12 @@ class Finder:
         self._learned = learned
         tags = learned.scorer.tags
         self._labels = frozenset(tags.labels)
-        self._open_to_doubt = self._labels.union(background.found_labels)
+        # A model that learned from the rules knows no better than they do.
+        self._open_to_doubt = frozenset() if learned.from_rules else self._labels.union(background.found_labels)
         self._search = Search(tags, learned.scorer.transitions)
         self._digests = digests(matcher, background.lists, learned.scorer.digest)(lacking)
         self._lacking = lacking
+        self._trusts_packs = Evidence.FINDS in lacking and not learned.from_rules
         self._trust = Memo[tuple[int, str], list[Packed]](lambda name: [pack([(t, TRUST)]) for t in tags.spell(*name)])
 
     def entities(self, document: Document, threshold: float) -> list[Entity]:
@@ -62,7 +64,8 @@ class Finder:
                 result[first] = entity
             elif entity.label not in self._labels:
                 unjudged.append(found)
-        likely = [item for item in self._chances(document, taken).items() if item[1] >= threshold]
+        chances = self._chances(document, taken).items()
+        likely = [(name, rounded) for name, chance in chances if (rounded := round(chance, 3)) >= threshold]
         for (first, after, label), chance in sorted(likely, key=itemgetter(1), reverse=True):
             if taken.find(1, first, after) < 0 and (made := _entity(document, first, after, label)):
                 taken[first:after] = b"\1" * (after - first)
@@ -77,11 +80,13 @@ class Finder:
         if not starts:
             return {}
         clues = Clues(document, starts, learned.known, self._lacking)
-        trust = self._trust_in(document) if Evidence.FINDS in self._lacking else {}
+        trust = self._trust_in(document) if self._trusts_packs else {}
         scores, tables, keys_at = learned.scorer.scores, self._digests, clues.at
 
         def scores_at(token: int) -> Packed | None:
             if taken[token] or not forms[token]:
+                if (final := document.found.get(token)) and final.entity.label in self._labels:
+                    clues.remember((token, final.after, final.entity.label))
                 return None
             own = scores(filter(None, map(getitem, tables, keys_at(token))))
             return own + trust[token] if token in trust else own

@@ -13,6 +13,7 @@ from rulener.memo import Memo
 
 _ITERATIONS = 70
 _L1, _L2 = 0.05, 0.5
+_L2_BESIDE_RULES = 3  # The rules' finds say most of it, so single words need less weight.
 _MOST_LABELS_WITH_ENDS = 8  # Time grows with the square of the number of tags.
 _EDGE = "edge"
 
@@ -35,7 +36,8 @@ def fit_crf(lesson: Lesson, progress: Progress) -> dict[str, Any]:
     for rows, row_tags in lesson.stretches(tags, numbers.__getitem__, progress):
         # A stretch starts after a token that is outside names; crfsuite has no other way to know.
         trainer.append([edge, *(row or edge for row in rows)], list(map(str, [OUTSIDE, *row_tags])))
-    penalties = {"c1": _L1 * lesson.copies * lesson.caution, "c2": _L2 * lesson.copies * lesson.caution}
+    scale = lesson.copies * lesson.caution
+    penalties = {"c1": scale * _L1, "c2": scale * (_L2_BESIDE_RULES if lesson.background.found_labels else _L2)}
     trainer.set_params({**penalties, "max_iterations": _ITERATIONS, "feature.possible_transitions": True})
     with TemporaryDirectory() as folder:
         trainer.train(file := os.path.join(folder, "weights"))

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from rulener.engine import Engine
 from rulener.learn.background import Background, packs_of
-from rulener.learn.clues import Clues
+from rulener.learn.clues import Clues, Keys
 from rulener.learn.gate import Gate
 from rulener.learn.slots import Evidence, digests
 from rulener.learn.tags import OUTSIDE, Run, TagSet
@@ -26,9 +26,9 @@ Progress = Callable[[str, int, int | None], None]
 """Is told what is being done, how much of it is done, and how much there is, if that is known."""
 
 _PARTS = 8
-_GOES_ON = 0.6
+_GOES_ON = 0.6  # The chance that a stretch takes one more token than it must.
 _ENOUGH_NAMES, _MOST_COPIES = 30_000, 6
-_DOUBTFUL_KEPT = 0.0
+_DOUBTFUL_KEPT = 0.1  # With none, every capitalised word would be a name; with all, only what the rules know.
 _LEFT_OUT = {
     Evidence.FINDS | Evidence.LISTS: 0.15,
     Evidence.FINDS: 0.2,
@@ -48,13 +48,13 @@ class Lesson:
     """With `from_rules`, the names are the rules' own finds, so neither those nor the lists can be evidence."""
 
     def __init__(
-        self, engine: Engine, examples: Sequence[Example], from_rules: bool, has_pos: bool, raw: Vocabulary
+        self, engine: Engine, examples: Sequence[Example], from_rules: bool, has_pos: bool, unlabelled: list[Document]
     ) -> None:
         self.engine, self.examples, self.from_rules = engine, examples, from_rules
         self.counts = Counter(label for _, names in examples for _, _, label in names)
         self.labels = sorted(self.counts)
         self.copies = max(1, min(_MOST_COPIES, round(_ENOUGH_NAMES / self.counts.total())))
-        self.caution = min(1.0, self.counts.total() / 500)
+        self.caution = min(1.0, self.counts.total() / 5000)
         """How much of a learner's usual penalty applies: on a handful of names, all of it would leave no weights."""
         self.keeps: Callable[[str], bool] = lambda feature: True
         self.background = self._background()
@@ -62,7 +62,10 @@ class Lesson:
         self.gate = Gate.learn(examples)
         self._offsets = list(accumulate((len(document.forms) for document, _ in examples), initial=0))
         self._part_size = self._offsets[-1] // _PARTS + 1
-        self._parts = [*self._vocabularies(), raw]
+        self.unlabelled = len(unlabelled)
+        self._parts = [*self._vocabularies(), Vocabulary()]
+        for document in unlabelled:
+            self._parts[-1].cases.add(document)
         self.vocabulary = Vocabulary.of(self._parts)
 
     def _background(self) -> Background:
@@ -93,30 +96,32 @@ class Lesson:
         """The numbers of each token's features, none for a blank line, and each token's tag."""
         random, lists = Random(0), self.background.lists
         tables_without = digests(self.engine.matcher, lists, lambda names: list(map(number, filter(self.keeps, names))))
+        has_a_name = False
+        for keys, row_tags, is_doubtful in self._keyed(tags, random, progress):
+            if is_doubtful and has_a_name and random.random() >= _DOUBTFUL_KEPT:
+                continue
+            has_a_name = has_a_name or any(row_tags)
+            for _ in range(self.copies):
+                tables = tables_without(self._left_out(random))
+                yield [list(chain.from_iterable(map(getitem, tables, row))) for row in keys], row_tags
+
+    def _keyed(self, tags: TagSet, random: Random, progress: Progress) -> Iterator[tuple[list[Keys], list[int], bool]]:
         known = [Vocabulary.of(p for p in self._parts if p is not part).by_form() for part in self._parts[:_PARTS]]
         for (document, names), offset in zip(self.examples, self._offsets, strict=False):
-            progress("Gathering features", offset, self._offsets[-1])
             starts = self.gate.starts(document, self.counts)
             clues = Clues(document, starts, known[0], self._unused)
             named = {name[0]: name for name in names}
-            tag_of = {
-                t: tag for first, after, label in names for t, tag in enumerate(tags.spell(after - first, label), first)
-            }
+            tag_of: dict[int, int] = {}
+            for first, after, label in names:
+                tag_of.update(enumerate(tags.spell(after - first, label), first))
+            progress("Gathering features", offset, self._offsets[-1])
             for tokens in _stretches(document, {*starts, *tag_of}, random):
                 clues.known = known[(offset + tokens.start) // self._part_size]
                 keys = [clues.at(token) if document.forms[token] else () for token in tokens]
                 for name in filter(None, map(named.get, tokens)):
                     clues.remember(name)
-                if (
-                    self.from_rules
-                    and any(self._is_doubtful(document, t) for t in tokens if t not in tag_of)
-                    and random.random() >= _DOUBTFUL_KEPT
-                ):
-                    continue
-                row_tags = [tag_of.get(token, OUTSIDE) for token in tokens]
-                for _ in range(self.copies):
-                    tables = tables_without(self._left_out(random))
-                    yield [list(chain.from_iterable(map(getitem, tables, row))) for row in keys], row_tags
+                is_doubtful = self.from_rules and any(self._is_doubtful(document, t) for t in tokens if t not in tag_of)
+                yield keys, [tag_of.get(token, OUTSIDE) for token in tokens], is_doubtful
 
     def _left_out(self, random: Random) -> Evidence:
         left_out = self._unused

@@ -20,11 +20,10 @@ from rulener.learn.lesson import Example, Lesson, Progress
 from rulener.learn.model import BACKGROUND_PART, NAMES_PART, POS_PART, Model
 from rulener.learn.pos import PosCounts
 from rulener.learn.tags import MOST_LABELS, Run
-from rulener.learn.vocabulary import Vocabulary
 from rulener.matching.document import Document
 
-MOST_LABELLED_TOKENS = 5_000_000
-MOST_RAW_TOKENS = 2_000_000
+MOST_LABELLED = 20_000_000  # characters
+MOST_RAW = 10_000_000
 
 
 def quietly(stage: str, done: int, total: int | None) -> None:
@@ -50,28 +49,31 @@ def prepare(engine: Engine, texts: Iterable[Text], pos: PosCounts | None = None)
     tagger = pos.tagger(at_least=2) if pos else None
     labelled: list[Example] = []
     raw: list[Example] = []
-    labelled_tokens = raw_tokens = 0
-    for text in texts:
-        if text.entities is None and raw_tokens > MOST_RAW_TOKENS:
-            continue
-        document = engine.matcher.read(text.text, with_sentences=True)
+    labelled_size = raw_size = 0
+
+    def analysed(text: str) -> Document:
+        document = engine.matcher.read(text, with_sentences=True)
         if tagger:
             engine.matcher.add_pos(document, tagger.pos_tags(document))
         engine.matcher.run(document)
+        return document
+
+    for text in texts:
         if text.entities is None:
-            raw.append(Example(document, sorted((f.first, f.after, f.entity.label) for f in document.found.values())))
-            if (raw_tokens := raw_tokens + len(document.forms)) > MOST_RAW_TOKENS:
-                warnings.warn(f"raw text after the first {MOST_RAW_TOKENS:,} tokens is not used", InputWarning, 2)
+            if raw_size < MOST_RAW:
+                document = analysed(text.text[: MOST_RAW - raw_size])
+                raw.append(Example(document, sorted((*one[:2], one.entity.label) for one in document.found.values())))
+            raw_size += len(text.text)
+        elif (labelled_size := labelled_size + len(text.text)) > MOST_LABELLED:
+            reason = f"a model learns from at most {MOST_LABELLED:,} characters of labelled text; give fewer files"
+            raise InputError(reason, text.file, text.line)
         else:
-            labelled.append(Example(document, _names(document, text)))
-            if (labelled_tokens := labelled_tokens + len(document.forms)) > MOST_LABELLED_TOKENS:
-                reason = f"a model learns from at most {MOST_LABELLED_TOKENS:,} labelled tokens; give fewer files"
-                raise InputError(reason, text.file, text.line)
+            labelled.append(Example(document := analysed(text.text), _names(document, text)))
+    if raw_size > MOST_RAW:
+        warnings.warn(f"raw text after the first {MOST_RAW:,} characters is not used", InputWarning, 2)
     _check(engine, labelled, raw)
-    counted = Vocabulary()
-    for document, _ in raw if labelled else ():
-        counted.cases.add(document)
-    return Lesson(engine, labelled or raw, not labelled, pos is not None, counted)
+    unlabelled = [document for document, _ in raw] if labelled else []
+    return Lesson(engine, labelled or raw, not labelled, pos is not None, unlabelled)
 
 
 def _names(document: Document, text: Text) -> list[Run]:

@@ -171,6 +171,23 @@ def test_raw_text_teaches_what_the_rules_tag():
     assert [(e.text, e.label, e.rule) for e in found] == [("Yothby", "LOC", "model")]
 
 
+@pytest.mark.parametrize("learner", [Learner.CRF, Learner.SVM])
+def test_raw_text_with_one_find_among_missed_names_is_enough(learner):
+    assert train(rulener.compile('rule r: LOC("Yothby")'), [Document(1, "in Yothby Vell Bo")], learner).labels == [
+        "LOC"
+    ]
+
+
+def test_limits_of_size(monkeypatch):
+    monkeypatch.setattr("rulener.learn.training.MOST_LABELLED", 20)
+    monkeypatch.setattr("rulener.learn.training.MOST_RAW", 10)
+    engine = rulener.compile('rule a: LOC("Yothby") rule b: PER("Quilla")')
+    with pytest.raises(rulener.RulenerError, match="at most 20 characters"):
+        train(engine, documents(marked_news(1)))
+    with pytest.warns(UserWarning, match="after the first 10 characters"):
+        assert train(engine, [Document(1, "In Yothby lives Quilla."), Document(2, "Quilla")]).labels == ["LOC"]
+
+
 @pytest.mark.parametrize(
     ("rules", "corpus", "message"),
     [
