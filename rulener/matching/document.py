@@ -79,10 +79,11 @@ class Document:
     def span(self, first: int, after: int) -> tuple[int, int]:
         """The character offsets of a run of tokens."""
         start = self.offsets[first]
-        end = start + len(self.text[start : self.offsets[after]].rstrip(UNSEEN))
-        while start < end and self.text[start] in SKIPPED:
-            start += 1
-        return start, end
+        stretch = self.text[start : self.offsets[after]].rstrip()
+        end = start + len(stretch)
+        if stretch.isprintable():  # Then it has no invisible characters.
+            return start, end
+        return end - len(stretch.lstrip(SKIPPED)), start + len(stretch.rstrip(UNSEEN))
 
     def tokens_at(self, start: int, end: int) -> tuple[int, int]:
         """The run of tokens that a span of characters touches."""
@@ -102,14 +103,13 @@ class Document:
 
     def add(self, found: Found) -> None:
         """Add an entity, in place of those that it covers."""
-        first, after = found[0], found[1]
-        if self.cover.find(FIRST, first, after) >= 0:
-            for replaced in list(self.covered(first, after)):
-                del self.found[replaced.first]
+        first, after, cover = found[0], found[1], self.cover
+        cover[first] = FIRST
         self.found[first] = found
-        self.cover[first] = FIRST
-        if after - first > 1:
-            self.cover[first + 1 : after] = b"\2" * (after - first - 1)
+        for inner in range(first + 1, after):
+            if cover[inner] == FIRST:
+                del self.found[inner]
+            cover[inner] = INSIDE
 
     def show(self, entities: Iterable[tuple[int, int, int]]) -> None:
         """Let later phases see entities: each one's first token, the token after its last, and its features."""

@@ -26,7 +26,8 @@ Variant = tuple[str, str, tuple[str, ...]]
 
 
 def _selections(name: str) -> Iterator[tuple[str, ...]]:
-    words = [token for token in cut(name) if shape(token) & CAP]
+    tokens = name.split() if name.replace(" ", "").isalnum() else cut(name)
+    words = [token for token in tokens if shape(token) & CAP]
     for size in range(len(words), 0, -1):
         if len(words) <= MOST_WORDS_COMBINED:
             yield from combinations(words, size)
@@ -127,11 +128,14 @@ class Recall:
         """The document's forms that can be a name or start one, and a few more."""
         speller = self.speller
         words, others = document.distinct_forms()
-        lines = speller.fold("\n".join(words))
-        folded = words if speller.fold is str else lines.split("\n")
-        possible = set(compress(words, map(index.facts_of.__contains__, folded)))
+        lines = "\n".join(words) if speller.is_loose or speller.fold is not str else ""
+        if speller.fold is str:
+            possible = index.facts_of.keys() & document.form_set()
+        else:
+            lines = speller.fold(lines)
+            possible = set(compress(words, map(index.facts_of.__contains__, lines.split("\n"))))
         possible.update(compress(others, map(index.facts_of.__contains__, map(self._spelled.__getitem__, others))))
-        if speller.has_affixes or speller.options.fuzzy:
+        if speller.is_loose:
             possible.update(Sieve([(index, 1)]).sift(words, lines))
             possible.update(form for form in others if len(form) > 1 or speller.may_be_affix(form))
         return possible

@@ -22,6 +22,9 @@ from rulener.matching.symbols import Alphabet, Hit, Symbol
 from rulener.matching.walk import Walk, Walker
 
 
+_new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
+
+
 @dataclass
 class PhaseTrace:
     """What one phase saw and decided."""
@@ -110,7 +113,7 @@ class Phase:
             start, end = document.span(first, after)
             context = (offsets[first : after + 1], origins) if mark.parts or mark.lists else None
             entity = Entity(document.text[start:end], mark.label, start, end, mark.rule.name, None, mark, context)
-            document.add(Found(first, after, mark.rule, entity))
+            document.add(_new_tuple(Found, (first, after, mark.rule, entity)))
         if accepted and not is_last:
             document.show([(first, first + mark.length, mark.features) for _, first, _, _, mark in accepted])
         if trace:
@@ -120,12 +123,13 @@ class Phase:
         """The spans that rules mark, in order, and those that vetoes mark."""
         candidates: list[Candidate] = []
         vetoes: list[Candidate] = []
+        look_up = dict.__getitem__  # On a subclass, this is twice as fast as brackets.
         for start in [position for position, state in enumerate(states) if state.outcome]:
             for walk in states[start].outcome:
                 position = start
                 while walk.threads:
                     position += 1
-                    walk = walk[states[position]]
+                    walk = look_up(walk, states[position])
                 for mark in walk.marks:
                     (vetoes if mark.rule.is_veto else candidates).append(
                         (mark.precedence, start + mark.offset, mark.order, start, mark)

@@ -15,7 +15,7 @@ from rulener.matching.budget import Budget, Computed, Table
 from rulener.matching.builder import Builder
 from rulener.matching.graph import ACCEPT, Kind, Spread, as_bits, members
 from rulener.matching.symbols import Symbol
-from rulener.matching.verdicts import Lengths, Verdicts
+from rulener.matching.verdicts import Lengths, Verdict, Verdicts
 
 Underway = tuple[tuple[int, int, int], ...]
 """Longer matches that the scan is inside: their length, the tokens still to come, and their SPAN nodes."""
@@ -26,8 +26,8 @@ _look_up: Any = dict.__getitem__
 _outcome = attrgetter("outcome")
 
 
-class State(Table[Symbol, "State"]):
-    """`state[symbol]` is the next state. `outcome` is what the scan is for, and false at most positions.
+class State(Table[Verdict, "State"]):
+    """`state[verdict]` is the next state. `outcome` is what the scan is for, and false at most positions.
 
     `reach` has the nodes from which a match can be finished here, and `lengths` the SPAN nodes among them.
     `carried` and `underway` are what the next token needs.
@@ -39,9 +39,9 @@ class State(Table[Symbol, "State"]):
         self.scanner, self.reach, self.lengths, self.carried, self.underway = scanner, reach, lengths, carried, underway
         self.outcome: Any = scanner.outcome_of(self)
 
-    def __missing__(self, symbol: Symbol) -> "State":
+    def __missing__(self, verdict: Verdict) -> "State":
         scanner = self.scanner
-        return scanner.budget.store(self, symbol, scanner.successor(self, symbol))
+        return scanner.budget.store(self, verdict, scanner.successor(self, *verdict))
 
 
 class Scanner:
@@ -95,14 +95,14 @@ class Scanner:
     def scan(self, symbols: list[Symbol]) -> list[State]:
         """The state at the position before each symbol."""
         start: Any = self._states[0, (), 0, ()]
-        states = list(accumulate(symbols if self.behind else reversed(symbols), _look_up, initial=start))
+        verdicts = map(self.verdicts.__getitem__, symbols if self.behind else reversed(symbols))
+        states = list(accumulate(verdicts, _look_up, initial=start))
         del states[0]
         if not self.behind:
             states.reverse()
         return states
 
-    def successor(self, state: State, symbol: Symbol) -> State:
-        passing, lengths = self.verdicts[symbol]
+    def successor(self, state: State, passing: int, lengths: Lengths) -> State:
         holding = passing & self.assertions
         if self.behind:  # A position's features are on the token to its right, which this scan has not taken yet.
             reach, wanted = self._closed[state.carried | holding]

@@ -48,6 +48,7 @@ class Speller:
         self.options, self.fold = options, options.fold
         self.has_prefixes = bool(options.prefixes or options.any_prefix)
         self.has_affixes = self.has_prefixes or bool(options.suffixes)
+        self.is_loose = self.has_affixes or options.fuzzy
         changes = [self.fold(spaced(ending)).rpartition(">")[::2] for ending in options.suffixes]
         self.replacements = {(old, new[:1] * new[:1].isalnum()) for old, new in changes if old}
         self._endings = _Endings(changes)

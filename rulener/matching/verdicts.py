@@ -14,8 +14,16 @@ Lengths = tuple[tuple[int, int], ...]
 Check = tuple[Callable[[int], bool], int]
 
 
-class Verdicts(dict[Symbol, tuple[int, Lengths]]):
-    """For a symbol: the nodes whose condition holds, and the longer matches that a scan enters at it."""
+class Verdict(tuple[int, Lengths]):
+    """The nodes whose condition holds at a token, and the longer matches that a scan enters there."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+
+class Verdicts(dict[Symbol, Verdict]):
+    """Symbols that one automaton cannot tell apart share their verdict, which keeps its tables small."""
 
     def __init__(self, graph: Graph, behind: bool, budget: Budget) -> None:
         self._behind, self._budget = behind, budget
@@ -40,15 +48,16 @@ class Verdicts(dict[Symbol, tuple[int, Lengths]]):
             self._anchors |= anchor
             for feature in members(anchor):
                 self._anchored[feature].append(check)
+        self._shared = Computed[tuple[int, Lengths], Verdict](Verdict, budget, 300)
         self._passing = Computed(self._nodes_passing, budget, 200 + len(graph.kinds) // 8)
 
-    def __missing__(self, symbol: Symbol) -> tuple[int, Lengths]:
+    def __missing__(self, symbol: Symbol) -> Verdict:
         lengths: dict[int, int] = {}
         for length, hits in symbol.starting if self._behind else symbol.ending:
             for hit in members(hits & self._span_hits):
                 lengths[length] = lengths.get(length, 0) | self._span_nodes[hit]
         verdict = self._passing[symbol.features & self._read], tuple(sorted(lengths.items(), reverse=True))
-        return self._budget.store(self, symbol, verdict, 200)
+        return self._budget.store(self, symbol, self._shared[verdict])
 
     def _nodes_passing(self, features: int) -> int:
         passing = 0
