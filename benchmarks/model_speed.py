@@ -25,16 +25,15 @@ def _rows(data: Path, runs: int, language: str) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         textbook.train(labelled, file := Path(folder, "textbook"))
         makers = {
-            "with the pack": lambda: rulener.load(language, model=Model.from_bytes(on_pack)).tag,
-            "with no rules": lambda: rulener.compile("", model=Model.from_bytes(alone)).tag,
-            "the textbook CRF": lambda: textbook.Textbook(file, textbook.plain_features).tags,
-            "the textbook CRF, tuned": lambda: textbook.Textbook(file, textbook.tuned_features).tags,
+            "a model with no rules": lambda: rulener.compile("", model=Model.from_bytes(alone)).tag,
+            "the pack and a model": lambda: rulener.load(language, model=Model.from_bytes(on_pack)).tag,
+            "the pack alone": lambda: rulener.load(language).tag,
+            "textbook": lambda: textbook.Textbook(file).tags,
         }
         speed = speeds(makers, Texts(*([one.text for one in part] for part in (labelled, dev))), runs)
-    for ours in list(makers)[:2]:
-        for theirs in list(makers)[2:]:
-            what = f"{language}: a model {ours}, against {theirs}"
-            yield Row(what, rate(speed[ours]), rate(speed[theirs]), speed[ours] / speed[theirs])
+    theirs = speed.pop("textbook")
+    for what, ours in speed.items():
+        yield Row(f"{language}: {what}, against a textbook CRF", rate(ours), rate(theirs), ours / theirs)
 
 
 def main() -> None:

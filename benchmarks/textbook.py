@@ -1,7 +1,7 @@
 """The textbook CRF that models are compared with: python-crfsuite on words, affixes and shapes, with no lists."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pycrfsuite
@@ -22,24 +22,8 @@ def _shape(word: str) -> str:
     return shape
 
 
-def plain_features(words: Sequence[str]) -> list[list[str]]:
-    """As tutorials write it: each token works out all its features, its neighbours' too."""
-
-    def of_token(at: int) -> list[str]:
-        word = words[at]
-        features = ["word=" + word]
-        for length in (2, 3, 4):
-            features += [f"prefix={word[:length]}", f"suffix={word[-length:]}"]
-        for side in range(-2, 3):
-            other = words[at + side] if 0 <= at + side < len(words) else ""
-            features += [f"{side}:small={other.lower()}", f"{side}:shape={_shape(other)}"]
-        return features
-
-    return [of_token(at) for at in range(len(words))]
-
-
-def tuned_features(words: Sequence[str]) -> list[list[str]]:
-    """The same features, with each word's shape and small form worked out once."""
+def _features(words: Sequence[str]) -> list[list[str]]:
+    """Each word's shape and small form are worked out once, not again for each neighbour as tutorials do."""
     small, shapes = ["", "", *map(str.lower, words), "", ""], ["", "", *map(_shape, words), "", ""]
     return [
         [
@@ -58,25 +42,24 @@ def train(documents: Iterable[Document], file: Path) -> None:
     for document in documents:
         sentences = sentences_of(document, document.entities)
         for spans, tags in zip(sentences, iob2_tags(sentences, document.entities), strict=True):
-            trainer.append(tuned_features([document.text[start:end] for start, end in spans]), tags)
+            trainer.append(_features([document.text[start:end] for start, end in spans]), tags)
     trainer.train(str(file))
 
 
 class Textbook:
-    def __init__(self, file: Path, features: Callable[[Sequence[str]], list[list[str]]] = tuned_features) -> None:
-        self._features = features
+    def __init__(self, file: Path) -> None:
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open(str(file))
 
     def tags(self, text: str) -> list[list[str]]:
         """For timing: the least that it must do for a text with a sentence to each paragraph."""
-        return [self._tagger.tag(self._features(_WORD.findall(sentence))) for sentence in text.split("\n\n")]
+        return [self._tagger.tag(_features(_WORD.findall(sentence))) for sentence in text.split("\n\n")]
 
     def entities(self, document: Document) -> list[Span]:
         """For scoring: on the corpus's own words, where it has them."""
         found: list[Span] = []
         for spans in sentences_of(document):
-            tags = self._tagger.tag(self._features([document.text[start:end] for start, end in spans]))
+            tags = self._tagger.tag(_features([document.text[start:end] for start, end in spans]))
             for (start, end), tag, previous in zip(spans, tags, ["O", *tags], strict=False):
                 if tag[0] == "I" and tag[2:] == previous[2:]:
                     found[-1] = found[-1]._replace(end=end)
