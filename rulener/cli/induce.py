@@ -81,7 +81,9 @@ def run(
             texts = gather(documents, raw=raw, pos=pos and not seed.model)
         inducer = Inducer(seed, texts, output, settings, decisions, _watch)
         learned = inducer.learn()
-        proposal = inducer.finish(Review(inducer, decisions, learned).run() if review else learned)
+        if review:
+            learned = Review(inducer.trials, decisions, learned, inducer.notes).run()
+        proposal = inducer.finish(learned)
         if not (proposal.rules or decisions.rejected):
             advice = "give more text, or lower --min-precision"
             raise RulenerError("\n".join([f"no rule held up on this corpus; {advice}", *inducer.notes]))

@@ -9,15 +9,17 @@ from rulener.cli.terminal import complain, counted, heading, marked, paint, safe
 from rulener.errors import RuleError
 from rulener.language.parser import parse
 from rulener.learn.induction.decisions import Decisions
-from rulener.learn.induction.inducer import Inducer
+from rulener.learn.induction.finishing import useful
 from rulener.learn.induction.proposal import ProposedRule, Stage, describe
+from rulener.learn.induction.trials import Trials
 
 _FIRST_SHOWN = 8
 
 
 class Review:
-    def __init__(self, inducer: Inducer, decisions: Decisions, rules: list[ProposedRule]) -> None:
-        self.inducer, self.decisions, self.rules = inducer, decisions, inducer.useful(rules)
+    def __init__(self, trials: Trials, decisions: Decisions, rules: list[ProposedRule], notes: list[str]) -> None:
+        self.trials, self.decisions = trials, decisions
+        self.rules = useful(trials, rules, notes)
 
     def run(self) -> list[ProposedRule]:
         """The rules that are left. Those that were skipped or never reached stay, undecided."""
@@ -68,7 +70,7 @@ class Review:
             if errors or len(statements) > 1:
                 complain("error", errors[0] if errors else "give one pattern, without further statements")
                 return old
-            measured = self.inducer.measured(self._with(replace(new, is_edited=True)))
+            measured = self.trials.measured(self._with(replace(new, is_edited=True)))
         except RuleError as error:
             complain("error", error.reason)
             return old
@@ -77,13 +79,13 @@ class Review:
 
     def _show(self, rule: ProposedRule, place: str, *, everything: bool = False) -> None:
         heading(f"{place}: {rule.name}")
-        print(safe(textwrap.indent(self.inducer.empty.statements(rule), "  ")))
+        print(safe(textwrap.indent(self.trials.empty.statements(rule), "  ")))
         if rule.stage is Stage.NAMES:
             names = f"{counted(len(rule.words), 'name')}: {', '.join(rule.words)}"
             print(safe(textwrap.indent(textwrap.fill(names, 100, max_lines=None if everything else 4), "  ")))
         print(paint(f"  {describe(rule)}", dim=True))
         for excerpt, belief in rule.matches[: None if everything else _FIRST_SHOWN]:
-            verdict = ("right" if belief else "wrong") if self.inducer.is_labelled else f"{belief:5.0%}"
+            verdict = ("right" if belief else "wrong") if self.trials.is_labelled else f"{belief:5.0%}"
             line = safe(excerpt.before) + marked(excerpt.text, rule.label) + safe(excerpt.after)
             print(f"  {paint(verdict, dim=True)}  {line}")
 

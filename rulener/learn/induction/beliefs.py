@@ -23,6 +23,7 @@ MOST_FITTED = 60_000  # rows that one classifier is fitted on
 MOST_BELIEVED = 0.9  # some mentions of any name are something else, or a piece of a longer name
 _PARTS = 4
 _CHUNK = 200_000
+_CONTEXT_WEIGHT = 1.4  # against spelling, which is counted twice
 _GUESS_SCORE = 2  # what the label that a doubtful rule gave counts for, in log odds
 
 
@@ -50,8 +51,11 @@ def from_seed(instances: Instances, proposal: Proposal) -> Array:
     speaker = np.searchsorted(names, instances.name[heard])
     weights = np.bincount(speaker) ** 0.5  # mentions of one name are far from independent
     scores = _likeness(written, spelt, instances.classes)
-    np.add.at(scores, speaker, by_mention / weights[speaker, None])
-    np.add.at(scores[:, 1:], name_of, _GUESS_SCORE * beliefs[unknown, 1:] / mentions[name_of, None])
+    np.add.at(scores, speaker, _CONTEXT_WEIGHT * by_mention / weights[speaker, None])
+    # A guess says nothing against a label that no rule guesses, such as one that the user has added to a pack.
+    guessed = beliefs[unknown, 1:]
+    guessed = guessed + np.outer(guessed.any(axis=1), ~guessed.any(axis=0))
+    np.add.at(scores[:, 1:], name_of, _GUESS_SCORE * guessed / mentions[name_of, None])
 
     spellings = spelling.table(spelling.letters_and_words(name, spelt) for name in written)
     scores += np.log(_held_out_odds(spellings, _with_shares(scores, shares, weights), np.ones(len(names)), names))
@@ -82,7 +86,7 @@ def _shares(odds: Array, mass: Array) -> Array:
     shares = np.full(mass.shape[1], 1e-6)
     for label in range(1, len(shares)):
         if (known := mass[:, label]).any():
-            is_telling = odds[:, label] >= np.quantile(odds[known > 0, label], 0.55)
+            is_telling = odds[:, label] >= np.median(odds[known > 0, label])
             bound = 0.9 * unknown[is_telling].sum() / unknown.sum() / (known[is_telling].sum() / known.sum())
             # With few examples no context is telling, and the bound would give the label everything.
             shares[label] += min(bound, max(4 * known.sum() / unknown.sum(), 0.15))

@@ -25,9 +25,10 @@ class Spot(IntEnum):
 
 INSIDE = (Spot.FIRST, Spot.LAST, Spot.WHOLE)
 OPENS, GOES_ON, CLOSES, UNCOMMON = "opens=yes", "opens=no", "closes", "uncommon"
+ANY_ENTITY = "entity=_"
 FORMS = ("one_word", "two_words", "compound", "long_name")
 
-_KINDS = {
+KINDS = {
     Spot.SECOND_BEFORE: {"word", "entity", "pos"},
     Spot.BEFORE: {"word", "entity", "pos", "list", "Number", "suffix4"},
     Spot.FIRST: {"word", "pos", "list", "Upper", "digit", "inner_capital", "inner_mark", "prefix4", "length", UNCOMMON},
@@ -48,7 +49,7 @@ class Condition(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """Conditions of one kind on one spot exclude each other, lists apart."""
+        """Conditions of one kind on one spot exclude each other, if they are lexical."""
         return kind_of(self.feature)
 
     @property
@@ -66,10 +67,6 @@ def kind_of(feature: str) -> str:
     return f"{kind}{len(value)}" if kind in ("prefix", "suffix") else kind
 
 
-def is_asked(spot: Spot, kind: str) -> bool:
-    return kind in _KINDS[spot]
-
-
 def form_features(form: str) -> list[str]:
     """The features of a token's own text. A string in a rule would also match a hyphenated word cut another way."""
     features = shape_features(form) + [one for one in affix_features(form) if one.partition("=")[2].isalpha()]
@@ -81,7 +78,8 @@ def pattern(label: str, conditions: Iterable[Condition], prefix: str, folded: tu
     """The rule's pattern. `folded` is one more test, already written; `prefix` is that of the shared macros."""
     tests: dict[Spot, list[str]] = {folded[0]: [folded[1]]} if folded else {}
     for condition in sorted(conditions):
-        tests.setdefault(condition.spot, []).append(_test(condition, prefix))
+        if condition.feature != ANY_ENTITY or condition.spot not in tests:  # it sorts after a label, which says more
+            tests.setdefault(condition.spot, []).append(_test(condition, prefix))
     at = {spot: own[0] if folded and own == [folded[1]] else _together(spot, own) for spot, own in tests.items()}
     for far, near in ((Spot.SECOND_BEFORE, Spot.BEFORE), (Spot.SECOND_AFTER, Spot.AFTER)):
         if far in at:

@@ -11,8 +11,7 @@ from rulener.learn.induction.instances import FOLDS, NONE, Array, Instances
 from rulener.learn.induction.merging import Learned, Pool, merge
 from rulener.learn.induction.ripper import Template, cue_templates, recurring
 
-SURE = 0.65  # the precision from which a rule runs before memory
-CORRECTING = 0.75  # and from which it may change a label
+SURE = 0.65  # the precision from which a rule runs before memory, or may change a label
 _BAND = 0.12  # rules are taken in bands of precision, best first
 MOST_ROWS = 150_000
 _FEWEST_POSITIVES = 8
@@ -33,12 +32,12 @@ def learn_rules(
     bands = [*np.arange(sure, threshold + 0.05, -_BAND).tolist(), threshold]
     is_sampled = instances.text // FOLDS % (len(instances) // MOST_ROWS + 1) == 0
     is_open = instances.label == NONE
-    tagged = np.flatnonzero(is_sampled & ~is_open & (instances.label < beliefs.shape[1]))
+    tagged = np.flatnonzero(is_sampled & ~is_open)
     # A rule that changes a label must say which.
     entities = [(one,) for one in instances.conditions if one.spot is Spot.WHOLE and one.kind == "entity"]
     learned = []
     for step, rows, subjects, thresholds in (
-        ("Correcting to", tagged, entities, [max(sure, CORRECTING)]),
+        ("Correcting to", tagged, entities, [sure]),
         ("Learning", np.flatnonzero(is_sampled & is_open), [()], bands),
     ):
         templates: list[Template] = []
@@ -47,7 +46,7 @@ def learn_rules(
             if (beliefs[own, label] >= thresholds[-1]).sum() >= _FEWEST_POSITIVES:
                 each_run = recurring(instances, beliefs, own, label, runs)
                 templates += chain(cue_templates(label), *watch(each_run, f"{step} {instances.labels[label]}", runs))
-        whole = (_about(one, subject) for one in filter(_is_unbroken, templates) for subject in subjects)
+        whole = (_about(one, subject) for one in filter(_is_sound, templates) for subject in subjects)
         learned += merge(Pool(instances, beliefs, rows), list(dict.fromkeys(whole)), thresholds) if templates else []
     return learned
 
@@ -57,8 +56,11 @@ def _about(template: Template, subject: tuple[Condition, ...]) -> Template:
     return template if is_said else template._replace(fixed=(*template.fixed, *subject))
 
 
-def _is_unbroken(template: Template) -> bool:
-    """What stands beyond a token that is left free is mostly chance."""
+def _is_sound(template: Template) -> bool:
+    """What stands beyond a token that is left free is mostly chance, and so is the length of all but an acronym."""
+    kinds = {condition.kind for condition in template.fixed}
+    if "length" in kinds and "Upper" not in kinds:
+        return False
     spots = {condition.spot for condition in (*template.fixed, template.slot) if condition}
     pairs = ((Spot.SECOND_BEFORE, Spot.BEFORE), (Spot.SECOND_AFTER, Spot.AFTER))
     return all(near in spots for far, near in pairs if far in spots)

@@ -14,6 +14,7 @@ from rulener.learn.induction.ripper import Template
 
 FEWEST_NAMES = 4  # different ones, for a rule or for a word in its list
 FEWEST_NAMES_FOR_A_CUE = 2
+FLATTERY = 0.15
 _DOUBT = 2.5  # a word starts out with this many matches that are as good as usual
 _SLACK = 0.05  # how far a rule may fall below the threshold on held-out documents
 
@@ -64,6 +65,8 @@ class _Family:
 
     def __init__(self, pool: Pool, template: Template) -> None:
         self.pool, self.template = pool, template
+        spots = {condition.spot for condition in (*template.fixed, template.slot) if condition}
+        self.lacks_context = spots <= {*INSIDE, Spot.OPENING, Spot.CLOSING}
         rows = pool.covered(template.fixed)
         self.base = rows = rows[pool.label[rows] != template.label]
         columns = pool.fillers(template.slot)[rows] if template.slot else np.zeros(len(rows), int)
@@ -72,14 +75,14 @@ class _Family:
         self.is_new_name = np.zeros(len(self.rows))
         self.is_new_name[np.unique(pool.name[self.rows] * np.int64(len(self.columns)) + self.word, True)[1]] = 1
 
-    def choose(self, is_left: Array, threshold: float) -> tuple[Array, float, float]:
+    def choose(self, is_left: Array, threshold: float, trust: float) -> tuple[Array, float, float]:
         """The words to keep; and how much was right, of how much, when each fold met the words of the others."""
         pool, rows, label = self.pool, self.rows, self.template.label
         weights = pool.weights[rows] * is_left[rows]
         cell = self.word * FOLDS + pool.fold[rows]
         right, total, names = (
             np.bincount(cell, values, len(self.columns) * FOLDS).reshape(-1, FOLDS)
-            for values in (weights * pool.beliefs[rows, label], weights, self.is_new_name * is_left[rows])
+            for values in (weights * pool.beliefs[rows, label] * trust, weights, self.is_new_name * is_left[rows])
         )
         base = self.base[is_left[self.base]]
         usual = pool.weights[base] @ pool.beliefs[base, label] / (pool.weights[base].sum() + 1)
@@ -103,12 +106,14 @@ def merge(pool: Pool, templates: Sequence[Template], thresholds: Sequence[float]
     is_left = np.ones(len(pool.rows), bool)
     least = max(3, pool.weights.sum() / 4000)
     learned: list[Learned] = []
+    # Beliefs about raw text are partly drawn from spelling, so they flatter a rule that has no context.
+    flattery = 0 if np.isin(pool.beliefs, (0, 1)).all() else FLATTERY
     for band, threshold in enumerate(thresholds):
         # A gain seldom grows as rows are taken, so only the best is worked out again.
         queue = [(-np.inf, number) for number in range(len(families))]
         while queue:
             family = families[number := heapq.heappop(queue)[1]]
-            words, right, total = family.choose(is_left, threshold)
+            words, right, total = family.choose(is_left, threshold, 1 - flattery * family.lacks_context)
             if not words.any() or right < least or right < (threshold - _SLACK) * total:
                 continue
             gain = (right - (threshold - 0.1) * total) * 0.8 ** len(family.template.fixed)

@@ -29,8 +29,9 @@ def believed_names(instances: Instances, beliefs: Array, threshold: float) -> Na
     is_new = doubtful & (best != NONE) & (beliefs.max(axis=1) >= threshold)
     heard = instances.in_distinct_contexts(np.flatnonzero(doubtful))
     is_new &= np.bincount(instances.name[heard], minlength=len(instances.names))[instances.name] >= 2
-    is_opening = np.array([OPENS in features for features in instances.token_features])
-    is_new &= ~is_opening[instances.tokens[:, Spot.OPENING]]  # there, any word has a capital
+    places = instances.tokens[:, Spot.OPENING]
+    # At the start of a sentence, any word has a capital.
+    is_new &= np.isin(places, [place for place in np.unique(places) if OPENS not in instances.features_of(place)])
     is_new &= best != instances.label
     sure = set(zip(instances.name[~doubtful].tolist(), instances.label[~doubtful].tolist(), strict=True))
     new = dict(zip(instances.name[is_new].tolist(), best[is_new].tolist(), strict=True))

@@ -57,6 +57,11 @@ class ProposedRule:
     is_accepted: bool = False
     is_edited: bool = False
 
+    def without(self, names: set[str]) -> "ProposedRule":
+        """A list of names, less these; any other rule as it is."""
+        is_list = self.stage is Stage.NAMES
+        return replace(self, words=[word for word in self.words if word not in names]) if is_list else self
+
     @property
     def key(self) -> str:
         """What the rule is, whatever its words and its name: decisions are kept under this."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
-from rulener.learn.induction.conditions import OPENS, Condition, Spot, pattern, written_test
+from rulener.learn.induction.conditions import ANY_ENTITY, INSIDE, OPENS, Condition, Spot, pattern, written_test
 from rulener.learn.induction.ripper import Template
 from rulener.text.forms import without_accents
 
@@ -51,11 +52,17 @@ def telling_name(label: str, conditions: Iterable[Condition], has_more_words: bo
         elif condition.spot is Spot.CLOSING:
             parts.append("closing")
         elif condition.spot is Spot.WHOLE:
-            parts.append(f"not_{condition.value}" if condition.kind == "entity" else condition.value)
+            relabelled = "relabelled" if condition.feature == ANY_ENTITY else f"not_{condition.value}"
+            parts.append(relabelled if condition.kind == "entity" else condition.value)
+        elif condition.kind == "length":
+            parts.append(f"of_length_{condition.value}")
+        elif condition.spot in INSIDE and not condition.value:
+            parts.append(condition.feature)
         else:
             value = condition.value.rpartition(".")[2] if condition.kind == "list" else condition.value
             parts += [_PLACES[condition.spot], _MARKS.get(value) or value or condition.feature]
-    return "_".join(re.findall(r"[^\W_]+", without_accents("_".join(parts + ["etc"] * has_more_words)).lower()))
+    parts = [part for part, _ in groupby(parts + ["etc"] * has_more_words)]
+    return "_".join(re.findall(r"[^\W_]+", without_accents("_".join(parts)).lower()))
 
 
 def unused(name: str, taken: set[str]) -> str:

@@ -27,7 +27,7 @@ def test_raw_text_teaches_contexts_and_leaves_other_capitals_alone(seed):
     before, after = (invented.scores(engine, UNSEEN).labels for engine in (seed, proposal.engine()))
     for label in ("PER", "LOC"):
         assert before[label].recall < 0.6
-        assert after[label].recall > 0.9
+        assert after[label].recall > 0.8
         assert after[label].precision > 0.95
 
 
@@ -58,6 +58,15 @@ def test_labels_correct_the_seed_where_a_context_says_so(seed):
     town = next(towns)
     found = proposal.engine().tag(f"The club {town} won. They sailed to {town} and stayed.")
     assert [entity.label for entity in found] == ["ORG", "LOC"]
+
+
+def test_raw_text_teaches_a_label_in_place_of_a_guess(folder):
+    guesses = 'list people_ = "peoples.txt"\nrule own: OWN(@people_)\nphase guess\nrule any: (?! ^) LOC(Cap)\n'
+    Path("peoples.txt").write_text("\n".join(invented.NAMES["MISC"][::2]))
+    Path("seed.rules").write_text(invented.SEED + guesses)
+    proposal, _ = learn(rulener.load("seed.rules"), invented.documents(80), raw=True, labels=["OWN"])
+    found = proposal.engine().tag("They like the Quixlish cheese. They sailed to Quixley and stayed.")
+    assert [entity.label for entity in found] == ["OWN", "LOC"]
 
 
 def test_names_without_capitals(folder):

@@ -9,10 +9,10 @@ import pytest
 import rulener
 from rulener.learn.induction import wording
 from rulener.learn.induction.beliefs import from_gold
+from rulener.learn.induction.candidates import read_instances
 from rulener.learn.induction.conditions import Spot, pattern
 from rulener.learn.induction.decisions import Decisions
 from rulener.learn.induction.drafting import Drafter
-from rulener.learn.induction.instances import read_instances
 from rulener.learn.induction.learning import learn_rules
 from rulener.learn.induction.merging import Pool
 from rulener.learn.induction.proposal import Proposal, ProposedRule, Stage
