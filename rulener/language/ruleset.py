@@ -1,8 +1,10 @@
 """A rule set with its imports followed, its lists read and its macros expanded."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress, count
+from operator import ne
 from typing import Any, Literal
 
 from rulener.errors import Place, RuleError
@@ -55,12 +57,18 @@ class NameList:
         return bool(self.memories or options.suffixes or options.prefixes) or not all(map(str.isalnum, self.names))
 
     @cached_property
-    def positions(self) -> Mapping[str, list[int]]:
-        """Where in `names` each spelling stands."""
-        positions: dict[str, list[int]] = {}
-        for position, key in enumerate(self.spellings()):
-            positions.setdefault(key, []).append(position)
-        return positions
+    def _positions(self) -> tuple[dict[str, int], dict[str, list[int]]]:
+        """The last position of each spelling, and the others of the few spellings that have more."""
+        keys = self.spellings()
+        last, earlier = dict(zip(keys, count())), dict[str, list[int]]()
+        for position in compress(count(), map(ne, map(last.__getitem__, keys), count())):
+            earlier.setdefault(keys[position], []).append(position)
+        return last, earlier
+
+    def positions(self, spelling: str) -> list[int]:
+        """Where in `names` a spelling stands."""
+        last, earlier = self._positions
+        return [*earlier.get(spelling, ()), last[spelling]]
 
     def row(self, position: int) -> dict[str, Any]:
         row: dict[str, Any] = {"list": self.name, "name": self.names[position]}

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from rulener.language import syntax
 from rulener.language.ruleset import NameList, Rule
 from rulener.matching import features as bits
-from rulener.matching.conditions import Condition, all_of, any_of, has, lacks
+from rulener.matching.conditions import Condition, all_of, has, lacks
 from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, IN_ENTITY, Features, Phrase
 from rulener.matching.graph import ACCEPT, Graph, Kind
 from rulener.matching.token_tests import is_phrase, lists_asked_for, token_condition
@@ -44,6 +45,10 @@ def _takes_no_token(node: syntax.Node) -> bool:
     return isinstance(node, syntax.Group) and all(map(_takes_no_token, node.items))
 
 
+def _is_one_word(node: syntax.Node) -> bool:
+    return isinstance(node, syntax.Text) and node.value.isalnum()
+
+
 class Builder:
     """Builds patterns that run rightwards from a position or, with `behind`, leftwards."""
 
@@ -54,6 +59,8 @@ class Builder:
         self.blocked_for_list: dict[str, int] = {}  # the entities in which no use of a list can match
         self.looks_the_other_way = False
         self._look_depth = 0
+        # The uses of a macro share its nodes. In a choice, neighbouring words make one test, with their hit bits.
+        self._choices: dict[int, tuple[syntax.Node, list[tuple[syntax.Node, int]]]] = {}
         self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Condition, tuple[str, ...]]] = {}
 
     @cached_property
@@ -110,7 +117,7 @@ class Builder:
         return add(Kind.TAG, ("within", asked), (add(Kind.TOKEN, condition, (add(Kind.TAG, CLOSE, (after,)),), node),))
 
     def _token_test(self, test: syntax.Node, context: Context) -> tuple[Condition, tuple[str, ...]]:
-        key = id(test), context.blocked  # The uses of a macro share its nodes.
+        key = id(test), context.blocked
         if key not in self._token_tests:
             waiting = [test]
             for node in waiting:
@@ -127,21 +134,21 @@ class Builder:
             self.features.first_users.setdefault(node, rule)
 
     def _choice(self, node: syntax.Choice, after: int, context: Context) -> int:
-        def is_one_word(item: syntax.Node) -> bool:
-            return isinstance(item, syntax.Text) and item.value.isalnum()
-
-        firsts, words = [], list[syntax.Node]()
-        for item, following in zip(node.items, [*node.items[1:], node], strict=True):
-            if not is_one_word(item):
-                firsts.append(self.build(item, after, context))
-                continue
-            words.append(item)
-            if not is_one_word(following):  # Neighbouring words make one test.
-                hits = any_of(has(self.features.phrase(word)) for word in words if isinstance(word, syntax.Text))
-                source = syntax.Choice(words[0].place, tuple(words))
-                firsts.append(self.graph.add(Kind.TOKEN, all_of([hits, lacks(context.blocked)]), (after,), source))
-                words = []
-        return firsts[0] if len(firsts) == 1 else self.graph.add(Kind.SPLIT, None, tuple(firsts))
+        if id(node) not in self._choices:
+            merged: list[tuple[syntax.Node, int]] = []
+            for are_words, items in groupby(node.items, _is_one_word):
+                if not are_words:
+                    merged += [(item, 0) for item in items]
+                elif words := tuple(item for item in items if isinstance(item, syntax.Text)):
+                    merged.append((syntax.Choice(words[0].place, words), sum(set(map(self.features.phrase, words)))))
+            self._choices[id(node)] = node, merged
+        firsts = tuple(
+            self.graph.add(Kind.TOKEN, has(hits)._replace(none=context.blocked), (after,), item)
+            if hits
+            else self.build(item, after, context)
+            for item, hits in self._choices[id(node)][1]
+        )
+        return firsts[0] if len(firsts) == 1 else self.graph.add(Kind.SPLIT, None, firsts)
 
     def _repeat(self, node: syntax.Repeat, after: int, context: Context) -> int:
         first = after

@@ -1,13 +1,9 @@
 """Looking texts up in all the lists that share their options."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import itemgetter, methodcaller, or_
-from typing import Any
 
-from rulener.entity import Entity
-from rulener.language.ruleset import NameList
 from rulener.matching.features import CONTINUES, OPENS
 from rulener.matching.fuzzy import SHORTEST_FUZZY_ENTRY, Slips
 from rulener.matching.speller import Speller
@@ -91,34 +87,3 @@ class Index:
         near = sorted({other for key in keys for other in self.slips.of(key)}) if self.slips else []
         exact = [key for key in keys if self.facts_of.get(key, 0) & hit]
         return exact, [key for key in near if self.facts_of.get(key, 0) & ~self._too_short.get(key, 0) & hit]
-
-
-Origins = Mapping[str, tuple[Index, Mapping[str, tuple[Entity, str]]]]
-"""For each `seen` list in one phase of one document: its index, and the entity and name behind each spelling."""
-
-
-@dataclass(eq=False)
-class Listed:
-    """Finds the rows behind a match of one list."""
-
-    names: NameList
-    index: Index
-    hit: int
-
-    def rows(self, text: str, origins: Origins) -> list[dict[str, Any]]:
-        positions = sorted(position for key in self._keys(text, origins)[0] for position in self.names.positions[key])
-        rows = [*map(self.names.row, positions)]
-        rows += ({"list": self.names.name, "name": name} for _, name in self.remembered(text, origins))
-        # A name that two sources of a list both have is one row; a table's rows all count.
-        return list({row["name"] if len(row) == 2 else number: row for number, row in enumerate(rows)}.values())
-
-    def remembered(self, text: str, origins: Origins) -> list[tuple[Entity, str]]:
-        if self.names.name not in origins:
-            return []
-        return [origins[self.names.name][1][key] for key in self._keys(text, origins)[1]]
-
-    def _keys(self, text: str, origins: Origins) -> tuple[list[str], list[str]]:
-        """The fixed and the remembered spellings that a text matches. A slip gives way to an exact entry."""
-        fixed = self.index.entries(text, self.hit) if self.names.names else ([], [])
-        seen = origins[self.names.name][0].entries(text, self.hit) if self.names.name in origins else ([], [])
-        return (fixed[0], seen[0]) if fixed[0] or seen[0] else (fixed[1], seen[1])

@@ -10,7 +10,8 @@ from rulener.matching.budget import Computed
 from rulener.matching.expression_tests import ExpressionTest, ExpressionTests
 from rulener.matching.features import CONTINUES, GLUED, OPENS, Features
 from rulener.matching.graph import members
-from rulener.matching.index import Index, Listed
+from rulener.matching.index import Index
+from rulener.matching.listed import Listed
 from rulener.matching.phrases import Finder, facts_of_run
 from rulener.matching.sieve import Sieve
 from rulener.matching.speller import Speller
@@ -80,7 +81,7 @@ class Lexicon:
         grouped = []
         for options, indexes in groups.items():
             loose = [index for index in indexes if index.speller.options != options]
-            sieve = Sieve((index, 1 << number) for number, index in enumerate(loose)) if loose else None
+            sieve = Sieve(loose) if loose else None
             grouped.append((options.fold, [index.facts_of for index in indexes], sieve, loose))
         return grouped
 
@@ -94,8 +95,10 @@ class Lexicon:
                 for table in tables:
                     if folded in table:
                         facts |= table[folded]
-                if sieve and (passed := sieve.passes(folded)):
-                    for number in members(passed):
+                if sieve:
+                    certain, worth_trying = sieve.examine(folded)
+                    facts |= certain
+                    for number in members(worth_trying) if worth_trying else ():
                         facts |= loose[number].facts(form)
         else:
             for index in self._filled:

@@ -1,6 +1,6 @@
 """The spans that a match marks, and the details of the entities that they become."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -9,7 +9,7 @@ from rulener.language.limits import MATCH_TOKENS
 from rulener.language.ruleset import Rule
 from rulener.matching.builder import CLOSE
 from rulener.matching.features import Features, rank_of
-from rulener.matching.index import Listed
+from rulener.matching.listed import Listed
 from rulener.text.forms import UNSEEN
 
 Events = tuple[tuple[tuple[str, Any], int], ...]
@@ -22,13 +22,14 @@ class Mark:
     It is the evidence of its entities, whose context is the offsets of their tokens and what the phase remembered.
     """
 
-    __slots__ = ("features", "label", "length", "lists", "offset", "order", "parts", "precedence", "rule")
+    __slots__ = ("_spans", "features", "label", "length", "lists", "offset", "order", "parts", "precedence", "rule")
 
     def __init__(self, rule: Rule, label: str, offset: int) -> None:
         self.rule, self.label, self.offset, self.order = rule, label, offset, rule.order
         self.length = self.precedence = self.features = 0
         self.parts: dict[str, tuple[int, int]] = {}
         self.lists: list[tuple[Listed, int, int, bool]] = []
+        self._spans: list[tuple[Listed, int, int]] | None = None
 
     def parts_of(self, entity: Entity) -> dict[str, str]:
         return {name: _text_of(entity, start, end) for name, (start, end) in self.parts.items()}
@@ -37,21 +38,27 @@ class Mark:
         return [row for listed, text in self._matched(entity) for row in listed.rows(text, entity._context[1])]
 
     def antecedent_of(self, entity: Entity) -> Entity | None:
-        if not self.lists or not (origins := entity._context[1]):
+        if not any(listed.names.memories for listed, _, _, _ in self.lists):
             return None
-        found = (first for listed, text in self._matched(entity) for first, _ in listed.remembered(text, origins))
+        found = (
+            first for listed, text in self._matched(entity) for first in listed.antecedents(text, entity._context[1])
+        )
         return min(found, default=None)
 
-    def _matched(self, entity: Entity) -> Iterator[tuple[Listed, str]]:
-        spans: dict[tuple[Listed, int, int], None] = {}
-        for listed, start, end, is_within in self.lists:
-            around = product(range(start + 1), range(self.length, start, -1)) if is_within else [(start, end)]
-            spans.update(((listed, first, last), None) for first, last in around)
-        return ((listed, _text_of(entity, start, end)) for listed, start, end in spans)
+    def _matched(self, entity: Entity) -> list[tuple[Listed, str]]:
+        if self._spans is None:
+            spans: dict[tuple[Listed, int, int], None] = {}
+            for listed, start, end, is_within in self.lists:
+                around = product(range(start + 1), range(self.length, start, -1)) if is_within else [(start, end)]
+                spans.update(((listed, first, last), None) for first, last in around)
+            self._spans = list(spans)
+        return [(listed, _text_of(entity, start, end)) for listed, start, end in self._spans]
 
 
 def _text_of(entity: Entity, start: int, end: int) -> str:
     offsets: Sequence[int] = entity._context[0]
+    if end - start == len(offsets) - 1:
+        return entity.text
     return entity.text[max(0, offsets[start] - entity.start) : offsets[end] - entity.start].strip(UNSEEN)
 
 

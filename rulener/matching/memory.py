@@ -10,7 +10,8 @@ from rulener.language.ruleset import Memory
 from rulener.language.syntax import ANY_LABEL
 from rulener.matching.document import Document
 from rulener.matching.features import CONTINUES, GLUED, OPENS
-from rulener.matching.index import Index, Listed
+from rulener.matching.index import Index
+from rulener.matching.listed import Listed
 from rulener.matching.phrases import facts_of_run, phrases
 from rulener.matching.sieve import Sieve
 from rulener.matching.speller import Speller
@@ -136,6 +137,6 @@ class Recall:
             possible = set(compress(words, map(index.facts_of.__contains__, lines.split("\n"))))
         possible.update(compress(others, map(index.facts_of.__contains__, map(self._spelled.__getitem__, others))))
         if speller.is_loose:
-            possible.update(Sieve([(index, 1)]).sift(words, lines))
+            possible.update(Sieve([index]).sift(words, lines))
             possible.update(form for form in others if len(form) > 1 or speller.may_be_affix(form))
         return possible

@@ -14,13 +14,13 @@ from rulener.matching.conflicts import Candidate, Obstacle, in_mixed_order, sett
 from rulener.matching.document import Document, Found
 from rulener.matching.features import GIVEN_RANK, Features, gives_way, rank_of
 from rulener.matching.graph import as_bits, members
-from rulener.matching.index import Index, Listed
+from rulener.matching.index import Index
+from rulener.matching.listed import Listed
 from rulener.matching.marks import Marker
 from rulener.matching.memory import Recall
 from rulener.matching.scan import Scanner, State
 from rulener.matching.symbols import Alphabet, Hit, Symbol
 from rulener.matching.walk import Walk, Walker
-
 
 _new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
 

@@ -22,15 +22,15 @@ def _beginnings(affix: str) -> Iterator[str]:
 
 class _Endings:
     def __init__(self, changes: Iterable[tuple[str, str]]) -> None:
-        self._replaced: dict[str, list[str]] = {"": [""]}  # has every tail of an ending, so that a search can stop
+        self.by_tail: dict[str, list[str]] = {"": [""]}  # has every tail of an ending, so that a search can stop
         for old, new in sorted(set(changes) - {("", "")}):
             for start in range(len(new)):
-                self._replaced.setdefault(new[start:], [])
-            self._replaced[new].append(old)
+                self.by_tail.setdefault(new[start:], [])
+            self.by_tail[new].append(old)
 
     def cuts(self, text: str) -> list[Cut]:
         """Each way to take one ending off, or none."""
-        cuts, replaced = [], self._replaced
+        cuts, replaced = [], self.by_tail
         for start in range(len(text), -1, -1):
             olds = replaced.get(text[start:])
             if olds is None:
@@ -54,6 +54,8 @@ class Speller:
         self._endings = _Endings(changes)
         begun = [(old, start) for old, new in changes for start in _beginnings(new) if start != new]
         self._begun_endings, self._begun = _Endings(begun), tuple({start for _, start in begun})
+        self.ending_tails = {"", *self._endings.by_tail, *self._begun_endings.by_tail}
+        self.longest_ending = max(map(len, self.ending_tails))
         self._prefixes = tuple({self.fold(spaced(prefix)) for prefix in options.prefixes} - {""})
         self.begun_prefixes = {start for prefix in self._prefixes for start in _beginnings(prefix)}
         self._ending_characters = {character for _, new in changes for character in new}
