@@ -39,6 +39,10 @@ def _most_labels(node: syntax.Node) -> int:
     return max(counts) if isinstance(node, syntax.Choice) else sum(counts)
 
 
+def _looks_deep(node: syntax.Node) -> int:
+    return isinstance(node, syntax.Look) + max(map(_looks_deep, syntax.children(node)), default=0)
+
+
 def _takes_no_token(node: syntax.Node) -> bool:
     if isinstance(node, syntax.Anchor | syntax.Look):
         return True
@@ -58,7 +62,6 @@ class Builder:
         self.reports: dict[int, int] = {}  # a look-around's first node -> the feature that says that it matches
         self.blocked_for_list: dict[str, int] = {}  # the entities in which no use of a list can match
         self.looks_the_other_way = False
-        self._look_depth = 0
         # The uses of a macro share its nodes. In a choice, neighbouring words make one test, with their hit bits.
         self._choices: dict[int, tuple[syntax.Node, list[tuple[syntax.Node, int]]]] = {}
         self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Condition, tuple[str, ...]]] = {}
@@ -207,7 +210,5 @@ class Builder:
             body = self.opposite.build(node.body, ACCEPT, as_context)
             self.opposite.reports[body] = self.opposite.reports.get(body, 0) | bit
             return self.graph.add(Kind.ASSERT, lacks(bit) if node.negative else has(bit), (after,), node)
-        outer, self._look_depth = self._look_depth, 0
-        body = self.build(node.body, ACCEPT, as_context)
-        depth, self._look_depth = self._look_depth, max(outer, self._look_depth + 1)
-        return self.graph.add(Kind.LOOK, (body, node.negative, depth), (after,), node)
+        data = self.build(node.body, ACCEPT, as_context), node.negative, _looks_deep(node.body)
+        return self.graph.add(Kind.LOOK, data, (after,), node)
