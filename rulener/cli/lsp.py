@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
+from rulener.cli.options import GivenLabels
+
 
 def run(
-    given_labels: Annotated[
-        list[str] | None,
-        typer.Option("--given-label", metavar="LABEL", help="A label of entities that the application passes in."),
-    ] = None,
+    given_labels: GivenLabels = None,
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # many clients pass it unasked
 ) -> None:
     """Serve an editor, over standard input and output."""

@@ -31,6 +31,10 @@ Files = Annotated[
 RulesArgument = Annotated[
     str | None, typer.Argument(metavar="RULES", help="A .rules file or a pack; the same as -r.", show_default=False)
 ]
+GivenLabels = Annotated[
+    list[str] | None,
+    typer.Option("--given-label", metavar="LABEL", help="A label of entities that an application passes in."),
+]
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class RuleOptions:
         list[str] | None,
         typer.Option("--list", metavar="NAME=FILE", help="The entries of a `given` list: a .txt, .csv or .tsv file."),
     ] = None
+    given_labels: GivenLabels = None
     model: Annotated[
         str | None,
         typer.Option("--model", metavar="FILE", help="A model from `rulener train`; it runs after the rules."),
@@ -72,6 +77,7 @@ class RuleOptions:
         if lists_are_optional and lists:
             lists = {name: [] for name in given_lists(source)} | lists
         source.lists = None if lists_are_optional and not lists else lists
+        source.given_labels = tuple(self.given_labels or ())
         return source
 
     def load(self, source: Source | None = None) -> Engine:

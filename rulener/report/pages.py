@@ -2,11 +2,10 @@
 
 from functools import cache
 from typing import Any, TextIO
-from zlib import crc32
 
 import jinja2
 
-_LABEL_HUES = {"PER": 285, "ORG": 215, "LOC": 145, "MISC": 38}
+from rulener.highlight import label_hue
 
 
 def write_page(template: str, stream: TextIO, **values: Any) -> None:
@@ -26,5 +25,5 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters["percent"] = lambda fraction: f"{100 * fraction:.2f}"
     environment.filters["thousands"] = "{:,}".format
-    environment.filters["hue"] = lambda label: _LABEL_HUES.get(label) or crc32(label.encode(errors="replace")) % 360
+    environment.filters["hue"] = label_hue
     return environment

@@ -84,3 +84,9 @@ def test_warnings_fail_only_when_strict(cli, rules, warning):
 def test_shared_entries_are_fine_unless_the_labels_differ(cli, use):
     Path("my.rules").write_text(f'list a = ["Jo"] list b = ["Jo"] rule a: PER(@a) rule b: {use}')
     assert cli("check", "my.rules").out == "my.rules: no problems in 2 rules and 2 lists\n"
+
+
+def test_check_takes_the_labels_that_an_application_passes_in(cli, tmp_path):
+    (rules := tmp_path / "app.rules").write_text('rule club: ORG("FC" <GPE>)')
+    assert cli("check", rules).code == 1
+    assert cli("check", rules, "--given-label", "GPE").code == 0
