@@ -112,7 +112,7 @@ def rules(random):
         lines += [writer.rule(f"r{phase}_{number}", made) for number in range(random.randint(1, 3))]
         writer.labels += made
         if made:
-            options = writer.options().replace("fuzzy", "")
+            options = writer.options()
             lines.append(f"list seen{phase} = seen {made[0]} {writer.pick('', 'partial')} {options}")
             writer.lists += [f"seen{phase}"] * 2
     return "\n".join(lines)
