@@ -109,6 +109,7 @@ def main() -> None:
         news = [data / "hu/nerkor/train/news"], [data / "hu/nerkor/dev/news"]
         print("| Seed and corpus | F1 before | F1 after | New entities | Right | Rules |\n|---|---|---|---|---|---|")
         compare("Dutch seed, raw news", seed, train, dev, folder, "--raw")
+        compare("The same, with `--rounds 3`", seed, train, dev, folder, "--raw", "--rounds", "3")
         compare("Dutch seed, raw news and Wikipedia", seed, text, dev, folder, "--raw")
         compare("Dutch seed, labelled news", seed, train, dev, folder)
         compare("Hungarian seed, raw news", hungarian, *news, folder, "--raw")

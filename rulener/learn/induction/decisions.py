@@ -80,5 +80,7 @@ def _rule(record: dict[str, Any]) -> ProposedRule:
         raise ValueError(f"name, label or round of {record['name']!r}")
     if not all(isinstance(word, str) and word.isprintable() for word in record["words"]):
         raise ValueError(f"words of {record['name']!r}")
+    if not 0 <= float(record["precision"]) <= 1:
+        raise ValueError(f"precision of {record['name']!r}")
     fields: dict[str, Any] = {name: record[name] for name in _FIELDS} | {"stage": Stage(record["stage"])}
     return ProposedRule(**fields, precision=float(record["precision"]))

@@ -30,9 +30,15 @@ def finish(trials: Trials, rules: list[ProposedRule], notes: list[str]) -> Propo
     merits = {n: trials.beliefs(instances, n) - 0.3 * is_listed for n in {rule.round for rule in rules}}
     texts = [evidence.example_text(rule, engine, instances, merits[rule.round], trials.texts) for rule in rules]
     found = ((rule, e) for rule, text in zip(rules, texts, strict=True) for e in engine.analyse(text).entities)
-    shown = {spaced(entity.text) for rule, entity in found if entity.rule == rule.name} & trials.rare
-    rules = [rule.without(shown) for rule in rules]
-    engine = trials.empty.with_rules(rules).engine()
+    in_the_way = {spaced(entity.text) for rule, entity in found if entity.rule == rule.name}
+    while True:
+        rules = [rule.without(in_the_way & trials.rare) for rule in rules]
+        engine = trials.empty.with_rules(rules).engine()
+        outcomes = [(rule.name, engine.analyse(text).entities) for rule, text in zip(rules, texts, strict=True)]
+        others = {spaced(e.text) for name, own in outcomes if all(e.rule != name for e in own) for e in own}
+        if not (others & trials.rare) - in_the_way:
+            break
+        in_the_way |= others
     marked = (evidence.marked(engine, text) for text in texts)
     return trials.empty.with_rules([replace(rule, example=one) for rule, one in zip(rules, marked, strict=True)])
 
