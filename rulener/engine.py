@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable, Sequence
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
+from rulener.collector import collector_paused
 from rulener.entity import Entities, Entity
 from rulener.errors import RuleError
 from rulener.language.resolve import Source, resolve
@@ -14,6 +15,8 @@ from rulener.text.words import iob2_tags, running_text
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+_LONG_TEXT = 100_000
 
 
 class Model(Protocol):
@@ -41,11 +44,12 @@ class Engine:
 
     def __init__(self, source: Source, hard_lines: bool = False, model: Model | None = None) -> None:
         self.source, self.hard_lines, self.model = source, hard_lines, model
-        self.rules = resolve(source)
-        if errors := self.rules.errors:
-            raise RuleError(errors[0].reason, errors[0].place, errors[1:])
-        source.files.frozen = True
-        self.matcher = Matcher(self.rules, hard_lines)
+        with collector_paused():
+            self.rules = resolve(source)
+            if errors := self.rules.errors:
+                raise RuleError(errors[0].reason, errors[0].place, errors[1:])
+            source.files.frozen = True
+            self.matcher = Matcher(self.rules, hard_lines)
 
     def tag(
         self, text: str, *, pos: Iterable[Labelled] | None = None, entities: Iterable[Labelled | Entity] = ()
@@ -54,6 +58,12 @@ class Engine:
 
         `pos` and `entities` are `(start, end, tag)` spans from another tool, for the rules to build on.
         """
+        if isinstance(text, str) and len(text) > _LONG_TEXT:
+            with collector_paused():
+                return self._tag(text, pos, entities)
+        return self._tag(text, pos, entities)
+
+    def _tag(self, text: str, pos: Iterable[Labelled] | None, entities: Iterable[Labelled | Entity]) -> list[Entity]:
         document = self.analyse(text, pos=pos, entities=entities)
         found = Entities(self.model.complete(document, self.matcher) if self.model else document.entities)
         found._text = text

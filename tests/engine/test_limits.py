@@ -1,5 +1,6 @@
 """Rules and texts that would take without end are refused, or stay within bounds."""
 
+import gc
 import random
 
 import pytest
@@ -75,3 +76,15 @@ def test_a_heap_of_combining_marks_is_one_token():
 def test_an_expression_that_no_token_matches_gets_a_warning(expression, warned):
     engine = rulener.compile(f"rule r: X(/{expression}/)")
     assert [warning.kind for warning in find_warnings(engine.rules, engine.source)] == ["never matches"] * warned
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(is_on):
+    gc.enable() if is_on else gc.disable()
+    try:
+        assert len(rulener.compile("rule r: X(Cap)").tag("Orva " * 30_000)) == 30_000
+        with pytest.raises(rulener.RuleError):
+            rulener.compile("rule")
+        assert gc.isenabled() == is_on
+    finally:
+        gc.enable()
