@@ -37,6 +37,8 @@ class Learned(NamedTuple):
     known: Mapping[str, str]
     from_rules: bool
     """It learned from what rules tagged, and not from labels."""
+    odds: float
+    """What the odds of a name are multiplied by."""
 
 
 class Finder:
@@ -97,6 +99,8 @@ class Finder:
             for name, chance in stretch.items():
                 if chance > 0.5:
                     clues.remember(name)
+        if (odds := learned.odds) < 1:
+            return {name: chance * odds / (chance * odds + 1 - chance) for name, chance in chances.items()}
         return chances
 
     def _trust_in(self, document: Document) -> dict[int, Packed]:

@@ -6,6 +6,7 @@ statistics come from the other parts of the corpus, and each stretch is shown wi
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, chain
 from operator import getitem
 from random import Random
@@ -28,7 +29,6 @@ Progress = Callable[[str, int, int | None], None]
 _PARTS = 8
 _GOES_ON = 0.6  # The chance that a stretch takes one more token than it must.
 _ENOUGH_NAMES, _MOST_COPIES = 30_000, 6
-_DOUBTFUL_KEPT = 0.1  # With none, every capitalised word would be a name; with all, only what the rules know.
 _LEFT_OUT = {
     Evidence.FINDS | Evidence.LISTS: 0.15,
     Evidence.FINDS: 0.2,
@@ -98,7 +98,7 @@ class Lesson:
         tables_without = digests(self.engine.matcher, lists, lambda names: list(map(number, filter(self.keeps, names))))
         has_a_name = False
         for keys, row_tags, is_doubtful in self._keyed(tags, random, progress):
-            if is_doubtful and has_a_name and random.random() >= _DOUBTFUL_KEPT:
+            if is_doubtful and has_a_name and random.random() >= self.coverage**3:
                 continue
             has_a_name = has_a_name or any(row_tags)
             for _ in range(self.copies):
@@ -120,7 +120,9 @@ class Lesson:
                 keys = [clues.at(token) if document.forms[token] else () for token in tokens]
                 for name in filter(None, map(named.get, tokens)):
                     clues.remember(name)
-                is_doubtful = self.from_rules and any(self._is_doubtful(document, t) for t in tokens if t not in tag_of)
+                is_doubtful = self.from_rules and any(
+                    self._is_name_like(document, t) for t in tokens if t not in tag_of
+                )
                 yield keys, [tag_of.get(token, OUTSIDE) for token in tokens], is_doubtful
 
     def _left_out(self, random: Random) -> Evidence:
@@ -130,8 +132,19 @@ class Lesson:
                 left_out |= evidence
         return left_out
 
-    def _is_doubtful(self, document: Document, token: int) -> bool:
-        """A capitalised word that the rules left alone may be a name that they missed, unless it is a common word."""
+    @cached_property
+    def coverage(self) -> float:
+        """The share of name-like words that the rules tag. The higher it is, the more their silence means."""
+        tagged = Counter(
+            bool(document.cover[token])
+            for document, _ in self.examples
+            for token in range(len(document.forms))
+            if self._is_name_like(document, token)
+        )
+        return (tagged[True] + 1) / (tagged.total() + 1)
+
+    def _is_name_like(self, document: Document, token: int) -> bool:
+        """If the rules left such a word alone, it may be a name that they missed."""
         if not document.bare[token].features & CAP:
             return False
         share = self.vocabulary.cases.small_share(document.forms[token])

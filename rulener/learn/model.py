@@ -114,4 +114,6 @@ def _learned(parts: Parts) -> Learned:
             from rulener.learn.classifiers import Classifier
         scorer = Classifier(learner, plain["weights"], labels, parts)
     gate = Gate(field(plain, "open_kinds", list[str]), field(plain, "exceptions", list[str]))
-    return Learned(scorer, gate, by_form(field(plain, "words", dict[str, list[str]])), field(plain, "from_rules", bool))
+    known = by_form(field(plain, "words", dict[str, list[str]]))
+    require(0 < (odds := field(plain, "odds", float)) <= 1, "the odds are wrong")
+    return Learned(scorer, gate, known, field(plain, "from_rules", bool), odds)

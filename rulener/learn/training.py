@@ -24,6 +24,7 @@ from rulener.matching.document import Document
 
 MOST_LABELLED = 20_000_000  # characters
 MOST_RAW = 10_000_000
+_LEAST_ODDS = 0.005
 
 
 def quietly(stage: str, done: int, total: int | None) -> None:
@@ -126,6 +127,8 @@ def assemble(lesson: Lesson, learner: Learner, fitted: tuple[dict[str, Any], Par
         "learner": learner.value,
         "labels": lesson.labels,
         "from_rules": lesson.from_rules,
+        # Rules that tag nearly every name-like word mostly have a reason for leaving the others.
+        "odds": min(1.0, max(_LEAST_ODDS, (1 / lesson.coverage - 1) ** 2)) if lesson.from_rules else 1.0,
         **asdict(lesson.gate),
         "words": lesson.vocabulary.table(),
         "weights": weights,
