@@ -14,7 +14,7 @@ _MISSING = object()
 
 
 def read_csv(source: Source) -> Iterator[Document]:
-    if not source.first_line():
+    if not source.first_line() and len(source.peek(100)) < 100:  # empty, not just slow to start
         return
     try:
         table = TableStream(source.lines(), source.name, source.options.text_field, verbatim=True)

@@ -14,6 +14,8 @@ from rulener.text.decoding import decode_chunks, split_lines
 
 STANDARD_INPUT = "-"
 MAX_DOCUMENT = 50_000_000  # characters
+MAX_EXPANSION = 400
+_ALWAYS_UNPACKED = 5_000_000  # bytes
 _CHUNK = 1 << 16
 _GZIP = b"\x1f\x8b"
 
@@ -101,10 +103,28 @@ class Source:
         import gzip
         import zlib
 
+        packed, unpacked = _Counted(raw), 0
         try:
-            yield from _read(gzip.GzipFile(fileobj=raw))
+            for chunk in _read(gzip.GzipFile(fileobj=cast("BufferedReader", packed), mode="rb")):
+                unpacked += len(chunk)
+                if unpacked > max(_ALWAYS_UNPACKED, MAX_EXPANSION * packed.count):
+                    reason = f"this gzip file unpacks to over {MAX_EXPANSION} times its size, which no real text does"
+                    raise self.error(f"{reason}; to read it anyway, unpack it first")
+                yield chunk
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise self.error("this gzip file is damaged or cut short") from None
+
+
+class _Counted:
+    """A stream that counts what is read from it; a pipe cannot tell."""
+
+    def __init__(self, stream: BufferedReader) -> None:
+        self._stream, self.count = stream, 0
+
+    def read(self, size: int) -> bytes:
+        data = self._stream.read(size)
+        self.count += len(data)
+        return data
 
 
 def _read(stream: BufferedIOBase) -> Iterator[bytes]:
