@@ -60,14 +60,14 @@ def _tag_one(kind: str, news: str, size: int) -> tuple[float, float]:
     return seconds(lambda: engine.tag(text)), _peak_megabytes()
 
 
-def _tag_new_words(source: str, tokens: int) -> tuple[float, float]:
-    """The peak after a tenth of the tokens, and after all. One word in ten is new."""
+def _tag_stream(source: str, tokens: int, are_new: bool) -> tuple[float, float]:
+    """The peak after a tenth of the tokens, and after all. With `are_new`, one word in ten is."""
     engine, names, random = rulener.compile(source), _new_names(), Random(0)
     peaks = []
     for _ in range(10):
         for _ in range(tokens // 10_000):
             words = random.choices(["de", "in", "Gent", "zei", "van", "Jan", "minister", "het", "Bank"], k=1000)
-            words[::10] = islice(names, 100)
+            words[::10] = islice(names, 100) if are_new else words[::10]
             engine.tag(" ".join(words))
         peaks.append(_peak_megabytes())
     return peaks[0], peaks[-1]
@@ -83,9 +83,14 @@ def growth_rows(data: Path) -> Iterator[Row]:
     ]:
         (small, _), (large, peak) = (_apart(_tag_one, kind, news, part) for part in (size // 10, size))
         yield Row(what, f"{large:.1f} s, {peak:,.0f} MB", f"{small:.2f} s", large / small)
-    for what, source, tokens in [
-        ("memory over 100 million tokens with ever-new words", "import nl", 100 * MILLION),
-        ("memory over 3 million tokens under a rule with 2³¹ states", 'rule r: "zz" X(Any{30} Cap)', 3 * MILLION),
+    for what, *job in [
+        ("memory over 100 million tokens with ever-new words", "import nl", 100 * MILLION, True),
+        (
+            "memory over 3 million tokens under a rule with 2³¹ states",
+            'rule r: "zz" X(Any{30} Cap)',
+            3 * MILLION,
+            False,
+        ),
     ]:
-        early, late = _apart(_tag_new_words, source, tokens)
+        early, late = _apart(_tag_stream, *job)
         yield Row(what, f"{late:,.0f} MB", f"{early:,.0f} MB", late / early)
