@@ -1,6 +1,6 @@
 """How much faster several workers are than one. It goes by the wall clock, so it needs a quiet machine.
 
-python -m benchmarks.workers DATA [--workers 2] [--passes 20] [--runs 3]
+python -m benchmarks.workers DATA [--workers 2] [--passes 10] [--runs 3]
 """
 
 import argparse
@@ -57,7 +57,7 @@ def _corpora(data: Path) -> dict[str, list[str]]:
     return {name: cut.warm_up + cut.timed for name, cut in [("articles", corpus), ("sentences", corpus.sentences())]}
 
 
-def rows(data: Path, workers: int = 2, passes: int = 20, runs: int = 3) -> Iterator[Row]:
+def rows(data: Path, workers: int = 2, passes: int = 10, runs: int = 3) -> Iterator[Row]:
     """Each worker fills caches of its own, so a short run gains less than a long one. Both are measured."""
     for name, once in _corpora(data).items():
         yield _row(f"tag_many, {name}, 1 pass", partial(_in_python, once), once, workers, runs)
@@ -71,7 +71,7 @@ def rows(data: Path, workers: int = 2, passes: int = 20, runs: int = 3) -> Itera
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA")
-    for name, default in {"workers": 2, "passes": 20, "runs": 3}.items():
+    for name, default in {"workers": 2, "passes": 10, "runs": 3}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     arguments = parser.parse_args()
     for row in rows(**vars(arguments)):
