@@ -37,8 +37,8 @@ _NO_DETAILS = Details()
 class Entity:
     """A name in a text: `text[entity.start:entity.end] == entity.text`.
 
-    Entities compare and hash by `start`, `end`, `label`, `text` and `rule`. Only those that a model found or confirmed have a
-    `confidence`.
+    Entities compare and hash by `start`, `end`, `label`, `text` and `rule`.
+    Only those that a model found or confirmed have a `confidence`.
     """
 
     __slots__ = ("_context", "_evidence", "confidence", "end", "label", "rule", "start", "text")

@@ -103,9 +103,9 @@ def slips(text, entry):
     for i in range(len(b)):
         if b[i].isalpha() and b[:i] + b[i + 1 :] == a:
             return True
-        if len(a) == len(b) and (a[i] + b[i]).isalpha() and a[i].casefold() != b[i].casefold():
-            if a[:i] + b[i] + a[i + 1 :] == b:
-                return True
+        is_other_letter = len(a) == len(b) and (a[i] + b[i]).isalpha() and a[i].casefold() != b[i].casefold()
+        if is_other_letter and a[:i] + b[i] + a[i + 1 :] == b:
+            return True
         if a != b and a[i : i + 2].isalpha() and a[:i] + a[i : i + 2][::-1] + a[i + 2 :] == b:
             return True
     return False
