@@ -70,11 +70,6 @@ def shape_features(form: str) -> list[str]:
     return features
 
 
-def word_features(form: str) -> list[str]:
-    """Every feature of a token that its compared form decides."""
-    return [word_feature(form), *affix_features(form), *shape_features(form)] if form else []
-
-
 def rule_test(feature: str) -> str:
     """The test, in the rule language, of a word feature, of `list=NAME` or of `pos=TAG`."""
     kind, _, value = feature.partition("=")

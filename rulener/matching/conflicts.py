@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rulener.language.ruleset import Rule
-from rulener.matching.document import INSIDE, Document, Found
+from rulener.matching.document import FIRST, INSIDE, Document, Found
 from rulener.matching.marks import Mark, precedence
 
 Candidate = tuple[int, int, int, int, Mark]
@@ -23,7 +23,7 @@ def obstacle(document: Document, first: int, after: int, mark: Mark) -> Obstacle
         while cover[inner] == INSIDE:
             inner -= 1
         return "splits an entity", document.found[inner]
-    if mark.rule.pack and cover.find(1, first, after) >= 0:
+    if mark.rule.pack and cover.find(FIRST, first, after) >= 0:
         for found in document.covered(first, after):
             if found.rule is None or found.rule.pack is None:
                 return "replaces the user's entity", found

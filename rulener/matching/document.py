@@ -13,7 +13,7 @@ from rulener.matching.symbols import Hit, Symbol
 from rulener.text.forms import SKIPPED, UNSEEN
 
 BLANK_LINE = ""
-FREE, FIRST, INSIDE = range(3)
+FIRST, INSIDE = 1, 2  # what `cover` has for the tokens of an entity
 
 
 class Found(NamedTuple):

@@ -8,7 +8,7 @@ from pathlib import Path
 WORDNET = Path("/usr/share/wordnet")
 
 # WordNet's numbers for its lexicographer files.
-GROUP, LOCATION, NATURAL_OBJECT, PERSON = 14, 15, 17, 18
+LOCATION, NATURAL_OBJECT, PERSON = 15, 17, 18
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,13 @@
 import pytest
 
 import rulener
-from rulener.learn.features import CaseCounts, outline, rule_test, word_features
+from rulener.learn.features import CaseCounts, affix_features, outline, rule_test, shape_features, word_feature
 
 TEXT = "Zelkővár B2B 12,5 F-16 XIV McCoy iPod NATO de De straße O'Brien 東京 ½ / \\ \" ( @ # ex-premier X"
+
+
+def word_features(form):
+    return [word_feature(form), *affix_features(form), *shape_features(form)]
 
 
 def test_every_word_feature_is_a_rule_test_that_holds_on_the_same_tokens():
