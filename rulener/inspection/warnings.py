@@ -52,9 +52,7 @@ def _empty(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
 
 
 def _never_matching(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
-    nodes = [rule.pattern for rule in rules.rules.values() if rule in subject]
-    for node in nodes:
-        nodes += syntax.children(node)
+    nodes = syntax.walk(*(rule.pattern for rule in rules.rules.values() if rule in subject))
     for node in {node.place: node for node in nodes if isinstance(node, syntax.Expression)}.values():
         if mark := expressions.mark_that_splits(node):
             reason = f"this never matches, as '{mark}' is a token of its own there; write /{node.source}/t"

@@ -85,9 +85,11 @@ class _Collector:
                 pattern = resolved.pattern if resolved else node.pattern
                 self.rules.macros.setdefault(name, Macro(name, node.place, scope.pack, pattern))
             case syntax.RuleStatement():
-                had_every_rule, self.has_every_rule = self.has_every_rule, False
-                self.add_rule(node, statement)
-                self.has_every_rule = had_every_rule
+                try:
+                    self.add_rule(node, statement)
+                except (RuleError, Reported):
+                    self.has_every_rule = False
+                    raise
             case syntax.Broken(keyword="rule" | "phase" | "import"):
                 self.has_every_rule = False
             case syntax.PhaseStatement() if statement.phase not in self.rules.phases:
@@ -139,7 +141,7 @@ class _Collector:
                 continue
             wanted = ".".join(filter(None, [source.label, source.part]))
             written = f"'@{need.name}' (seen {wanted})" if isinstance(need, syntax.ListRef) else f"<{wanted}>"
-            known = [".".join(filter(None, pair)) for pair in sorted(supplied, key=str)]
+            known = [".".join(filter(None, pair)) for pair in supplied]
             advice = did_you_mean(wanted, known) or "; put the rule in a later `phase` than the one that does"
             if rule.phase == MAIN_PHASE:
                 advice += " (rules before any `phase` run first, before a pack's too)"

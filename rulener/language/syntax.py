@@ -189,6 +189,14 @@ def children(node: Node) -> tuple[Node, ...]:
     return node.items if isinstance(node, Group) else (node.body,) if isinstance(node, Wrapper) else ()
 
 
+def walk(*roots: Node) -> list[Node]:
+    """These nodes and all within them, outermost first."""
+    nodes = list(roots)
+    for node in nodes:
+        nodes += children(node)
+    return nodes
+
+
 def quote(text: str) -> str:
     """The text as a string of the rule language, on one line."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')

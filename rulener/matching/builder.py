@@ -106,7 +106,7 @@ class Builder:
                 identity = (after, context.blocked)
                 return self.graph.loop(Kind.GAP, identity, lambda gap: (after, self.build(token, gap, context)))
             case syntax.Anchor():
-                self.features.needs_anchors |= node.name != "~"
+                self.features.needs_sentences |= node.name != "~"
                 return add(Kind.ASSERT, has(_ANCHORS[node.name]), (after,), node)
             case syntax.Look():
                 return self._look(node, after, context)
@@ -122,9 +122,7 @@ class Builder:
     def _token_test(self, test: syntax.Node, context: Context) -> tuple[Condition, tuple[str, ...]]:
         key = id(test), context.blocked
         if key not in self._token_tests:
-            waiting = [test]
-            for node in waiting:
-                waiting += syntax.children(node)
+            for node in syntax.walk(test):
                 self._note_use(node, context.rule, 0)
             condition = token_condition(test, context.blocked, self.features)
             self._token_tests[key] = test, condition, tuple(lists_asked_for(test))

@@ -43,8 +43,7 @@ class Features:
         self.hits = 0
         self.hits_within = 0
         self.hits_behind = 0
-        self.needs_full_stops = False
-        self.needs_anchors = False
+        self.needs_sentences = False
         # Labels, ranks and look-arounds are added to symbols all the time, and small integers hash faster.
         self._low_bits = [1 << n for n in range(59, IN_ENTITY.bit_length() - 1, -1)]
         self._next = 1 << 60

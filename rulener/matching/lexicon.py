@@ -50,7 +50,7 @@ class Lexicon:
         self._plain = self._index(Options()).facts_of
         self._by_fold = self._grouped_by_fold()
         self._when_glued = Memo(self._facts_when_glued, 20_000)
-        self._runs = Computed(self._table_of_runs, alphabet.budget, 400)
+        self._runs_by_finders = Computed(self._table_of_runs, alphabet.budget, 400)
         self.runs = Computed(self._runs_for, alphabet.budget, 400)
         self._kinds = Computed(self._kind, alphabet.budget, 400)
         self._forms = Memo(self._facts, CACHED_CHUNKS)
@@ -138,7 +138,7 @@ class Lexicon:
     def _runs_for(self, hits: int) -> Mapping[str, int]:
         """What each stretch of several tokens is to the strings, lists and expressions with these hit bits."""
         finders: list[Finder] = [*self._filled, *self._across_tokens]
-        return self._runs[tuple(finder for finder in finders if finder.hits & hits)]
+        return self._runs_by_finders[tuple(finder for finder in finders if finder.hits & hits)]
 
     def _table_of_runs(self, finders: tuple[Finder, ...]) -> Mapping[str, int]:
         return Computed(partial(facts_of_run, finders), self.alphabet.budget, 250)

@@ -1,6 +1,5 @@
 """Finding the rows behind a match of a list."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from rulener.entity import Entity
@@ -8,7 +7,7 @@ from rulener.language.ruleset import NameList
 from rulener.matching.index import Index
 from rulener.memo import Memo
 
-Origins = Mapping[str, tuple[Index, Mapping[str, tuple[Entity, str]]]]
+Origins = dict[str, tuple[Index, dict[str, tuple[Entity, str]]]]
 """For each `seen` list in one phase of one document: its index, and the entity and name behind each spelling."""
 
 _NOTHING: tuple[list[str], list[str]] = ([], [])

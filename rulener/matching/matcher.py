@@ -34,14 +34,13 @@ class Matcher:
         alphabet = Alphabet(features, Budget())
         self.lexicon = Lexicon(rules, features, alphabet)
         self._reader = Reader(self.lexicon, abbreviations | abbreviations << WITHIN, hard_lines)
-        self._needs_sentences = features.needs_full_stops or features.needs_anchors
         self._list_names = {listed.hit.bit_length() - 1: name for name, listed in self.lexicon.lists.items()}
         self._list_hits = sum(listed.hit for listed in self.lexicon.lists.values())
         self.phases = [Phase(name, *automaton, self.lexicon.lists, alphabet) for name, automaton in built.items()]
 
     def read(self, text: str, with_sentences: bool = False) -> Document:
         """The tokens and list hits. Sentences are marked if the rules or the caller need them."""
-        return self._reader.read(text, with_sentences or self._needs_sentences)
+        return self._reader.read(text, with_sentences or self.features.needs_sentences)
 
     def add_pos(self, document: Document, tags: list[str | None]) -> None:
         """Give each token its part of speech. Call it before `add_entities` and `run`."""

@@ -11,7 +11,7 @@ from rulener.language.syntax import ANY_LABEL
 from rulener.matching.document import Document
 from rulener.matching.features import CONTINUES, GLUED, OPENS
 from rulener.matching.index import Index
-from rulener.matching.listed import Listed
+from rulener.matching.listed import Listed, Origins
 from rulener.matching.phrases import facts_of_run, phrases
 from rulener.matching.sieve import Sieve
 from rulener.matching.speller import Speller
@@ -84,7 +84,7 @@ class Recall:
         self.lists = [(one, [_Source(memory, self.speller) for memory in one.names.memories]) for one in lists]
         self._spelled = Memo[str, str](lambda form: spelling(self.speller.fold(form)), 20_000)
 
-    def gather(self, document: Document, origins: dict[str, tuple[Index, dict[str, tuple[Entity, str]]]]) -> Index:
+    def gather(self, document: Document, origins: Origins) -> Index:
         """Index the names that stand in the document, and note in `origins` where each came from."""
         index = Index(self.speller)
         entities = document.entities

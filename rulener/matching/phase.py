@@ -14,8 +14,7 @@ from rulener.matching.conflicts import Candidate, Obstacle, in_mixed_order, sett
 from rulener.matching.document import Document, Found
 from rulener.matching.features import GIVEN_RANK, Features, gives_way, rank_of
 from rulener.matching.graph import as_bits, members
-from rulener.matching.index import Index
-from rulener.matching.listed import Listed
+from rulener.matching.listed import Listed, Origins
 from rulener.matching.marks import Marker
 from rulener.matching.memory import Recall
 from rulener.matching.scan import Scanner, State
@@ -88,7 +87,7 @@ class Phase:
         return [walk for walk in walks if walk.threads or walk.marks] or None
 
     def run(self, document: Document, is_last: bool, trace: PhaseTrace | None = None) -> None:
-        origins: dict[str, tuple[Index, dict[str, tuple[Entity, str]]]] = {}
+        origins: Origins = {}
         symbols = document.symbols
         remembered: list[Hit] = []
         for recall in self._recalls if document.found else ():

@@ -16,7 +16,7 @@ def token_condition(test: syntax.Node, blocked: int, features: Features) -> Cond
     """When a token passes `test`, in a place where the entities with a `blocked` rank bit keep their tokens."""
     required = [_plain(test, features)]
     if _could_pass_on_a_mark(test):
-        features.needs_full_stops = True
+        features.needs_sentences = True
         required += [has(ANY_TOKEN), any_of([lacks(FULL_STOP), _by_name(test, features, entities_only=False)])]
     if blocked:
         required.append(any_of([lacks(blocked), _by_name(test, features, entities_only=True)]))
