@@ -16,7 +16,7 @@ from benchmarks.model_accuracy import scores_of, split
 from rulener.corpus import Corpus, Document
 from rulener.corpus.scoring import Scores
 from rulener.learn import training
-from rulener.learn.fit_classifiers import Table
+from rulener.learn.fit_classifiers import FeatureMatrix
 from rulener.learn.learners import Learner
 from rulener.text.words import Labelled
 
@@ -73,9 +73,9 @@ def _hungarian_finders(labelled: list[Document]) -> Iterator[Finder]:
     endings = {f"suffix={ending}" for ending in engine.rules.lists["ending"].names}
     forms = ("word=", "prefix=", "suffix=", "name=")
     lesson.keeps = lambda feature: feature in endings or not any(kind in feature for kind in forms)
-    every, best = (Table(lesson, select, training.quietly) for select in (sys.maxsize, 60))
+    every, best = (FeatureMatrix(lesson, select, training.quietly) for select in (sys.maxsize, 60))
 
-    def finder(table: Table, learner: Learner) -> Finder:
+    def finder(table: FeatureMatrix, learner: Learner) -> Finder:
         model = training.assemble(lesson, learner, table.fit(learner.members), pos)
         tag = rulener.compile(TRIGGER_LISTS, LISTS, model=model).tag
         return lambda document: tag(document.text)

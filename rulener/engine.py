@@ -8,9 +8,7 @@ from rulener.collector import collector_paused
 from rulener.entity import Entities, Entity
 from rulener.errors import RuleError
 from rulener.language.resolve import Source, resolve
-from rulener.matching.document import Document
-from rulener.matching.matcher import Labelled, Matcher
-from rulener.matching.phase import PhaseTrace
+from rulener.matching import Analysis, Matcher, PhaseTrace, TaggedSpan
 from rulener.text.words import iob2_tags, running_text
 
 if TYPE_CHECKING:
@@ -19,17 +17,17 @@ if TYPE_CHECKING:
 _LONG_TEXT = 100_000
 
 
-class Model(Protocol):
+class Fallback(Protocol):
     """A statistical model that runs after the rules. It must be picklable and safe to share between threads."""
 
-    def pos_tags(self, document: Document) -> list[str | None] | None:
+    def pos_tags(self, document: Analysis) -> list[str | None] | None:
         """A part of speech for each token, or None if the model has no tagger."""
 
-    def complete(self, document: Document, matcher: Matcher) -> list[Entity]:
+    def complete(self, document: Analysis, matcher: Matcher) -> list[Entity]:
         """The final entities, by start, of a document that the rules have been through."""
 
 
-def _spans(given: Iterable[Labelled | Entity], text: str, argument: str) -> list[Labelled]:
+def _spans(given: Iterable[TaggedSpan | Entity], text: str, argument: str) -> list[TaggedSpan]:
     spans = [(one.start, one.end, one.label) if isinstance(one, Entity) else one for one in given]
     for span in spans:
         if isinstance(span, str) or len(span) != 3:
@@ -42,7 +40,7 @@ def _spans(given: Iterable[Labelled | Entity], text: str, argument: str) -> list
 class Engine:
     """Finds entities by a rule set. Get one from `rulener.load` or `rulener.compile`."""
 
-    def __init__(self, source: Source, hard_lines: bool = False, model: Model | None = None) -> None:
+    def __init__(self, source: Source, hard_lines: bool = False, model: Fallback | None = None) -> None:
         self.source, self.hard_lines, self.model = source, hard_lines, model
         with collector_paused():
             self.rules = resolve(source)
@@ -52,7 +50,7 @@ class Engine:
             self.matcher = Matcher(self.rules, hard_lines)
 
     def tag(
-        self, text: str, *, pos: Iterable[Labelled] | None = None, entities: Iterable[Labelled | Entity] = ()
+        self, text: str, *, pos: Iterable[TaggedSpan] | None = None, entities: Iterable[TaggedSpan | Entity] = ()
     ) -> list[Entity]:
         """The entities in one document, by start.
 
@@ -63,7 +61,9 @@ class Engine:
                 return self._tag(text, pos, entities)
         return self._tag(text, pos, entities)
 
-    def _tag(self, text: str, pos: Iterable[Labelled] | None, entities: Iterable[Labelled | Entity]) -> list[Entity]:
+    def _tag(
+        self, text: str, pos: Iterable[TaggedSpan] | None, entities: Iterable[TaggedSpan | Entity]
+    ) -> list[Entity]:
         document = self.analyse(text, pos=pos, entities=entities)
         found = Entities(self.model.complete(document, self.matcher) if self.model else document.entities)
         found._text = text
@@ -108,11 +108,11 @@ class Engine:
         self,
         text: str,
         *,
-        pos: Iterable[Labelled] | None = None,
-        entities: Iterable[Labelled | Entity] = (),
+        pos: Iterable[TaggedSpan] | None = None,
+        entities: Iterable[TaggedSpan | Entity] = (),
         traces: list[PhaseTrace] | None = None,
         with_sentences: bool = False,
-    ) -> Document:
+    ) -> Analysis:
         """The document after the rules and before the model. For rulener's own tools: its shape may change."""
         if not isinstance(text, str):
             raise TypeError(f"the text must be a str, not {type(text).__name__}")
@@ -131,7 +131,7 @@ class Engine:
         matcher.run(document, traces)
         return document
 
-    def _declared(self, entities: list[Labelled]) -> list[Labelled]:
+    def _declared(self, entities: list[TaggedSpan]) -> list[TaggedSpan]:
         if undeclared := sorted({label for _, _, label in entities}.difference(self.rules.given_labels)):
             raise ValueError(f"to pass in entities, load the rules with given_labels={undeclared}")
         return entities

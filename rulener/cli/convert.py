@@ -14,7 +14,7 @@ import typer
 from rulener.cli.terminal import SafeStream, complain, counted
 from rulener.corpus import ReadOptions
 from rulener.corpus.output import whole_file
-from rulener.corpus.sources import Source
+from rulener.corpus.sources import InputFile
 from rulener.errors import RulenerError
 from rulener.integrations.entity_ruler import convert
 
@@ -34,7 +34,7 @@ def run(
     encoding: Annotated[str, typer.Option(metavar="NAME", help="If the file is not UTF-8.")] = "utf-8",
 ) -> None:
     """Turn the patterns of spaCy's EntityRuler into rules."""
-    source = Source(file, ReadOptions(encoding=encoding))
+    source = InputFile(file, ReadOptions(encoding=encoding))
     target = Path(output) if output and output != "-" else None
     result = convert(_records(source), target.stem if target else None, ignore_case=ignore_case)
     for remark in result.remarks:
@@ -50,7 +50,7 @@ def run(
     print(f"{counted(result.converted, 'pattern')} converted, {left_out:,} left out", file=sys.stderr)
 
 
-def _records(source: Source) -> Iterator[tuple[int, Any]]:
+def _records(source: InputFile) -> Iterator[tuple[int, Any]]:
     """Each record with its first line, whether they stand one to a line or in an array."""
     text, decoder = re.sub("\r\n?", "\n", source.text()), json.JSONDecoder(strict=False)
     line, counted_to, end = 1, 0, 0

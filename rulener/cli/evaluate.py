@@ -16,7 +16,7 @@ from rulener.engine import Engine
 from rulener.entity import Entity
 from rulener.errors import RulenerError
 from rulener.inspection.subject import given_lists
-from rulener.matching.phase import PhaseTrace
+from rulener.matching import PhaseTrace
 
 
 def run(

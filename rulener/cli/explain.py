@@ -11,7 +11,7 @@ from rulener.corpus import InputFormat
 from rulener.corpus.mistakes import Excerpt
 from rulener.corpus.tokenised import sentences_in
 from rulener.entity import Entity
-from rulener.inspection.explain import Explanation, Proposal
+from rulener.inspection.explain import CandidateOutcome, Explanation
 from rulener.inspection.near_misses import near_misses, occurrences
 from rulener.language.ruleset import Rule
 
@@ -107,7 +107,7 @@ def _located(rule: Rule) -> str:
     return f"{rule.name} ({address(rule.place)}), phase {rule.phase}{priority}"
 
 
-def _show_losers(explanation: Explanation, proposals: Iterable[Proposal]) -> None:
+def _show_losers(explanation: Explanation, proposals: Iterable[CandidateOutcome]) -> None:
     if losers := sorted((p for p in proposals if p.loss), key=lambda proposal: proposal.first):
         heading("Candidates that lost")
     for loser in losers:

@@ -17,7 +17,7 @@ from rulener.errors import RulenerError
 from rulener.extras import needs_extra
 
 if TYPE_CHECKING:
-    from rulener.learn.induction.proposal import Proposal
+    from rulener.induction.proposal import Proposal
 
 _T = TypeVar("_T")
 
@@ -54,10 +54,10 @@ def run(
     """Learn new rules and names from raw or labelled text."""
     with needs_extra("learn"):
         from rulener.cli.review import Review
-        from rulener.learn.induction.decisions import Decisions
-        from rulener.learn.induction.inducer import Inducer, Settings
-        from rulener.learn.induction.saving import Destination
-        from rulener.learn.induction.texts import gather
+        from rulener.induction.decisions import Decisions
+        from rulener.induction.inducer import Inducer, Settings
+        from rulener.induction.saving import Destination
+        from rulener.induction.texts import gather
 
     if review and (not files or "-" in files):
         raise RulenerError("--review reads your answers from standard input, so name the corpus's files")

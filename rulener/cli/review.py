@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from rulener.cli.terminal import complain, counted, heading, marked, paint, safe
 from rulener.errors import RuleError
+from rulener.induction.decisions import Decisions
+from rulener.induction.proposal import ProposedRule, Stage, describe
+from rulener.induction.pruning import useful
+from rulener.induction.trials import Trials
 from rulener.language.parser import parse
-from rulener.learn.induction.decisions import Decisions
-from rulener.learn.induction.finishing import useful
-from rulener.learn.induction.proposal import ProposedRule, Stage, describe
-from rulener.learn.induction.trials import Trials
 
 _FIRST_SHOWN = 8
 

@@ -2,25 +2,26 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+
+from rulener.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 15
 
-Show = Callable[[str, int, int | None], None]
-
 
 @contextmanager
-def stages() -> Iterator[Show]:
+def stages() -> Iterator[Progress]:
     """Gives a function to call with the stage, how much of it is done, and how much there is, if that is known."""
     if not sys.stderr.isatty():
         yield _lines()
         return
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, TaskID, TaskProgressColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
 
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         tasks: dict[str, TaskID] = {}
 
         def show(stage: str, done: int, total: int | None) -> None:
@@ -33,7 +34,7 @@ def stages() -> Iterator[Show]:
         yield show
 
 
-def _lines() -> Show:
+def _lines() -> Progress:
     shown, shown_at = "", 0.0
 
     def show(stage: str, done: int, total: int | None) -> None:

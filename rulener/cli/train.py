@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulener.cli.options import InputOptions, RuleOptions
-from rulener.cli.stages import Show, stages
+from rulener.cli.stages import stages
 from rulener.cli.terminal import counted, safe
 from rulener.corpus import Corpus, Document, ReadOptions
 from rulener.corpus.output import whole_path
 from rulener.errors import RulenerError
 from rulener.language.resolve import Source
 from rulener.learn.learners import DEFAULT_SELECTION, Learner
+from rulener.progress import Progress
 
 if TYPE_CHECKING:
-    from rulener.learn.lesson import Lesson
+    from rulener.learn.training_set import Lesson
 
 
 def run(
@@ -90,7 +91,7 @@ def _refuse_to_replace_other_files(output: str) -> None:
                 raise RulenerError(f"{output} exists and is not a model; write to another file")
 
 
-def _shown(corpus: Corpus, stage: str, show: Show) -> Iterator[Document]:
+def _shown(corpus: Corpus, stage: str, show: Progress) -> Iterator[Document]:
     size = corpus.size
     for document in corpus:
         show(stage, corpus.bytes_read, size)

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from rulener.corpus.documents import Document, Span, rule_label
-from rulener.corpus.sources import Source
+from rulener.corpus.sources import InputFile
 from rulener.errors import InputError
 
 _ENTITY = re.compile(r"T\w*\s+(\S+)\s+(\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
@@ -19,13 +19,13 @@ def sibling(path: str, suffix: str) -> str | None:
     return next(filter(os.path.isfile, [stem + suffix, stem + suffix.upper()]), None)
 
 
-def read_brat(source: Source) -> Iterator[Document]:
+def read_brat(source: InputFile) -> Iterator[Document]:
     annotations = sibling(source.path, ".ann")
     if annotations is None or annotations == source.path:
         raise source.error("a brat document is two files side by side, NAME.txt and NAME.ann; one is missing")
     text, gold = source.text(), None
     if source.options.gold:
-        text, gold = _annotated(text, Source(annotations, source.options))
+        text, gold = _annotated(text, InputFile(annotations, source.options))
     if not source.options.per_sentence:
         yield Document(source.name, text, gold, file=source.name)
         return
@@ -35,14 +35,14 @@ def read_brat(source: Source) -> Iterator[Document]:
             yield Document(f"{source.name}:{number}", line[1], own, file=source.name, line=number)
 
 
-def _within(gold: list[Span], start: int, end: int, source: Source, line: int) -> list[Span]:
+def _within(gold: list[Span], start: int, end: int, source: InputFile, line: int) -> list[Span]:
     spans = gold[bisect_left(gold, (start,)) : bisect_left(gold, (end,))]
     if any(span.end > end for span in spans):
         raise source.error("an entity runs on to the next line, so --per-sentence would cut it", line)
     return [Span(span.start - start, span.end - start, span.label) for span in spans]
 
 
-def _annotated(text: str, annotations: Source) -> tuple[str, list[Span]]:
+def _annotated(text: str, annotations: InputFile) -> tuple[str, list[Span]]:
     lines = list(annotations.lines())
     try:
         return text, _spans(text, lines, annotations)
@@ -54,7 +54,7 @@ def _annotated(text: str, annotations: Source) -> tuple[str, list[Span]]:
     return text, _spans(text, lines, annotations)
 
 
-def _spans(text: str, lines: list[str], source: Source) -> list[Span]:
+def _spans(text: str, lines: list[str], source: InputFile) -> list[Span]:
     spans = set()
     for number, line in enumerate(map(str.strip, lines), 1):
         if not line or _OTHER_ANNOTATION.match(line):

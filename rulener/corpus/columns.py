@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from rulener.corpus.column_layout import DOCUMENT_START, TAG, TAG_IN_MISC, Layout, find_layout
 from rulener.corpus.documents import Document, Span, rule_label
-from rulener.corpus.sources import InputWarning, Source
+from rulener.corpus.sources import InputFile, InputWarning
 from rulener.text.words import running_text
 
 _METADATA = re.compile(r"#\s*(newdoc(?:\s+id)?|sent_id)\s*(?:=(.*))?$")
@@ -23,7 +23,7 @@ class _Sentence:
     document_id: str = ""
 
 
-def read_columns(source: Source) -> Iterator[Document]:
+def read_columns(source: InputFile) -> Iterator[Document]:
     layout = find_layout(source.peek(_LINES_FOR_LAYOUT))
     document: _DocumentBuilder | None = None
     for sentence in _sentences(source, layout):
@@ -36,7 +36,7 @@ def read_columns(source: Source) -> Iterator[Document]:
         yield document.built()
 
 
-def _sentences(source: Source, layout: Layout) -> Iterator[_Sentence]:
+def _sentences(source: InputFile, layout: Layout) -> Iterator[_Sentence]:
     sentence, separator, width = _Sentence(), layout.separator, layout.width
     for number, line in enumerate(map(str.strip, source.lines()), 1):
         cells = line.split(separator)
@@ -72,7 +72,7 @@ def _is_comment(cells: list[str], layout: Layout) -> bool:
 
 
 class _DocumentBuilder:
-    def __init__(self, source: Source, layout: Layout, first: _Sentence) -> None:
+    def __init__(self, source: InputFile, layout: Layout, first: _Sentence) -> None:
         self._source, self._layout, self._line = source, layout, first.lines[0]
         own_id = first.id if source.options.per_sentence else first.document_id
         one_of_many = source.options.per_sentence or first.opens_document

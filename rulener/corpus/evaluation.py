@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from rulener.corpus.documents import Document
-from rulener.corpus.mistakes import Effect, Found, Mention, Mistake, find_changes, find_mistakes
+from rulener.corpus.mistakes import Effect, Mention, Mistake, Prediction, find_changes, find_mistakes
 from rulener.corpus.scoring import Counts, Scores
 from rulener.text.words import Labelled
 
@@ -23,7 +23,7 @@ class Evaluation:
         self._mistakes: list[Mistake] = []
         self._changes: list[tuple[Effect, Mention]] = []
 
-    def add(self, document: Document, found: Sequence[Found]) -> None:
+    def add(self, document: Document, found: Sequence[Prediction]) -> None:
         gold = set(document.entities or ())
         self.documents += 1
         self.scores.add(gold, found)
@@ -32,7 +32,7 @@ class Evaluation:
             self._mistakes += find_mistakes(document, found)
 
     def add_tokens(
-        self, document: Document, found: Sequence[Found], word_spans: Sequence[Sequence[tuple[int, int]]]
+        self, document: Document, found: Sequence[Prediction], word_spans: Sequence[Sequence[tuple[int, int]]]
     ) -> None:
         self.token_scores = self.token_scores or Scores()
         self.token_scores.add_words(word_spans, document.entities or (), found)
@@ -42,7 +42,7 @@ class Evaluation:
         for phase, found in standing.items():
             self.phases[phase].add(document.entities or (), found)
 
-    def add_comparison(self, document: Document, old: Sequence[Found], new: Sequence[Found]) -> None:
+    def add_comparison(self, document: Document, old: Sequence[Prediction], new: Sequence[Prediction]) -> None:
         self.old_scores = self.old_scores or Scores()
         self.old_scores.add(document.entities or (), old)
         self._changes += find_changes(document, old, new)

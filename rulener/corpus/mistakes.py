@@ -17,12 +17,12 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _SPACE = re.compile(r"\s+")
 
 
-class Found(Labelled, Protocol):
+class Prediction(Labelled, Protocol):
     @property
     def rule(self) -> str: ...
 
 
-class Kind(StrEnum):
+class MistakeKind(StrEnum):
     MISSED = "missed"
     SPURIOUS = "spurious"
     LABEL = "label"
@@ -66,7 +66,7 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Mistake:
-    kind: Kind
+    kind: MistakeKind
     gold: Mention | None
     found: Mention | None
     shown: Mention
@@ -77,7 +77,7 @@ class Mistake:
         return sorted({mention.span.label for mention in (self.gold, self.found) if mention})
 
 
-def find_mistakes(document: Document, found: Sequence[Found]) -> list[Mistake]:
+def find_mistakes(document: Document, found: Sequence[Prediction]) -> list[Mistake]:
     """Each wrong entity with the gold that it overlaps most, and the gold that is left, in the order of the text."""
     gold = set(document.entities or ())
     unmatched = sorted(gold - spans_of(found))
@@ -92,16 +92,16 @@ def find_mistakes(document: Document, found: Sequence[Found]) -> list[Mistake]:
         explained.add(meant)
         mistakes.append(Mistake(_kind(meant, mention.span), meant and Mention.of(document, meant), mention, mention))
     missed = (Mention.of(document, span) for span in unmatched if span not in explained)
-    mistakes += (Mistake(Kind.MISSED, mention, None, mention) for mention in missed)
+    mistakes += (Mistake(MistakeKind.MISSED, mention, None, mention) for mention in missed)
     return sorted(mistakes, key=lambda mistake: mistake.shown.span)
 
 
-def _kind(gold: Span | None, found: Span) -> Kind:
+def _kind(gold: Span | None, found: Span) -> MistakeKind:
     if gold is None:
-        return Kind.SPURIOUS
+        return MistakeKind.SPURIOUS
     if gold.label == found.label:
-        return Kind.SPAN
-    return Kind.LABEL if gold[:2] == found[:2] else Kind.BOTH
+        return MistakeKind.SPAN
+    return MistakeKind.LABEL if gold[:2] == found[:2] else MistakeKind.BOTH
 
 
 class Effect(StrEnum):
@@ -111,7 +111,9 @@ class Effect(StrEnum):
     FIXED_MISTAKE = "mistakes gone"
 
 
-def find_changes(document: Document, old: Sequence[Found], new: Sequence[Found]) -> Iterator[tuple[Effect, Mention]]:
+def find_changes(
+    document: Document, old: Sequence[Prediction], new: Sequence[Prediction]
+) -> Iterator[tuple[Effect, Mention]]:
     """The entities that only one of two rule sets found, and whether that was for the better."""
     gold = set(document.entities or ())
     sides = [(new, old, Effect.GAINED, Effect.NEW_MISTAKE), (old, new, Effect.LOST, Effect.FIXED_MISTAKE)]

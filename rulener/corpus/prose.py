@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rulener.corpus.documents import Document
-from rulener.corpus.sources import Source
+from rulener.corpus.sources import InputFile
 
 _BLOCKS = frozenset(
     {"address", "article", "aside", "blockquote", "button", "caption", "center", "dd", "details", "dialog", "div"}
@@ -17,14 +17,14 @@ _HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidd
 _HTML_SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
-def read_text(source: Source) -> Iterator[Document]:
+def read_text(source: InputFile) -> Iterator[Document]:
     if source.options.per_sentence:
         yield from _each_line(source, source.lines())
     else:
         yield Document(source.name, source.text(), file=source.name)
 
 
-def read_html(source: Source) -> Iterator[Document]:
+def read_html(source: InputFile) -> Iterator[Document]:
     text = visible_text(source.text())
     if source.options.per_sentence:
         yield from _each_line(source, filter(None, text.split("\n")))
@@ -32,7 +32,7 @@ def read_html(source: Source) -> Iterator[Document]:
         yield Document(source.name, text, file=source.name)
 
 
-def _each_line(source: Source, lines: Iterable[str]) -> Iterator[Document]:
+def _each_line(source: InputFile, lines: Iterable[str]) -> Iterator[Document]:
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield Document(f"{source.name}:{number}", line.rstrip("\r\n"), file=source.name, line=number)

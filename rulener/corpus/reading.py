@@ -11,10 +11,10 @@ from rulener.corpus.columns import read_columns
 from rulener.corpus.documents import Document
 from rulener.corpus.prose import read_html, read_text
 from rulener.corpus.records import is_json_record, read_csv, read_jsonl
-from rulener.corpus.sources import STANDARD_INPUT, InputFormat, InputWarning, ReadOptions, Source
+from rulener.corpus.sources import STANDARD_INPUT, InputFile, InputFormat, InputWarning, ReadOptions
 from rulener.errors import InputError
 
-_READERS: dict[InputFormat, Callable[[Source], Iterator[Document]]] = {
+_READERS: dict[InputFormat, Callable[[InputFile], Iterator[Document]]] = {
     InputFormat.TEXT: read_text,
     InputFormat.HTML: read_html,
     InputFormat.JSONL: read_jsonl,
@@ -40,14 +40,14 @@ class Corpus:
         self.options = options or ReadOptions()
         named = [os.fspath(path) for path in paths] or [STANDARD_INPUT]
         self.files = list(dict.fromkeys(file for path in named for file in self._files_at(path)))
-        self._source: Source | None = None
+        self._source: InputFile | None = None
         self._bytes_before = 0
 
     def __iter__(self) -> Iterator[Document]:
         self._source, self._bytes_before = None, 0
         for file in self.files:
             self._bytes_before = self.bytes_read
-            self._source = Source(file, self.options)
+            self._source = InputFile(file, self.options)
             yield from _READERS[self.options.format or _format_of(self._source)](self._source)
 
     def with_gold(self) -> Iterator[Document]:
@@ -106,7 +106,7 @@ def _suffix(path: str) -> str:
     return os.path.splitext(path.lower().removesuffix(".gz"))[1]
 
 
-def _format_of(source: Source) -> InputFormat:
+def _format_of(source: InputFile) -> InputFormat:
     """By the name; where that says little (`.txt`, `.tsv`, `eng.testa`, a pipe), by an unmistakable start."""
     suffix = _suffix(source.path)
     if suffix in _FORMAT_BY_SUFFIX:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulener.corpus.documents import Document, Span, rule_label
-from rulener.corpus.sources import Source
+from rulener.corpus.sources import InputFile
 from rulener.errors import InputError
 from rulener.text.tables import TableStream
 
@@ -13,7 +13,7 @@ _GOLD_FIELDS = ("entities", "spans", "ents", "label", "labels")  # ours, Prodigy
 _MISSING = object()
 
 
-def read_csv(source: Source) -> Iterator[Document]:
+def read_csv(source: InputFile) -> Iterator[Document]:
     if not source.first_line() and len(source.peek(100)) < 100:  # empty, not just slow to start
         return
     try:
@@ -37,7 +37,7 @@ def is_json_record(line: str, text_field: str) -> bool:
         return False
 
 
-def read_jsonl(source: Source) -> Iterator[Document]:
+def read_jsonl(source: InputFile) -> Iterator[Document]:
     first = source.first_line()
     if first == "{" or first.startswith("["):
         yield from _read_json(source)
@@ -51,7 +51,7 @@ def read_jsonl(source: Source) -> Iterator[Document]:
                 raise source.error(str(error), number) from None
 
 
-def _read_json(source: Source) -> Iterator[Document]:
+def _read_json(source: InputFile) -> Iterator[Document]:
     """One JSON value, over any number of lines: a record, or an array of them."""
     value = _parsed(source.text(), source, 1)
     for number, record in enumerate(value if isinstance(value, list) else [value], 1):
@@ -61,7 +61,7 @@ def _read_json(source: Source) -> Iterator[Document]:
             raise source.error(f"record {number}: {error}") from None
 
 
-def _parsed(text: str, source: Source, line: int) -> Any:
+def _parsed(text: str, source: InputFile, line: int) -> Any:
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -77,7 +77,7 @@ def _field(record: dict[str, Any], name: str, default: Any = _MISSING) -> Any:
     return next((value for key, value in record.items() if key.strip().casefold() == name.casefold()), default)
 
 
-def _document(record: Any, source: Source, number: int, line: int | None) -> Document:
+def _document(record: Any, source: InputFile, number: int, line: int | None) -> Document:
     field = source.options.text_field
     if not isinstance(record, dict):
         raise ValueError(f'a record is an object, such as {{"{field}": "..."}}')

@@ -44,7 +44,7 @@ class ReadOptions:
     """Without it, marked entities are neither read nor checked."""
 
 
-class Source:
+class InputFile:
     def __init__(self, path: str, options: ReadOptions) -> None:
         self.path, self.options = path, options
         self.name = "<stdin>" if path == STANDARD_INPUT else path

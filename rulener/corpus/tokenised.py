@@ -6,8 +6,7 @@ from functools import cache
 from rulener.corpus.documents import Document
 from rulener.engine import Engine
 from rulener.language.resolve import Source
-from rulener.matching.document import Document as Tokens
-from rulener.matching.features import FULL_STOP
+from rulener.matching import Analysis
 from rulener.text.words import Labelled
 
 
@@ -23,14 +22,14 @@ def sentences_of(document: Document, entities: Iterable[Labelled] = ()) -> list[
     return sentences_in(_engine_without_rules().analyse(document.text, with_sentences=True), entities)
 
 
-def sentences_in(tokens: Tokens, entities: Iterable[Labelled] = ()) -> list[list[tuple[int, int]]]:
+def sentences_in(tokens: Analysis, entities: Iterable[Labelled] = ()) -> list[list[tuple[int, int]]]:
     """The span of each token of a text that was analysed `with_sentences`."""
     runs = (tokens.tokens_at(entity.start, entity.end) for entity in entities)
     continues_entity = {token for first, after in runs for token in range(first + 1, after)}
     sentences: list[list[tuple[int, int]]] = [[]]
     after_stop = False
-    for token, (form, symbol) in enumerate(zip(tokens.forms, tokens.bare, strict=True)):
-        is_stop = bool(symbol.features & FULL_STOP)
+    for token, form in enumerate(tokens.forms):
+        is_stop = tokens.is_full_stop(token)
         if (not form or (after_stop and not is_stop)) and token not in continues_entity:
             sentences.append([])
         if form:

@@ -10,7 +10,7 @@ from rulener.engine import Engine
 from rulener.entity import Entity
 from rulener.inspection.subject import Subject
 from rulener.language.ruleset import Example, Rule
-from rulener.matching.phase import PhaseTrace
+from rulener.matching import PhaseTrace
 
 _MARK = re.compile(r"\[((?:[^\[\]]++|\[[^\[\]]*+\](?!\([A-Z]))++)\]\(([A-Z][A-Z0-9_]*)\)")
 

@@ -1,20 +1,16 @@
 """What the engine decided about one text, and why, from the trace of a real run."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from rulener.engine import Engine
 from rulener.entity import Entity
 from rulener.language.ruleset import Rule
-from rulener.matching.conflicts import Candidate, Obstacle
-from rulener.matching.document import Found
-from rulener.matching.graph import Kind
-from rulener.matching.phase import PhaseTrace
+from rulener.matching import Candidate, EntitySpan, Obstacle, PhaseTrace, match_ends
 
 
 @dataclass
-class Proposal:
+class CandidateOutcome:
     """A span that a rule marked, in tokens."""
 
     rule: Rule
@@ -52,36 +48,36 @@ class Explanation:
         return hits
 
     @cached_property
-    def proposals(self) -> list[Proposal]:
+    def proposals(self) -> list[CandidateOutcome]:
         """Every candidate, by phase, winners first. A span that a rule reached from several starts counts once."""
-        distinct: dict[tuple[Rule, str, int, int], Proposal] = {}
+        distinct: dict[tuple[Rule, str, int, int], CandidateOutcome] = {}
         for number, trace in enumerate(self.traces):
             fates = [(candidate, self._undoing(candidate, number)) for candidate in trace.accepted]
             fates += [(candidate, self._defeat(candidate, obstacle)) for candidate, obstacle in trace.losers]
             for (_, first, _, start, mark), loss in fates:
                 key = (mark.rule, mark.label, first, first + mark.length)
-                distinct.setdefault(key, Proposal(*key, start, loss))
+                distinct.setdefault(key, CandidateOutcome(*key, start, loss))
         return list(distinct.values())
 
-    def proposal_of(self, entity: Entity) -> Proposal | None:
+    def proposal_of(self, entity: Entity) -> CandidateOutcome | None:
         """None for a model's entity."""
         return self._winners.get((entity.rule, entity.start, entity.end))
 
-    def match_end(self, proposal: Proposal) -> int:
+    def match_end(self, proposal: CandidateOutcome) -> int:
         """The token after the rule's whole match, context included."""
         trace = next(trace for trace in self.traces if trace.phase.name == proposal.rule.phase)
-        return max(_match_ends(trace, proposal.rule, proposal.match_start), default=proposal.after)
+        return max(match_ends(trace, proposal.rule, proposal.match_start), default=proposal.after)
 
     @cached_property
-    def _winners(self) -> dict[tuple[str, int, int], Proposal]:
+    def _winners(self) -> dict[tuple[str, int, int], CandidateOutcome]:
         return {(p.rule.name, *self.document.span(p.first, p.after)): p for p in self.proposals if p.loss is None}
 
     @cached_property
     def _final(self) -> set[tuple[str, int, int]]:
         return {(entity.rule, entity.start, entity.end) for entity in self.entities}
 
-    def _described(self, rival: Candidate | Found) -> str:
-        if isinstance(rival, Found):
+    def _described(self, rival: Candidate | EntitySpan) -> str:
+        if isinstance(rival, EntitySpan):
             return f"[{rival.entity.text}]({rival.entity.label}) from {rival.entity.rule}"
         _, first, _, _, mark = rival
         return f"[{self.text_of(first, first + mark.length)}]({mark.label}) from {mark.rule.name}"
@@ -103,7 +99,7 @@ class Explanation:
         reason, culprit = obstacle
         if isinstance(culprit, Rule):
             return f"vetoed by {culprit.name}"
-        if not isinstance(culprit, Found):
+        if not isinstance(culprit, EntitySpan):
             return f"lost to {self._described(culprit)}, which {_advantage(culprit, loser)}"
         if reason == "splits an entity":
             return f"covers only part of {self._described(culprit)}"
@@ -122,23 +118,3 @@ def _advantage(winner: Candidate, loser: Candidate) -> str:
     if winner[1] != loser[1]:
         return "starts further left"
     return "is the earlier rule" if won.rule is not lost.rule else "was matched from further left"
-
-
-def _match_ends(trace: PhaseTrace, rule: Rule, start: int) -> Iterator[int]:
-    """Follows the nodes from which the scan found that a match can be finished."""
-    graph, states = trace.phase.graph, trace.states
-    waiting, visited = [(trace.phase.first_nodes[rule], start)], set()
-    while waiting:
-        node, position = here = waiting.pop()
-        if here in visited or position >= len(states) or not states[position].reach >> node & 1:
-            continue
-        visited.add(here)
-        kind, nexts = graph.kinds[node], graph.nexts[node]
-        if kind is Kind.ACCEPT:
-            yield position
-        elif kind is Kind.SPAN:
-            waiting += ((nexts[0], position + n) for n, spans in states[position].lengths if spans >> node & 1)
-        elif kind is Kind.GAP:
-            waiting.append((nexts[0] if states[position].reach >> nexts[0] & 1 else nexts[1], position))
-        else:
-            waiting += ((following, position + (kind is Kind.TOKEN)) for following in nexts)

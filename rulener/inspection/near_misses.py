@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from textwrap import shorten
 
 from rulener.errors import RulenerError
-from rulener.inspection.alignment import Aligner, Failure, Way
 from rulener.inspection.explain import Explanation
 from rulener.inspection.writing import written
 from rulener.language import syntax
 from rulener.language.limits import MATCH_TOKENS
 from rulener.language.ruleset import Rule
-from rulener.matching.conditions import checker
-from rulener.matching.document import Found
-from rulener.matching.features import FULL_STOP, GIVEN_RANK, gives_way, rank_of
-from rulener.matching.token_tests import token_condition
+from rulener.matching import (
+    FULL_STOP,
+    GIVEN_RANK,
+    Aligner,
+    EntitySpan,
+    Failure,
+    Way,
+    gives_way,
+    rank_of,
+)
 
 
 @dataclass(frozen=True)
@@ -88,17 +93,17 @@ class _Wording:
         detail = "" if part is test else f", and {self._named(part)} fails"
         return f"{where}{stop}: expected {self._named(test)}{detail}"
 
-    def _holder(self, first: int, after: int, rule: Rule) -> Found | None:
+    def _holder(self, first: int, after: int, rule: Rule) -> EntitySpan | None:
         """The earlier entity that keeps these tokens from the rule."""
         touched = (found for found in self._standing if found.first < after and first < found.after)
         return next((f for f in touched if not gives_way(rank_of(f.rule) if f.rule else GIVEN_RANK, rule)), None)
 
     def _failing_part(self, test: syntax.Node, features: int) -> syntax.Node:
         """Of `[a & b]`, the innermost test that fails."""
-        known = self._explanation.engine.matcher.features
+        matcher = self._explanation.engine.matcher
         both = test.body if isinstance(test, syntax.OneToken) else test
         items = both.items if isinstance(both, syntax.Both) else ()
-        failing = (item for item in items if not checker(token_condition(item, 0, known))(features))
+        failing = (item for item in items if not matcher.passes(item, features))
         return next((self._failing_part(item, features) for item in failing), test)
 
     def _named(self, test: syntax.Node) -> str:

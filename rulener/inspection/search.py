@@ -11,7 +11,7 @@ from rulener.inspection.subject import Subject
 from rulener.language import syntax
 from rulener.language.parser import parse
 from rulener.language.resolve import Source
-from rulener.matching.phase import PhaseTrace
+from rulener.matching import PhaseTrace
 
 _FILE = "<pattern>"
 _NAME = "pattern_to_find"

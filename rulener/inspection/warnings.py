@@ -9,7 +9,7 @@ from typing import Literal
 
 from rulener.errors import Place
 from rulener.inspection.subject import Subject, is_shared_by_packs
-from rulener.language import expressions, syntax
+from rulener.language import regexes, syntax
 from rulener.language.resolve import Source
 from rulener.language.ruleset import Macro, NameList, RuleSet
 from rulener.text.forms import folding, spellings
@@ -54,7 +54,7 @@ def _empty(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
 def _never_matching(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
     nodes = syntax.walk(*(rule.pattern for rule in rules.rules.values() if rule in subject))
     for node in {node.place: node for node in nodes if isinstance(node, syntax.Expression)}.values():
-        if mark := expressions.mark_that_splits(node):
+        if mark := regexes.mark_that_splits(node):
             reason = f"this never matches, as '{mark}' is a token of its own there; write /{node.source}/t"
             yield RuleWarning("never matches", reason, node.place)
 

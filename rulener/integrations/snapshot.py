@@ -7,8 +7,8 @@ from rulener.engine import Engine
 from rulener.errors import InputError
 from rulener.language.files import Files
 from rulener.language.resolve import Source
-from rulener.learn.archive import field, require
 from rulener.learn.model import Model
+from rulener.learn.storage import field, require
 from rulener.loading import engine_for
 
 _FORMAT, _VERSION = "rulener snapshot", 1

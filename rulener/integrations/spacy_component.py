@@ -18,7 +18,7 @@ from rulener.engine import Engine
 from rulener.errors import RulenerError
 from rulener.integrations.snapshot import from_snapshot, to_snapshot
 from rulener.integrations.spacy_tokens import span_at, split_tokens
-from rulener.matching.matcher import GIVEN_RULE, Labelled
+from rulener.matching import GIVEN_RULE, TaggedSpan
 
 _RULES_FILE = "rules.json"
 
@@ -163,9 +163,9 @@ class Component:
         return labels
 
 
-def _pos_tags(doc: Doc, engine: Engine) -> list[Labelled] | None:
+def _pos_tags(doc: Doc, engine: Engine) -> list[TaggedSpan] | None:
     """A token's fine tag if the rules test for that, and otherwise its universal one."""
-    tested = engine.matcher.features.tags
+    tested = engine.matcher.tested_pos
     if not tested or (len(doc) and not doc.has_annotation("POS") and not doc.has_annotation("TAG")):
         return None
     return [(t.idx, t.idx + len(t), t.tag_ if t.tag_ in tested else t.pos_) for t in doc if not t.is_space]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rulener.errors import RuleError
-from rulener.language import expressions, limits, syntax
+from rulener.language import limits, regexes, syntax
 from rulener.language.imports import Scope
 from rulener.language.mistakes import meant_as_something_else, unknown
 from rulener.language.names import Names, Reported
@@ -118,7 +118,7 @@ class Patterns:
             case syntax.Text() if len(node.value) > limits.ENTRY_CHARACTERS:
                 raise RuleError(f"the string is longer than {limits.ENTRY_CHARACTERS:,} characters", node.place)
             case syntax.Expression():
-                expressions.check(node)
+                regexes.check(node)
             case syntax.ListRef():
                 node = syntax.ListRef(node.place, self.names.find("list", node, scope))
         if node not in self._tests:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulener.learn.archive import Parts, field, require
+from rulener.learn.storage import Parts, field, require
 from rulener.learn.tags import NAT, Packed, TagSet, pack
 
 Array = NDArray[Any]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import Any
 
-from rulener.learn.archive import field, require
+from rulener.learn.storage import field, require
 from rulener.learn.tags import NAT, Packed, TagSet
 
 HEAVIEST = 50 * NAT

@@ -11,10 +11,9 @@ from unicodedata import category
 
 import regex
 
+from rulener.cache import Cache
 from rulener.language.syntax import quote
-from rulener.matching.document import Document
-from rulener.matching.features import SENTENCE_START
-from rulener.memo import Memo
+from rulener.matching import SENTENCE_START, Analysis
 from rulener.text.forms import without_case
 from rulener.text.tokens import CAP, LOWER, SHAPES, shape
 
@@ -38,9 +37,9 @@ def _class_of(code: int) -> str:
     return _CLASS_OF_CATEGORY.get(kind) or _CLASS_OF_CATEGORY.get(kind[0]) or chr(code)
 
 
-_classes = Memo(_class_of)
-_without_repeats = Memo[str, str](lambda classes: "".join(name for name, _ in groupby(classes)), 10_000)
-_shape_names = Memo[int, list[str]](lambda bits: [name for name, bit in _SHAPE_NAMES.items() if bits & bit])
+_classes = Cache(_class_of)
+_without_repeats = Cache[str, str](lambda classes: "".join(name for name, _ in groupby(classes)), 10_000)
+_shape_names = Cache[int, list[str]](lambda bits: [name for name, bit in _SHAPE_NAMES.items() if bits & bit])
 
 
 def outline(form: str) -> str:
@@ -110,10 +109,10 @@ class CaseCounts:
     capital_inside: Counter[str] = field(default_factory=Counter)
     capital_first: Counter[str] = field(default_factory=Counter)
 
-    def add(self, document: Document, tokens: Iterable[int] | None = None) -> None:
+    def add(self, document: Analysis, tokens: Iterable[int] | None = None) -> None:
         """Count a document that was read with its sentences, or some of its tokens."""
         for token in range(len(document.forms)) if tokens is None else tokens:
-            bits = document.bare[token].features
+            bits = document.features[token]
             if bits & (LOWER | CAP):
                 capitals = self.capital_first if bits & SENTENCE_START else self.capital_inside
                 (capitals if bits & CAP else self.small)[without_case(document.forms[token])] += 1

@@ -12,11 +12,12 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from rulener.learn.archive import Parts
+from rulener.cache import Cache
 from rulener.learn.classifiers import Arrays, stored
-from rulener.learn.lesson import Lesson, Progress
+from rulener.learn.storage import Parts
 from rulener.learn.tags import OUTSIDE, TagSet
-from rulener.memo import Memo
+from rulener.learn.training_set import Lesson
+from rulener.progress import Progress
 
 _HIDDEN = 64
 _BATCH = 200
@@ -24,13 +25,13 @@ _EPOCHS, _LEAST_STEPS = 8, 400
 _SVM_TOKENS = 20_000  # Its time grows with the square of this.
 
 
-class Table:
+class FeatureMatrix:
     """A row for each token, a column for each selected feature. A learner is fitted once, also for the vote."""
 
     def __init__(self, lesson: Lesson, select: int, progress: Progress) -> None:
         self._progress = progress
         self._fitted: dict[str, Arrays] = {}
-        numbers: Memo[str, int] = Memo(lambda _: len(numbers), limit=1 << 62)
+        numbers: Cache[str, int] = Cache(lambda _: len(numbers), limit=1 << 62)
         # The first row is empty, so that there is a token outside names in any corpus.
         columns, ends, tags = array("i"), array("i", [0, 0]), [OUTSIDE]
         for rows, row_tags in lesson.stretches(TagSet(lesson.labels, False), numbers.__getitem__, progress):

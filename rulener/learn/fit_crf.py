@@ -6,10 +6,11 @@ from typing import Any
 
 import pycrfsuite
 
+from rulener.cache import Cache
 from rulener.learn.crf import HEAVIEST
-from rulener.learn.lesson import Lesson, Progress
 from rulener.learn.tags import NAT, OUTSIDE, TagSet
-from rulener.memo import Memo
+from rulener.learn.training_set import Lesson
+from rulener.progress import Progress
 
 _ITERATIONS = 70
 _L1, _L2 = 0.05, 0.5
@@ -29,7 +30,7 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
 def fit_crf(lesson: Lesson, progress: Progress) -> dict[str, Any]:
     tags = TagSet(lesson.labels, marks_ends=len(lesson.labels) <= _MOST_LABELS_WITH_ENDS)
     # crfsuite sees only numbers, so that no word can upset the text in which it reports its weights.
-    numbers: Memo[str, bytes] = Memo(lambda _: b"%d" % len(numbers), limit=1 << 62)
+    numbers: Cache[str, bytes] = Cache(lambda _: b"%d" % len(numbers), limit=1 << 62)
     edge = [numbers[_EDGE]]
     trainer = _Trainer(verbose=False)
     trainer.progress = progress

@@ -9,18 +9,17 @@ from rulener.errors import RulenerError
 from rulener.extras import needs_extra
 from rulener.language.files import pack_names
 from rulener.language.ruleset import RuleSet
-from rulener.learn import archive
-from rulener.learn.archive import ModelError, Parts, field, require
-from rulener.learn.background import Background, packs_of
+from rulener.learn import storage
+from rulener.learn.candidate_filter import Gate
 from rulener.learn.crf import Crf
-from rulener.learn.finder import Finder, Learned, Scorer
-from rulener.learn.gate import Gate
+from rulener.learn.metadata import Background, packs_of
 from rulener.learn.pos import PosTagger
-from rulener.learn.slots import Evidence
+from rulener.learn.storage import ModelError, Parts, field, require
+from rulener.learn.tagger import Learned, Scorer, Tagger
 from rulener.learn.tags import MOST_LABELS
+from rulener.learn.templates import FeatureGroup
 from rulener.learn.vocabulary import by_form
-from rulener.matching.document import Document
-from rulener.matching.matcher import Matcher
+from rulener.matching import Analysis, Matcher
 
 DEFAULT_THRESHOLD = 0.4
 NAMES_PART, POS_PART, BACKGROUND_PART = "names.json", "pos.json", "background.json"
@@ -32,22 +31,22 @@ class Model:
     def __init__(self, data: bytes, file: str = "<model>") -> None:
         self.file, self.threshold = file, DEFAULT_THRESHOLD
         self._data = data
-        parts = archive.read(data, file)
-        with archive.damage_reported(file):
+        parts = storage.read(data, file)
+        with storage.damage_reported(file):
             self.background = Background.from_plain(json.loads(parts[BACKGROUND_PART]))
             self._pos = PosTagger.from_plain(json.loads(parts[POS_PART])) if POS_PART in parts else None
             self._learned = _learned(parts) if NAMES_PART in parts or not self._pos else None
         self._lacking = self.background.unused
-        self._finder: tuple[Matcher, Finder] | None = None
+        self._finder: tuple[Matcher, Tagger] | None = None
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> "Model":
         file = os.fspath(path)
         try:
             with open(file, "rb") as stream:
-                if os.fstat(stream.fileno()).st_size > archive.MOST_BYTES:
-                    raise archive.too_large(file)
-                data = stream.read(archive.MOST_BYTES)
+                if os.fstat(stream.fileno()).st_size > storage.MOST_BYTES:
+                    raise storage.too_large(file)
+                data = stream.read(storage.MOST_BYTES)
         except OSError as error:
             raise ModelError(f"cannot read this model: {error.strerror}", file) from None
         return cls(data, file)
@@ -83,16 +82,16 @@ class Model:
         model.threshold = self.threshold if threshold is None else threshold
         return model
 
-    def pos_tags(self, document: Document) -> list[str | None] | None:
+    def pos_tags(self, document: Analysis) -> list[str | None] | None:
         return self._pos.pos_tags(document) if self._pos else None
 
-    def complete(self, document: Document, matcher: Matcher) -> list[Entity]:
+    def complete(self, document: Analysis, matcher: Matcher) -> list[Entity]:
         if self._learned is None:
             return document.entities
         bound = self._finder
         if bound is None or bound[0] is not matcher:
-            lacking = self._lacking if self._pos else self._lacking | Evidence.POS
-            bound = self._finder = matcher, Finder(self._learned, self.background, lacking, matcher)
+            lacking = self._lacking if self._pos else self._lacking | FeatureGroup.POS
+            bound = self._finder = matcher, Tagger(self._learned, self.background, lacking, matcher)
         return bound[1].entities(document, self.threshold)
 
     def __repr__(self) -> str:

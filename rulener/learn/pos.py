@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from rulener.learn.archive import field
+from rulener.cache import Cache
 from rulener.learn.features import outline
-from rulener.matching.document import Document
-from rulener.memo import Memo
+from rulener.learn.storage import field
+from rulener.matching import Analysis
 
 _RARE = 3
 _LONGEST_ENDING = 5
@@ -34,14 +34,14 @@ def _commonest(tags: Counter[str]) -> str:
 class PosTagger:
     def __init__(self, words: dict[str, str], guesses: dict[str, str]) -> None:
         self.words, self.guesses = words, guesses
-        self._tag_of = Memo(self._tag)
+        self._tag_of = Cache(self._tag)
 
     def _tag(self, form: str) -> str | None:
         if not form:
             return None
         return self.words.get(form) or next(filter(None, map(self.guesses.get, _likenesses(form, self.words))), None)
 
-    def pos_tags(self, document: Document) -> list[str | None]:
+    def pos_tags(self, document: Analysis) -> list[str | None]:
         return list(map(self._tag_of.__getitem__, document.forms))
 
     def to_plain(self) -> dict[str, Any]:
@@ -58,7 +58,7 @@ class PosCounts:
     def __init__(self) -> None:
         self.tags: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, document: Document, tagged: Iterable[tuple[int, int, str]]) -> None:
+    def add(self, document: Analysis, tagged: Iterable[tuple[int, int, str]]) -> None:
         for start, end, tag in tagged:
             if tag not in _NO_TAG:
                 forms = document.forms[slice(*document.tokens_at(start, end))]

@@ -12,23 +12,20 @@ from rulener.corpus import InputWarning
 from rulener.engine import Engine
 from rulener.errors import InputError, RulenerError
 from rulener.extras import needs_extra
-from rulener.learn import archive
-from rulener.learn.archive import Parts, to_json
-from rulener.learn.background import Background
+from rulener.learn import storage
 from rulener.learn.learners import DEFAULT_SELECTION, Learner
-from rulener.learn.lesson import Example, Lesson, Progress
+from rulener.learn.metadata import Background
 from rulener.learn.model import BACKGROUND_PART, NAMES_PART, POS_PART, Model
 from rulener.learn.pos import PosCounts
+from rulener.learn.storage import Parts, to_json
 from rulener.learn.tags import MOST_LABELS, Run
-from rulener.matching.document import Document
+from rulener.learn.training_set import Lesson, TrainingExample
+from rulener.matching import Analysis
+from rulener.progress import Progress, quietly
 
 MOST_LABELLED = 20_000_000  # characters
 MOST_RAW = 10_000_000
 _LEAST_ODDS = 0.005
-
-
-def quietly(stage: str, done: int, total: int | None) -> None:
-    """Progress that nobody is shown."""
 
 
 def count_pos(engine: Engine, texts: Iterable[Text]) -> PosCounts:
@@ -48,11 +45,11 @@ def prepare(engine: Engine, texts: Iterable[Text], pos: PosCounts | None = None)
     """Learn from the texts that have labels, and count the words of the others. If none has, learn from the rules."""
     # Words seen once are guessed, so that the tags are as often wrong as they will be on new text.
     tagger = pos.tagger(at_least=2) if pos else None
-    labelled: list[Example] = []
-    raw: list[Example] = []
+    labelled: list[TrainingExample] = []
+    raw: list[TrainingExample] = []
     labelled_size = raw_size = 0
 
-    def analysed(text: str) -> Document:
+    def analysed(text: str) -> Analysis:
         document = engine.matcher.read(text, with_sentences=True)
         if tagger:
             engine.matcher.add_pos(document, tagger.pos_tags(document))
@@ -63,13 +60,15 @@ def prepare(engine: Engine, texts: Iterable[Text], pos: PosCounts | None = None)
         if text.entities is None:
             if raw_size < MOST_RAW:
                 document = analysed(text.text[: MOST_RAW - raw_size])
-                raw.append(Example(document, sorted((*one[:2], one.entity.label) for one in document.found.values())))
+                raw.append(
+                    TrainingExample(document, sorted((*one[:2], one.entity.label) for one in document.found.values()))
+                )
             raw_size += len(text.text)
         elif (labelled_size := labelled_size + len(text.text)) > MOST_LABELLED:
             reason = f"a model learns from at most {MOST_LABELLED:,} characters of labelled text; give fewer files"
             raise InputError(reason, text.file, text.line)
         else:
-            labelled.append(Example(document := analysed(text.text), _names(document, text)))
+            labelled.append(TrainingExample(document := analysed(text.text), _names(document, text)))
     if raw_size > MOST_RAW:
         warnings.warn(f"raw text after the first {MOST_RAW:,} characters is not used", InputWarning, 2)
     _check(engine, labelled, raw)
@@ -77,7 +76,7 @@ def prepare(engine: Engine, texts: Iterable[Text], pos: PosCounts | None = None)
     return Lesson(engine, labelled or raw, not labelled, pos is not None, unlabelled)
 
 
-def _names(document: Document, text: Text) -> list[Run]:
+def _names(document: Analysis, text: Text) -> list[Run]:
     """The gold in whole tokens. Of names that overlap, the first and longest stays; a blank line ends a name."""
     names: list[Run] = []
     for start, end, label in sorted(text.entities or (), key=lambda span: (span.start, -span.end)):
@@ -87,7 +86,7 @@ def _names(document: Document, text: Text) -> list[Run]:
     return names
 
 
-def _check(engine: Engine, labelled: list[Example], raw: list[Example]) -> None:
+def _check(engine: Engine, labelled: list[TrainingExample], raw: list[TrainingExample]) -> None:
     labels = {label for _, names in labelled or raw for _, _, label in names}
     if not any(any(document.forms) for document, _ in labelled + raw):
         raise RulenerError("the corpus is empty, so there is nothing to learn from")
@@ -116,9 +115,9 @@ def fit(
         from rulener.learn.fit_crf import fit_crf
 
         return fit_crf(lesson, progress), {}
-    from rulener.learn.fit_classifiers import Table
+    from rulener.learn.fit_classifiers import FeatureMatrix
 
-    return Table(lesson, select, progress).fit(learner.members)
+    return FeatureMatrix(lesson, select, progress).fit(learner.members)
 
 
 def assemble(lesson: Lesson, learner: Learner, fitted: tuple[dict[str, Any], Parts], pos: PosCounts | None) -> Model:
@@ -143,7 +142,7 @@ def pos_model(pos: PosCounts) -> Model:
 
 def _model(background: Background, pos: PosCounts | None, parts: Parts) -> Model:
     tagger = {POS_PART: to_json(pos.tagger().to_plain())} if pos else {}
-    return Model(archive.write({BACKGROUND_PART: to_json(asdict(background)), **tagger, **parts}))
+    return Model(storage.write({BACKGROUND_PART: to_json(asdict(background)), **tagger, **parts}))
 
 
 def train(

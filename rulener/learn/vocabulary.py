@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from rulener.cache import Cache
 from rulener.learn.features import CaseCounts
 from rulener.learn.tags import Run
-from rulener.matching.document import Document
-from rulener.memo import Memo
+from rulener.matching import Analysis
 from rulener.text.forms import without_case
 from rulener.text.tokens import CAP, shape
 
@@ -18,7 +18,7 @@ class Vocabulary:
         self.cases = CaseCounts()
         self.labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, document: Document, tokens: range, names: Iterable[Run]) -> None:
+    def add(self, document: Analysis, tokens: range, names: Iterable[Run]) -> None:
         self.cases.add(document, tokens)
         for first, after, label in names:
             for form in document.forms[first:after]:
@@ -53,10 +53,10 @@ class Vocabulary:
         return dict(table)
 
     def by_form(self) -> Mapping[str, str]:
-        return Memo[str, str](lambda form: "" if form.islower() else self.facts(without_case(form)))
+        return Cache[str, str](lambda form: "" if form.islower() else self.facts(without_case(form)))
 
 
 def by_form(table: Mapping[str, Iterable[str]]) -> Mapping[str, str]:
     """The facts of any word form, from a stored table."""
     facts_of = {word: facts for facts, words in table.items() for word in words}
-    return Memo[str, str](lambda form: "" if form.islower() else facts_of.get(without_case(form), _UNSEEN))
+    return Cache[str, str](lambda form: "" if form.islower() else facts_of.get(without_case(form), _UNSEEN))

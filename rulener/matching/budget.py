@@ -30,7 +30,7 @@ class Budget:
         return value
 
 
-class Table(dict[K, V]):
+class IdentityDict(dict[K, V]):
     """A dict that is its own identity, so that it can be a key of another."""
 
     __slots__ = ()

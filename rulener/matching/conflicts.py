@@ -3,17 +3,17 @@
 from typing import Literal
 
 from rulener.language.ruleset import Rule
-from rulener.matching.document import FIRST, INSIDE, Document, Found
-from rulener.matching.marks import Mark, precedence
+from rulener.matching.automaton.captures import Capture, precedence
+from rulener.matching.document import FIRST, INSIDE, Analysis, EntitySpan
 
-Candidate = tuple[int, int, int, int, Mark]
+Candidate = tuple[int, int, int, int, Capture]
 """Its precedence, first token, rule order and the first token of its match, which is how it sorts; then its mark."""
 
 Reason = Literal["vetoed", "splits an entity", "replaces the user's entity", "overlaps"]
-Obstacle = tuple[Reason, Rule | Found | Candidate]
+Obstacle = tuple[Reason, Rule | EntitySpan | Candidate]
 
 
-def obstacle(document: Document, first: int, after: int, mark: Mark) -> Obstacle | None:
+def obstacle(document: Analysis, first: int, after: int, mark: Capture) -> Obstacle | None:
     """What, from before this phase's entities, drops a candidate."""
     if first in document.vetoes and (veto := document.vetoed_by(first, after, mark.label)):
         return "vetoed", veto
@@ -31,7 +31,7 @@ def obstacle(document: Document, first: int, after: int, mark: Mark) -> Obstacle
 
 
 def settle(
-    document: Document, candidates: list[Candidate], losers: list[tuple[Candidate, Obstacle]] | None = None
+    document: Analysis, candidates: list[Candidate], losers: list[tuple[Candidate, Obstacle]] | None = None
 ) -> list[Candidate]:
     """The candidates that are accepted, from those given in order. The others go to `losers` if that is a list."""
     accepted = []
@@ -56,7 +56,7 @@ def settle(
     return accepted
 
 
-def in_mixed_order(document: Document, candidates: list[Candidate]) -> list[Candidate]:
+def in_mixed_order(document: Analysis, candidates: list[Candidate]) -> list[Candidate]:
     """The order for a pack's phase that the user has reopened.
 
     Priorities in the pack decide among its own candidates; to the user's, its winners have priority 0.

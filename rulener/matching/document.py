@@ -8,15 +8,16 @@ from typing import NamedTuple
 from rulener.entity import Entity
 from rulener.language.ruleset import Rule
 from rulener.language.syntax import ANY_LABEL
-from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST
-from rulener.matching.symbols import Hit, Symbol
+from rulener.matching.automaton.alphabet import Hit, Symbol
+from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, FULL_STOP, GLUED, SENTENCE_END, SENTENCE_START
 from rulener.text.forms import SKIPPED, UNSEEN
+from rulener.text.tokens import CAP, LOWER
 
 BLANK_LINE = ""
 FIRST, INSIDE = 1, 2  # what `cover` has for the tokens of an entity
 
 
-class Found(NamedTuple):
+class EntitySpan(NamedTuple):
     """An entity with its first token, the token after its last, and its rule (None for one that was passed in)."""
 
     first: int
@@ -25,7 +26,7 @@ class Found(NamedTuple):
     entity: Entity
 
 
-class Document:
+class Analysis:
     """Token lists are parallel. A blank line and the end of the text are tokens too, with the form `BLANK_LINE`.
 
     A token's stretch of text runs to the next one's offset, so it includes the white space after it.
@@ -33,6 +34,7 @@ class Document:
 
     __slots__ = (
         "_distinct",
+        "_features",
         "_form_set",
         "bare",
         "cover",
@@ -52,11 +54,38 @@ class Document:
         self.symbols = symbols
         self.phrases: list[Hit] = []  # the matches of several tokens
         self.pos: list[str | None] | None = None
-        self.found: dict[int, Found] = {}
+        self.found: dict[int, EntitySpan] = {}
         self.cover = bytearray(len(forms))
         self.vetoes: dict[int, dict[str, tuple[int, Rule]]] = {}
+        self._features: list[int] | None = None
         self._form_set: set[str] | None = None
         self._distinct: tuple[list[str], list[str]] | None = None
+
+    @property
+    def features(self) -> list[int]:
+        """For each token, the bits of its shapes, of its place in the sentence, and of the lists that have it."""
+        if self._features is None:
+            self._features = [symbol.features for symbol in self.bare]
+        return self._features
+
+    def is_capitalised(self, token: int) -> bool:
+        return bool(self.features[token] & CAP)
+
+    def is_lower_case(self, token: int) -> bool:
+        return bool(self.features[token] & LOWER)
+
+    def touches_previous(self, token: int) -> bool:
+        return bool(self.features[token] & GLUED)
+
+    def is_full_stop(self, token: int) -> bool:
+        return bool(self.features[token] & FULL_STOP)
+
+    def starts_sentence(self, token: int) -> bool:
+        return bool(self.features[token] & SENTENCE_START)
+
+    def follows_sentence(self, token: int) -> bool:
+        """Whether `$` holds before this token."""
+        return bool(self.features[token] & SENTENCE_END)
 
     def form_set(self) -> set[str]:
         if self._form_set is None:
@@ -95,13 +124,13 @@ class Document:
             after -= 1
         return first, max(first, after)
 
-    def covered(self, first: int, after: int) -> Iterator[Found]:
+    def covered(self, first: int, after: int) -> Iterator[EntitySpan]:
         """The entities that start in a run of tokens."""
         while (first := self.cover.find(FIRST, first, after)) >= 0:
             yield self.found[first]
             first += 1
 
-    def add(self, found: Found) -> None:
+    def add(self, found: EntitySpan) -> None:
         """Add an entity, in place of those that it covers."""
         first, after, cover = found[0], found[1], self.cover
         cover[first] = FIRST

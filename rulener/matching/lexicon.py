@@ -4,23 +4,23 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from rulener.cache import Cache
 from rulener.language import syntax
 from rulener.language.ruleset import Options, RuleSet
+from rulener.matching.automaton.alphabet import Alphabet, Symbol
+from rulener.matching.automaton.nfa import members
 from rulener.matching.budget import Computed
-from rulener.matching.expression_tests import ExpressionTest, ExpressionTests
 from rulener.matching.features import CONTINUES, GLUED, OPENS, Features
-from rulener.matching.graph import members
-from rulener.matching.index import Index
-from rulener.matching.listed import Listed
-from rulener.matching.phrases import Finder, facts_of_run
-from rulener.matching.sieve import Sieve
-from rulener.matching.speller import Speller
-from rulener.matching.symbols import Alphabet, Symbol
-from rulener.memo import Memo
+from rulener.matching.gazetteer.affixes import Affixes
+from rulener.matching.gazetteer.entries import Gazetteer
+from rulener.matching.gazetteer.index import Index
+from rulener.matching.gazetteer.phrases import PhraseSource, facts_of_run
+from rulener.matching.gazetteer.prefilter import Prefilter
+from rulener.matching.regexes import ExpressionTest, ExpressionTests
 from rulener.text.forms import Fold, compared, spellings
 from rulener.text.tokens import cut_chunk, shape
 
-Kind = tuple[Symbol, int, int]
+TokenKind = tuple[Symbol, int, int]
 """A token's symbol, and the hit bits of the longer matches that it may open and continue."""
 
 FIELDS = 5
@@ -34,7 +34,7 @@ class Lexicon:
 
     def __init__(self, rules: RuleSet, features: Features, alphabet: Alphabet) -> None:
         self.features, self.alphabet = features, alphabet
-        self.lists: dict[str, Listed] = {}
+        self.lists: dict[str, Gazetteer] = {}
         self._indexes: dict[Options, Index] = {}
         expressions = [
             ExpressionTest(node, bit, features.first_users[node].name)
@@ -49,16 +49,16 @@ class Lexicon:
         self._filled = [index for index in self._indexes.values() if index.facts_of]
         self._plain = self._index(Options()).facts_of
         self._by_fold = self._grouped_by_fold()
-        self._when_glued = Memo(self._facts_when_glued, 20_000)
+        self._when_glued = Cache(self._facts_when_glued, 20_000)
         self._runs_by_finders = Computed(self._table_of_runs, alphabet.budget, 400)
         self.runs = Computed(self._runs_for, alphabet.budget, 400)
         self._kinds = Computed(self._kind, alphabet.budget, 400)
-        self._forms = Memo(self._facts, CACHED_CHUNKS)
-        self.chunks = Memo(self._chunk, CACHED_CHUNKS)
+        self._forms = Cache(self._facts, CACHED_CHUNKS)
+        self.chunks = Cache(self._chunk, CACHED_CHUNKS)
 
     def _index(self, options: Options) -> Index:
         if options not in self._indexes:
-            self._indexes[options] = Index(Speller(options))
+            self._indexes[options] = Index(Affixes(options))
         return self._indexes[options]
 
     def _fill_indexes(self, rules: RuleSet) -> None:
@@ -68,11 +68,11 @@ class Lexicon:
                 index.add(spellings([node.value], index.speller.fold), [node.value], hit)
             elif isinstance(node, syntax.ListRef):
                 names = rules.lists[node.name]
-                self.lists[node.name] = Listed(names, index := self._index(names.options), hit)
+                self.lists[node.name] = Gazetteer(names, index := self._index(names.options), hit)
                 if names.names:
                     index.add(names.spellings(), names.names, hit)
 
-    def _grouped_by_fold(self) -> list[tuple[Fold, list[dict[str, int]], Sieve | None, list[Index]]]:
+    def _grouped_by_fold(self) -> list[tuple[Fold, list[dict[str, int]], Prefilter | None, list[Index]]]:
         """For each way of folding: its tables of spellings, and its indexes with affixes or slips behind a sieve."""
         groups: dict[Options, list[Index]] = {}
         for index in self._filled:
@@ -81,7 +81,7 @@ class Lexicon:
         grouped = []
         for options, indexes in groups.items():
             loose = [index for index in indexes if index.speller.options != options]
-            sieve = Sieve(loose) if loose else None
+            sieve = Prefilter(loose) if loose else None
             grouped.append((options.fold, [index.facts_of for index in indexes], sieve, loose))
         return grouped
 
@@ -115,7 +115,7 @@ class Lexicon:
                 facts ^= test.hits << OPENS
         return facts
 
-    def _kind(self, facts: int) -> Kind:
+    def _kind(self, facts: int) -> TokenKind:
         hits = self.features.hits
         continues = facts >> CONTINUES & hits | self._always_continue
         return self.alphabet.blank[facts & ~(hits << OPENS | hits << CONTINUES)], facts >> OPENS & hits, continues
@@ -137,8 +137,8 @@ class Lexicon:
 
     def _runs_for(self, hits: int) -> Mapping[str, int]:
         """What each stretch of several tokens is to the strings, lists and expressions with these hit bits."""
-        finders: list[Finder] = [*self._filled, *self._across_tokens]
+        finders: list[PhraseSource] = [*self._filled, *self._across_tokens]
         return self._runs_by_finders[tuple(finder for finder in finders if finder.hits & hits)]
 
-    def _table_of_runs(self, finders: tuple[Finder, ...]) -> Mapping[str, int]:
+    def _table_of_runs(self, finders: tuple[PhraseSource, ...]) -> Mapping[str, int]:
         return Computed(partial(facts_of_run, finders), self.alphabet.budget, 250)

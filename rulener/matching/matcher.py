@@ -1,21 +1,24 @@
 """A rule set, compiled: reads a text and runs the phases over it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from rulener.entity import Entity
 from rulener.errors import Place, RuleError
 from rulener.language import syntax
 from rulener.language.ruleset import Rule, RuleSet
+from rulener.matching.automaton.alphabet import Alphabet
+from rulener.matching.automaton.nfa import members
+from rulener.matching.automaton.predicates import checker
+from rulener.matching.automaton.token_tests import token_condition
 from rulener.matching.budget import Budget
-from rulener.matching.document import Document, Found
+from rulener.matching.document import Analysis, EntitySpan
 from rulener.matching.features import GIVEN_RANK, WITHIN, Features
-from rulener.matching.graph import members
+from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.matching.lexicon import Lexicon
 from rulener.matching.phase import Phase, PhaseTrace, build_phase
-from rulener.matching.reader import Reader
-from rulener.matching.symbols import Alphabet
+from rulener.matching.tokenizer import Tokenizer
 
-Labelled = tuple[int, int, str]
+TaggedSpan = tuple[int, int, str]
 """A span of characters with a label or a part of speech."""
 
 GIVEN_RULE = "given"
@@ -33,16 +36,34 @@ class Matcher:
         features.hits_within |= abbreviations
         alphabet = Alphabet(features, Budget())
         self.lexicon = Lexicon(rules, features, alphabet)
-        self._reader = Reader(self.lexicon, abbreviations | abbreviations << WITHIN, hard_lines)
+        self._reader = Tokenizer(self.lexicon, abbreviations | abbreviations << WITHIN, hard_lines)
         self._list_names = {listed.hit.bit_length() - 1: name for name, listed in self.lexicon.lists.items()}
         self._list_hits = sum(listed.hit for listed in self.lexicon.lists.values())
         self.phases = [Phase(name, *automaton, self.lexicon.lists, alphabet) for name, automaton in built.items()]
 
-    def read(self, text: str, with_sentences: bool = False) -> Document:
+    @property
+    def used_lists(self) -> Mapping[str, Gazetteer]:
+        """The lists that some rule asks for, by name."""
+        return self.lexicon.lists
+
+    @property
+    def tested_pos(self) -> Collection[str]:
+        """The parts of speech that some rule asks for."""
+        return self.features.tags
+
+    def list_bits(self, names: Iterable[str]) -> int:
+        """The bits that these lists have in `Analysis.features` and `Analysis.phrases`."""
+        return sum(self.lexicon.lists[name].hit for name in names)
+
+    def passes(self, test: syntax.Node, features: int) -> bool:
+        """Whether a token with these features passes a one-token test of the rules."""
+        return checker(token_condition(test, 0, self.features))(features)
+
+    def read(self, text: str, with_sentences: bool = False) -> Analysis:
         """The tokens and list hits. Sentences are marked if the rules or the caller need them."""
         return self._reader.read(text, with_sentences or self.features.needs_sentences)
 
-    def add_pos(self, document: Document, tags: list[str | None]) -> None:
+    def add_pos(self, document: Analysis, tags: list[str | None]) -> None:
         """Give each token its part of speech. Call it before `add_entities` and `run`."""
         document.pos = tags
         if bits := self.features.tags:
@@ -50,15 +71,17 @@ class Matcher:
                 if tag in bits and document.forms[token]:
                     document.bare[token] = document.bare[token][bits[tag]]
 
-    def add_entities(self, document: Document, entities: Iterable[Labelled]) -> None:
+    def add_entities(self, document: Analysis, entities: Iterable[TaggedSpan]) -> None:
         """Put entities from elsewhere before the first phase. Of those that share a token, the first stays."""
         for start, end, label in entities:
             first, after = document.tokens_at(start, end)
             if first < after and not any(document.cover[first:after]):
-                document.add(Found(first, after, None, Entity(document.text[start:end], label, start, end, GIVEN_RULE)))
+                document.add(
+                    EntitySpan(first, after, None, Entity(document.text[start:end], label, start, end, GIVEN_RULE))
+                )
                 document.show([(first, after, self.features.entity(label, GIVEN_RANK))])
 
-    def run(self, document: Document, traces: list[PhaseTrace] | None = None) -> None:
+    def run(self, document: Analysis, traces: list[PhaseTrace] | None = None) -> None:
         """Run the phases. With `traces`, each adds what it saw and decided."""
         if self.features.tags and document.pos is None:
             raise self._no_tags()
@@ -72,7 +95,7 @@ class Matcher:
         """The lists whose hit bits are among these features."""
         return [self._list_names[bit] for bit in members(hits & self._list_hits)]
 
-    def list_hits(self, document: Document) -> Iterator[tuple[int, int, str]]:
+    def list_hits(self, document: Analysis) -> Iterator[tuple[int, int, str]]:
         """Each match of a fixed list that some rule uses: its first token, the token after it, and the list."""
         single = ((token, token + 1, symbol.features) for token, symbol in enumerate(document.bare))
         for first, after, hits in sorted([*single, *document.phrases]):

@@ -8,18 +8,18 @@ from operator import and_
 
 from rulener.entity import Entity
 from rulener.language.ruleset import Options, Rule, RuleSet
+from rulener.matching.automaton.alphabet import Alphabet, Hit, Symbol
+from rulener.matching.automaton.captures import Capturer
+from rulener.matching.automaton.compiler import Compiler, Context
+from rulener.matching.automaton.lazy_dfa import LazyDfa, State
+from rulener.matching.automaton.nfa import as_bits, members
+from rulener.matching.automaton.pikevm import PikeVm, Walk
 from rulener.matching.budget import Computed
-from rulener.matching.builder import Builder, Context
 from rulener.matching.conflicts import Candidate, Obstacle, in_mixed_order, settle
-from rulener.matching.document import Document, Found
+from rulener.matching.document import Analysis, EntitySpan
 from rulener.matching.features import GIVEN_RANK, Features, gives_way, rank_of
-from rulener.matching.graph import as_bits, members
-from rulener.matching.listed import Listed, Origins
-from rulener.matching.marks import Marker
-from rulener.matching.memory import Recall
-from rulener.matching.scan import Scanner, State
-from rulener.matching.symbols import Alphabet, Hit, Symbol
-from rulener.matching.walk import Walk, Walker
+from rulener.matching.gazetteer.entries import Gazetteer, Origins
+from rulener.matching.gazetteer.memory import Recall
 
 _new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
 
@@ -35,14 +35,14 @@ class PhaseTrace:
     vetoes: list[Candidate] = field(default_factory=list)
     accepted: list[Candidate] = field(default_factory=list)
     losers: list[tuple[Candidate, Obstacle]] = field(default_factory=list)
-    found: list[Found] = field(default_factory=list)  # every entity that stands after the phase
+    found: list[EntitySpan] = field(default_factory=list)  # every entity that stands after the phase
 
 
 def build_phase(
     name: str, rules: RuleSet, earlier: list[Rule], features: Features
-) -> tuple[Builder, dict[Rule, tuple[int, int]]]:
+) -> tuple[Compiler, dict[Rule, tuple[int, int]]]:
     """The automaton of a phase, and each rule's first node and trigger."""
-    builder = Builder(features, rules.lists)
+    builder = Compiler(features, rules.lists)
     ranks = dict.fromkeys([GIVEN_RANK] * bool(rules.given_labels) + [rank_of(rule) for rule in earlier])
     standing = frozenset(rules.given_labels).union(*(rule.labels for rule in earlier))
     nodes = {}
@@ -56,9 +56,9 @@ class Phase:
     def __init__(
         self,
         name: str,
-        builder: Builder,
+        builder: Compiler,
         nodes: Mapping[Rule, tuple[int, int]],
-        lists: Mapping[str, Listed],
+        lists: Mapping[str, Gazetteer],
         alphabet: Alphabet,
     ) -> None:
         self.name, self.graph, self.alphabet = name, builder.graph, alphabet
@@ -68,10 +68,10 @@ class Phase:
         for rule, (_, trigger) in nodes.items():
             self._triggered[trigger].append(rule)
         self._triggers = as_bits(self._triggered)
-        walker = Walker(builder.graph, Marker(builder.features, lists), alphabet.budget)
+        walker = PikeVm(builder.graph, Capturer(builder.features, lists), alphabet.budget)
         self._walks = Computed[Rule, Walk](lambda rule: walker.start(rule, nodes[rule][0]), alphabet.budget, 1000)
-        self.scanner = Scanner(builder, alphabet.budget, self._walks_from)
-        remembered: dict[Options, list[Listed]] = defaultdict(list)
+        self.scanner = LazyDfa(builder, alphabet.budget, self._walks_from)
+        remembered: dict[Options, list[Gazetteer]] = defaultdict(list)
         for listed in map(lists.__getitem__, builder.blocked_for_list):
             if listed.names.memories:
                 remembered[listed.names.options].append(listed)
@@ -86,7 +86,7 @@ class Phase:
         walks = (self._walks[rule][state] for rule in rules)
         return [walk for walk in walks if walk.threads or walk.marks] or None
 
-    def run(self, document: Document, is_last: bool, trace: PhaseTrace | None = None) -> None:
+    def run(self, document: Analysis, is_last: bool, trace: PhaseTrace | None = None) -> None:
         origins: Origins = {}
         symbols = document.symbols
         remembered: list[Hit] = []
@@ -112,7 +112,7 @@ class Phase:
             start, end = document.span(first, after)
             context = (offsets[first : after + 1], origins) if mark.parts or mark.lists else None
             entity = Entity(document.text[start:end], mark.label, start, end, mark.rule.name, None, mark, context)
-            document.add(_new_tuple(Found, (first, after, mark.rule, entity)))
+            document.add(_new_tuple(EntitySpan, (first, after, mark.rule, entity)))
         if accepted and not is_last:
             document.show([(first, first + mark.length, mark.features) for _, first, _, _, mark in accepted])
         if trace:

@@ -3,9 +3,9 @@
 from itertools import compress, count
 from unicodedata import category
 
-from rulener.matching.document import BLANK_LINE, Document
+from rulener.matching.automaton.alphabet import Symbol
+from rulener.matching.document import BLANK_LINE, Analysis
 from rulener.matching.features import FULL_STOP, GLUED, SENTENCE_END, SENTENCE_START
-from rulener.matching.symbols import Symbol
 from rulener.text.tokens import CAP, PUNCT
 
 _STOPS = frozenset(".!?…")
@@ -41,7 +41,7 @@ def _mark_start(token: int, symbols: list[Symbol]) -> None:
         symbols[token] = symbols[token][SENTENCE_START]
 
 
-def mark_sentences(document: Document, abbreviations: int) -> None:
+def mark_sentences(document: Analysis, abbreviations: int) -> None:
     """Write the sentence features into the symbols. `abbreviations` are the bits of a token within one."""
     forms, symbols = document.forms, document.bare
     _mark_start(0, symbols)

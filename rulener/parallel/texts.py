@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rulener.entity import Entity
 from rulener.parallel.batches import batches_of, results_of
 from rulener.parallel.jobs import Crew
-from rulener.parallel.parcels import Parcel, pack, unpack
+from rulener.parallel.serialisation import Parcel, pack, unpack
 
 if TYPE_CHECKING:
     from rulener.engine import Engine

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from rulener.corpus.evaluation import Evaluation
-from rulener.corpus.mistakes import Kind, Mistake
+from rulener.corpus.mistakes import Mistake, MistakeKind
 from rulener.report.pages import write_page
 
 _KINDS = {
-    Kind.MISSED: "missed",
-    Kind.SPURIOUS: "spurious",
-    Kind.LABEL: "wrong label",
-    Kind.SPAN: "wrong span",
-    Kind.BOTH: "wrong span and label",
+    MistakeKind.MISSED: "missed",
+    MistakeKind.SPURIOUS: "spurious",
+    MistakeKind.LABEL: "wrong label",
+    MistakeKind.SPAN: "wrong span",
+    MistakeKind.BOTH: "wrong span and label",
 }
 # Labels are in capitals, so these cannot be mistaken for one.
 _NOTHING, _WRONG_SPAN = "nothing", "wrong span"
@@ -45,4 +45,4 @@ def write_evaluation(evaluation: Evaluation, rules: str, gold: Sequence[str], st
 def _cell(mistake: Mistake) -> tuple[str, str]:
     """Its row and column in the confusion matrix."""
     gold, found = (side.span.label if side else _NOTHING for side in (mistake.gold, mistake.found))
-    return gold, _WRONG_SPAN if mistake.kind in (Kind.SPAN, Kind.BOTH) else found
+    return gold, _WRONG_SPAN if mistake.kind in (MistakeKind.SPAN, MistakeKind.BOTH) else found

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, log10
 from typing import TextIO
 
-from rulener.learn.induction.proposal import Proposal, Stage, describe
+from rulener.induction.proposal import Proposal, Stage, describe
 from rulener.report.pages import write_page
 
 

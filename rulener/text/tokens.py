@@ -6,7 +6,7 @@ from unicodedata import category
 
 import regex
 
-from rulener.memo import Memo
+from rulener.cache import Cache
 from rulener.text.forms import SKIPPED, compared
 
 CAP, LOWER, UPPER, WORD, NUMBER, PUNCT = (1 << n for n in range(6))
@@ -31,8 +31,8 @@ _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _LETTER = regex.compile(r"\p{L}")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 _CASES = {"Lu": CAP, "Lt": CAP, "Ll": LOWER}
-_case_of = Memo[str, int](lambda character: _CASES.get(category(character), 0))
-_plain_character = Memo[str, str](lambda character: character if character.isalpha() else compared(character))
+_case_of = Cache[str, int](lambda character: _CASES.get(category(character), 0))
+_plain_character = Cache[str, str](lambda character: character if character.isalpha() else compared(character))
 
 
 def cut(text: str) -> list[str]:

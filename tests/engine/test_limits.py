@@ -8,7 +8,7 @@ import pytest
 import rulener
 from rulener.inspection.warnings import find_warnings
 from rulener.language import limits
-from rulener.matching import expression_tests
+from rulener.matching import regexes
 
 DOUBLING = "".join(f"let m{n + 1} = m{n} m{n}\n" for n in range(60))
 CHAIN = "".join(f"let m{n} = m{n + 1}\n" for n in range(500))
@@ -48,7 +48,7 @@ def test_an_import_cycle_is_named(tmp_path):
 
 @pytest.mark.parametrize("flags", ["", "t"])
 def test_an_endless_expression_is_stopped(monkeypatch, flags):
-    monkeypatch.setattr(expression_tests, "EXPRESSION_SECONDS", 0.05)
+    monkeypatch.setattr(regexes, "EXPRESSION_SECONDS", 0.05)
     engine = rulener.compile(f"rule fine: X(Cap)\nrule endless: X(/(a|aa)+(a|a?)+$c/{flags})")
     with pytest.raises(rulener.RuleError, match="rule 'endless' was stopped") as raised:
         engine.tag("a" * 60 + "b")

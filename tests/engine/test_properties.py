@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulener
-from rulener.matching.fuzzy import Slips
+from rulener.matching.gazetteer.fuzzy import TypoIndex
 from tests.engine import naive, random_rules
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -92,7 +92,7 @@ def test_slips_are_the_words_one_slip_away(random):
         words.add(first[:at] + random.choice(["", "a", "A", "1", "bc"]) + first[at + random.randrange(2) :] or first)
         words.add(first[:at] + first[at : at + 2][::-1] + first[at + 2 :])
     words = sorted(words)
-    slips = Slips()
+    slips = TypoIndex()
     slips.add(words)
     for word in words:
         assert sorted(slips.of(word)) == sorted(other for other in words if naive.slips(word, other))

@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 import rulener
-from rulener.learn import archive
-from rulener.learn.archive import ModelError
+from rulener.learn import storage
 from rulener.learn.model import Model
+from rulener.learn.storage import ModelError
 from tests.learn.town_news import NEW, NEW_NAMES, names
 
 # Trained on town_news by the first release. Never train them again: they stand for the models that users keep.
@@ -61,9 +61,9 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(model, monkeypatch):
-    parts = archive.read(model.to_bytes(), "")
-    monkeypatch.setattr(archive, "VERSION", 2)
-    newer = archive.write(parts)
+    parts = storage.read(model.to_bytes(), "")
+    monkeypatch.setattr(storage, "VERSION", 2)
+    newer = storage.write(parts)
     monkeypatch.undo()
     with pytest.raises(ModelError, match="format 2, from a newer rulener"):
         Model.from_bytes(newer)
@@ -77,7 +77,7 @@ def test_a_changed_part_fails_its_checksum(model):
 
 
 def test_a_model_that_is_too_large_is_refused(model, monkeypatch):
-    monkeypatch.setattr(archive, "MOST_BYTES", 1000)
+    monkeypatch.setattr(storage, "MOST_BYTES", 1000)
     with pytest.raises(ModelError, match="at most"):
         Model.from_bytes(model.to_bytes())
 
@@ -113,7 +113,7 @@ def changed(value, random):
 @pytest.mark.parametrize("learner", ["crf", "vote"])
 def test_wrong_contents_with_right_checksums_are_refused_or_run(learner):
     random, refused = Random(0), 0
-    parts = archive.read((STORED / f"format-1-{learner}.model").read_bytes(), "")
+    parts = storage.read((STORED / f"format-1-{learner}.model").read_bytes(), "")
     for _ in range(100):
         name = random.choice([*parts, *["names.json"] * 6])
         if name.endswith(".json"):
@@ -121,7 +121,7 @@ def test_wrong_contents_with_right_checksums_are_refused_or_run(learner):
         else:
             part = random.randbytes(len(parts[name]) - random.choice([0, 0, 4]))
         try:
-            found = rulener.compile(RULES, model=Model.from_bytes(archive.write(parts | {name: part}))).tag(NEW)
+            found = rulener.compile(RULES, model=Model.from_bytes(storage.write(parts | {name: part}))).tag(NEW)
         except ModelError:
             refused += 1
         else:

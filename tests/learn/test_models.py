@@ -10,9 +10,9 @@ import rulener
 from rulener.corpus import Document
 from rulener.language.files import Files
 from rulener.language.resolve import Source
-from rulener.learn.archive import ModelError
-from rulener.learn.background import ModelWarning
 from rulener.learn.learners import Learner
+from rulener.learn.metadata import ModelWarning
+from rulener.learn.storage import ModelError
 from rulener.learn.training import train
 from rulener.loading import engine_for
 from tests.learn.town_news import NEW, NEW_NAMES, documents, marked_news, names

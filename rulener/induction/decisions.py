@@ -1,0 +1,86 @@
+"""What the user decided in review, kept for later runs."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from rulener.corpus.output import whole_file
+from rulener.errors import InputError
+from rulener.induction.proposal import ProposedRule, Stage
+from rulener.induction.texts import is_label
+from rulener.text.decoding import decode
+
+VERSION = 1
+_KIND = "rulener induction decisions"
+_FIELDS = {"name": str, "label": str, "stage": str, "pattern": str, "words": list, "family": str, "round": int}
+
+
+@dataclass
+class Decisions:
+    """A decision is about a rule's words one by one, so it still holds when a later run groups them differently."""
+
+    path: str | None = None
+    accepted: list[ProposedRule] = field(default_factory=list)
+    rejected: list[ProposedRule] = field(default_factory=list)
+
+    @classmethod
+    def load(cls, path: str) -> "Decisions":
+        if not os.path.exists(path):
+            return cls(path)
+        advice = "mend it, or delete it to review afresh"
+        try:
+            stored = json.loads(decode(Path(path).read_bytes(), path))
+        except (ValueError, RecursionError) as error:
+            reason = f"not valid JSON ({getattr(error, 'msg', 'too large')}); {advice}"
+            raise InputError(reason, path, getattr(error, "lineno", None)) from None
+        if not isinstance(stored, dict) or stored.get("kind") != _KIND or type(stored.get("version")) is not int:
+            raise InputError(f"not a file of review decisions; {advice}", path)
+        if stored["version"] > VERSION:
+            raise InputError("these decisions are from a later release of rulener; upgrade it", path)
+        try:
+            accepted = [replace(_rule(record), is_accepted=True) for record in stored["accepted"]]
+            return cls(path, accepted, list(map(_rule, stored["rejected"])))
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"a decision has a missing or wrong field ({error}); {advice}", path) from None
+
+    def accept(self, rule: ProposedRule, dropped: Sequence[str] = ()) -> None:
+        """`dropped` are words that were taken out of it."""
+        self.accepted.append(replace(rule, is_accepted=True))
+        self.rejected += [replace(rule, words=list(dropped))] if dropped else []
+        self._save()
+
+    def reject(self, rule: ProposedRule) -> None:
+        self.rejected.append(rule)
+        self._save()
+
+    def undecided(self, key: str, words: Iterable[str]) -> list[str] | None:
+        """The words of a proposed rule that are still open to review; None if nothing of it is."""
+        decided = [rule for rule in self.accepted + self.rejected if rule.key == key]
+        known = {word for rule in decided for word in rule.words}
+        left = [word for word in words if word not in known]
+        return left if left or not decided else None
+
+    def _save(self) -> None:
+        stored = {"kind": _KIND, "version": VERSION}
+        for verdict, rules in (("accepted", self.accepted), ("rejected", self.rejected)):
+            stored[verdict] = [{name: getattr(rule, name) for name in [*_FIELDS, "precision"]} for rule in rules]
+        if self.path:
+            with whole_file(self.path) as stream:
+                stream.write(json.dumps(stored, ensure_ascii=False, indent=1) + "\n")
+
+
+def _rule(record: dict[str, Any]) -> ProposedRule:
+    for name, kind in _FIELDS.items():
+        if type(record[name]) is not kind:
+            raise TypeError(name)
+    if not (record["name"].isidentifier() and is_label(record["label"]) and record["round"] > 0):
+        raise ValueError(f"name, label or round of {record['name']!r}")
+    if not all(isinstance(word, str) and word.isprintable() for word in record["words"]):
+        raise ValueError(f"words of {record['name']!r}")
+    if not 0 <= float(record["precision"]) <= 1:
+        raise ValueError(f"precision of {record['name']!r}")
+    fields: dict[str, Any] = {name: record[name] for name in _FIELDS} | {"stage": Stage(record["stage"])}
+    return ProposedRule(**fields, precision=float(record["precision"]))

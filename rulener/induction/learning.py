@@ -1,0 +1,66 @@
+"""From instances, and what is believed of them, to rules."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from rulener.induction.conditions import Condition, Spot
+from rulener.induction.instances import FOLDS, NONE, Array, Instances
+from rulener.induction.merging import LearnedRule, Pool, merge
+from rulener.induction.ripper import Template, cue_templates, recurring
+
+SURE = 0.65  # the precision from which a rule runs before memory, or may change a label
+_BAND = 0.12  # rules are taken in bands of precision, best first
+MOST_ROWS = 150_000
+_FEWEST_POSITIVES = 8
+_T = TypeVar("_T")
+
+
+class Watch(Protocol):
+    """Passes items on, and may show how far the step has come."""
+
+    def __call__(self, items: Iterable[_T], step: str, total: int) -> Iterable[_T]: ...
+
+
+def learn_rules(
+    instances: Instances, beliefs: Array, labels: Sequence[str], threshold: float, runs: int, watch: Watch
+) -> list[LearnedRule]:
+    """Rules that change an entity's label, and then rules for the open candidates."""
+    sure = max(SURE, threshold)
+    bands = [*np.arange(sure, threshold + 0.05, -_BAND).tolist(), threshold]
+    is_sampled = instances.text // FOLDS % (len(instances) // MOST_ROWS + 1) == 0
+    is_open = instances.label == NONE
+    tagged = np.flatnonzero(is_sampled & ~is_open)
+    # A rule that changes a label must say which.
+    entities = [(one,) for one in instances.conditions if one.spot is Spot.WHOLE and one.kind == "entity"]
+    learned = []
+    for step, rows, subjects, thresholds in (
+        ("Correcting to", tagged, entities, [sure]),
+        ("Learning", np.flatnonzero(is_sampled & is_open), [()], bands),
+    ):
+        templates: list[Template] = []
+        for label in map(instances.labels.index, labels):
+            own = rows[instances.label[rows] != label]
+            if (beliefs[own, label] >= thresholds[-1]).sum() >= _FEWEST_POSITIVES:
+                each_run = recurring(instances, beliefs, own, label, runs)
+                templates += chain(cue_templates(label), *watch(each_run, f"{step} {instances.labels[label]}", runs))
+        whole = (_about(one, subject) for one in filter(_is_sound, templates) for subject in subjects)
+        learned += merge(Pool(instances, beliefs, rows), list(dict.fromkeys(whole)), thresholds) if templates else []
+    return learned
+
+
+def _about(template: Template, subject: tuple[Condition, ...]) -> Template:
+    is_said = any(condition.spot is Spot.WHOLE for condition in template.fixed)
+    return template if is_said else template._replace(fixed=(*template.fixed, *subject))
+
+
+def _is_sound(template: Template) -> bool:
+    """What stands beyond a token that is left free is mostly chance, and so is the length of all but an acronym."""
+    kinds = {condition.kind for condition in template.fixed}
+    if "length" in kinds and "Upper" not in kinds:
+        return False
+    spots = {condition.spot for condition in (*template.fixed, template.slot) if condition}
+    pairs = ((Spot.SECOND_BEFORE, Spot.BEFORE), (Spot.SECOND_AFTER, Spot.AFTER))
+    return all(near in spots for far, near in pairs if far in spots)

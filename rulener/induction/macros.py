@@ -1,0 +1,74 @@
+"""The macros and lists that a proposal's rules share: they say what a candidate name is."""
+
+import re
+import textwrap
+from collections.abc import Collection, Sequence
+from itertools import count
+
+from rulener.induction.corpus_stats import Survey
+from rulener.language.syntax import quote
+
+_COMMENT = "# A name is a whole run of words that nothing has tagged yet, less a common word that opens a sentence."
+_PATTERNS = {
+    "name_word": "[Cap & !<_>]",
+    "opener": """(^ | (?<= /["':]/)) @common_word""",
+    "first_word": "(?! opener) name_word",
+    "joint": r'@link | (?<= /\p{Lu}/) ~ "."',
+    "next_word": "joint? name_word",
+    "tail": '~ "-" ~ [Lower & !<_>]',
+    "apart": "(?<! first_word next_word* joint?)",
+    "name_start": "apart (?= first_word)",
+    "name_end": "(?! next_word | tail)",
+    "name": "name_start name_word next_word* tail? name_end",
+    "one_word": "name_start name_word name_end",
+    "two_words": "name_start name_word{2} name_end",
+    "long_name": "(?! two_words) name_start name_word next_word+ name_end",
+    "compound": "name_start name_word next_word* tail name_end",
+    "content_word": "[Lower & !@function_word]",
+    "apposition": '"," @function_word? content_word{0,2}',
+}
+_LISTS = ("common_word", "function_word", "link")
+_NAME = re.compile(rf"\b(?:{'|'.join([*_PATTERNS, *_LISTS])})\b")
+
+
+def free_prefix(taken: Collection[str]) -> str:
+    """What to put before the shared names and the phases, so that none is one of the seed's."""
+    prefixes = (f"new{number if number > 1 else ''}_" if number else "" for number in count())
+    return next(
+        prefix
+        for prefix in prefixes
+        if not any(prefix + name in taken for name in [*_PATTERNS, *_LISTS])
+        and not any(name.startswith(f"{prefix}induced_") for name in taken)
+    )
+
+
+def statements(survey: Survey, prefix: str, common_words_file: str, patterns: str) -> list[str]:
+    """The lines that define what `patterns` use."""
+    macros = dict(_PATTERNS)
+    if not survey.has_capitals:
+        macros["name_word"] = "[(Cap | Word & !@common_word) & !<_>]"
+    if not survey.links:
+        macros["joint"] = macros["joint"].removeprefix("@link | ")
+    if not survey.has_tails:
+        macros |= {"name_end": "(?! next_word)", "name": macros["name"].replace(" tail?", "")}
+    lines = {
+        "common_word": f"list {prefix}common_word = {quote(common_words_file)} ignore case",
+        "function_word": f"{inline_list(f'{prefix}function_word', survey.function_words)} ignore case",
+        "link": inline_list(f"{prefix}link", survey.links),
+    }
+    for name, pattern in macros.items():
+        lines[name] = f"let {prefix}{name:12} = {_NAME.sub(lambda found: prefix + found[0], pattern)}"
+    unquoted = re.sub(r'"(\\.|[^"\\])*"', "", patterns)
+    used = {name for name in lines if re.search(rf"(?<![\w.]){prefix}{name}\b", unquoted)}
+    for name in reversed(macros):  # each uses only those above it
+        used.update(_NAME.findall(macros[name]) if name in used else ())
+    return [_COMMENT, *(line for name, line in lines.items() if name in used)] if used else []
+
+
+def inline_list(name: str, words: Sequence[str]) -> str:
+    # A space within an entry must not become a line break.
+    entries = ", ".join(quote(word).replace(" ", "\0") for word in words)
+    lines = textwrap.wrap(
+        f"list {name} = [{entries}]", 106, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(lines).replace("\0", " ")

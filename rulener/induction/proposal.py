@@ -1,0 +1,159 @@
+"""The proposed rules, and the rule file that they make."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from rulener.corpus.mistakes import Excerpt
+from rulener.engine import Engine
+from rulener.induction import macros
+from rulener.induction.corpus_stats import Survey
+from rulener.language.files import Files
+from rulener.language.resolve import Source
+from rulener.language.syntax import quote
+
+_NO_SEED = """\
+# This matches nothing. The seed has no rules, and <_> needs an earlier phase that has one.
+rule nothing_yet: NOTHING([Cap & Lower])"""
+
+
+class Stage(StrEnum):
+    """The phases of one round, in order."""
+
+    NAMES = "names"
+    CONTEXT = "context"
+    MEMORY = "memory"
+    GUESS = "guess"
+    ECHO = "echo"
+
+
+class Match(NamedTuple):
+    excerpt: Excerpt
+    belief: float
+    """How likely it is to be right; 0 or 1 where the corpus has labels."""
+
+
+@dataclass
+class ProposedRule:
+    """In `pattern`, the list `words` goes by the rule's own name."""
+
+    name: str
+    label: str
+    stage: Stage
+    pattern: str
+    words: list[str] = field(default_factory=list)
+    family: str = ""
+    """The pattern with a blank for the words; for memory, the source of its list."""
+    round: int = 1
+    precision: float = 0.0
+    support: int = 0
+    names: int = 0
+    matches: list[Match] = field(default_factory=list)
+    example: str | None = None
+    is_accepted: bool = False
+    is_edited: bool = False
+
+    def without(self, names: set[str]) -> "ProposedRule":
+        """A list of names, less these; any other rule as it is."""
+        is_list = self.stage is Stage.NAMES
+        return replace(self, words=[word for word in self.words if word not in names]) if is_list else self
+
+    @property
+    def key(self) -> str:
+        """What the rule is, whatever its words and its name: decisions are kept under this."""
+        return f"{self.family} in {self.stage} {self.round}" if self.is_memory else self.family
+
+    @property
+    def has_list(self) -> bool:
+        """Otherwise its words, if any, stand in the pattern."""
+        return not self.is_memory and bool(re.search(rf"@{self.name}\b", self.pattern))
+
+    @property
+    def is_memory(self) -> bool:
+        return self.stage in (Stage.MEMORY, Stage.ECHO)
+
+
+@dataclass
+class Proposal:
+    """`output` is where the rule file will stand: the seed and the lists are named from there."""
+
+    seed: Engine
+    output: str
+    survey: Survey
+    tests_pos: bool = False
+    rules: list[ProposedRule] = field(default_factory=list)
+    prefix: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        rules = self.seed.rules
+        self.prefix = macros.free_prefix({*rules.lists, *rules.macros, *rules.phases})
+
+    def with_rules(self, rules: Sequence[ProposedRule]) -> "Proposal":
+        return replace(self, rules=sorted(rules, key=lambda rule: (rule.round, list(Stage).index(rule.stage))))
+
+    def engine(self, more: str = "") -> Engine:
+        """The proposal as it would load, with `more` statements at its end."""
+        seed, folder = self.seed.source, os.path.dirname(os.path.realpath(self.output))
+        files = Files(dict(seed.files.texts))
+        lists = self.list_files()
+        files.texts |= {files.locate(folder, name): text for name, text in lists.items()}
+        source = Source(self.text(more), self.output, folder, seed.lists, seed.given_labels, files)
+        return Engine(source, self.seed.hard_lines, self.seed.model)
+
+    def list_files(self) -> dict[str, str]:
+        """The text of each list file, by its path from the rule file."""
+        lists = {rule.name: rule.words for rule in self.rules if rule.stage is Stage.NAMES}
+        lists["common_word"] = self.survey.common_words
+        return {self._list_file(name): "".join(f"{word}\n" for word in words) for name, words in lists.items()}
+
+    def _list_file(self, name: str) -> str:
+        return f"{lists_folder(self.output)}/{name.replace('_', '-')}.txt"
+
+    def text(self, more: str = "") -> str:
+        patterns = " ".join([more, *(rule.pattern for rule in self.rules)])
+        shared = macros.statements(self.survey, self.prefix, self._list_file("common_word"), patterns)
+        lines, phase = [self._import(), *(["", *shared] if shared else [])], None
+        if not self.seed.rules.labels:
+            lines += ["", _NO_SEED]
+        for rule in self.rules:
+            if (rule.round, rule.stage) != phase:
+                phase = rule.round, rule.stage
+                lines += ["", f"phase {self.prefix}induced_{f'{rule.round}_' if rule.round > 1 else ''}{rule.stage}"]
+            lines += ["", *([f"# {describe(rule)}"] if rule.support else []), self.statements(rule)]
+            lines += [f"  example {quote(rule.example)}"] if rule.example else []
+        return "\n".join([*lines, more])
+
+    def statements(self, rule: ProposedRule) -> str:
+        """The rule, after its list."""
+        # A listed name replaces the shorter ones that the seed found within it.
+        statement = f"rule {rule.name}{' priority 1' if rule.stage is Stage.NAMES else ''}: {rule.pattern}"
+        if rule.stage is Stage.NAMES:
+            return f"list {rule.name} = {quote(self._list_file(rule.name))}\n{statement}"
+        if rule.is_memory:
+            return f"list {rule.name} = {rule.family}\n{statement}"
+        if rule.has_list:
+            return f"{macros.inline_list(rule.name, rule.words)} ignore case\n{statement}"
+        return statement
+
+    def _import(self) -> str:
+        source = self.seed.source
+        if source.text == f"import {source.file}":
+            return source.text
+        path = os.path.realpath(source.file)
+        with suppress(ValueError):  # on another drive
+            path = os.path.relpath(path, os.path.dirname(os.path.realpath(self.output)))
+        return f"import {quote(path.replace(os.sep, '/'))}"
+
+
+def lists_folder(output: str) -> str:
+    return os.path.splitext(os.path.basename(os.path.realpath(output)))[0] + "-lists"
+
+
+def describe(rule: ProposedRule) -> str:
+    matches = f"{rule.support:,} match{'es' if rule.support != 1 else ''}"
+    names = f"{rule.names:,} name{'s' if rule.names != 1 else ''}"
+    return f"{matches} of {names}, estimated precision {rule.precision:.0%}"

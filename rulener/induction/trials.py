@@ -1,0 +1,62 @@
+"""Trying rules out on the corpus."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rulener.induction import evidence
+from rulener.induction.candidates import read_instances
+from rulener.induction.instances import Array, Instances
+from rulener.induction.learning import Watch
+from rulener.induction.proposal import Proposal, ProposedRule
+from rulener.induction.texts import CorpusText
+
+
+class Trials:
+    """`empty` is the proposal without rules. The latest pass over the corpus is kept, as several steps may need it."""
+
+    def __init__(self, empty: Proposal, texts: Sequence[CorpusText], watch: Watch) -> None:
+        self.empty, self.texts, self.watch = empty, texts, watch
+        self.is_labelled = any(text.gold for text in texts)
+        self.rare: set[str] = set()  # the listed names that only one document has
+        self.verdicts: dict[int, dict[str, Array]] = {}  # for raw text, what each round believed of each name
+        self._latest: tuple[object, Instances] | None = None
+
+    def on(self, texts: Sequence[CorpusText]) -> "Trials":
+        """The same trials on a part of the corpus."""
+        if len(texts) == len(self.texts):
+            return self
+        part = Trials(self.empty, texts, self.watch)
+        part.rare, part.verdicts, part.is_labelled = self.rare, self.verdicts, self.is_labelled
+        return part
+
+    def measured(self, rules: list[ProposedRule]) -> list[ProposedRule]:
+        """The same rules, with what each adds to the corpus."""
+        instances = self.read(rules)
+        beliefs = {number: self.beliefs(instances, number) for number in {rule.round for rule in rules}}
+        return [evidence.with_evidence(rule, instances, beliefs[rule.round], self.texts) for rule in rules]
+
+    def beliefs(self, instances: Instances, number: int) -> Array:
+        """How likely each row's label is right, by what was known when this round began."""
+        if self.is_labelled:
+            return np.asarray(instances.label == instances.gold, float)
+        verdicts = self.verdicts.get(number, self.verdicts[1])
+        classes = instances.classes
+        table = np.full((len(instances.names), classes + 1), 0.5)
+        for row, name in enumerate(instances.names):
+            if name in verdicts:
+                table[row, :classes] = verdicts[name]
+        return np.asarray(table[instances.name, np.minimum(instances.label, classes)])
+
+    def for_new_text(self, rules: list[ProposedRule]) -> Proposal:
+        """Without the names that only one document has, the corpus looks as new text will to the whole lists."""
+        return self.empty.with_rules([rule.without(self.rare) for rule in rules])
+
+    def read(self, rules: list[ProposedRule]) -> Instances:
+        proposal = self.for_new_text(rules)
+        key = [(rule.name, rule.pattern, rule.words) for rule in proposal.rules]
+        if not self._latest or self._latest[0] != key:
+            self._latest = None
+            texts = self.watch(self.texts, "Trying the rules" if rules else "Tagging with the seed", len(self.texts))
+            self._latest = key, read_instances(proposal, texts)
+        return self._latest[1]

@@ -1,0 +1,121 @@
+"""Running a model over a document that the rules have been through, and sharing the result with them."""
+
+from collections.abc import Iterable, Mapping
+from operator import getitem, itemgetter
+from typing import Any, NamedTuple, Protocol
+
+from rulener.cache import Cache
+from rulener.entity import Entity
+from rulener.learn.beam import BeamSearch, Chances
+from rulener.learn.candidate_filter import Gate
+from rulener.learn.extraction import Clues
+from rulener.learn.metadata import Background
+from rulener.learn.tags import NAT, Packed, TagSet, pack
+from rulener.learn.templates import FeatureGroup, digests
+from rulener.matching import Analysis, EntitySpan, Matcher
+
+MODEL_RULE = "model"
+TRUST = 3 * NAT
+"""What each token of a pack's entity counts for, with a model that has not learned to weigh the rules' finds."""
+
+
+class Scorer(Protocol):
+    tags: TagSet
+    transitions: list[list[int]] | None
+
+    def digest(self, features: Iterable[str]) -> Any:
+        """All that is needed of these features, worked out once."""
+
+    def scores(self, digests: Iterable[Any], /) -> Packed:
+        """The score of each tag for a token with these features."""
+
+
+class Learned(NamedTuple):
+    scorer: Scorer
+    gate: Gate
+    known: Mapping[str, str]
+    from_rules: bool
+    """It learned from what rules tagged, and not from labels."""
+    odds: float
+    """What the odds of a name are multiplied by."""
+
+
+class Tagger:
+    def __init__(self, learned: Learned, background: Background, lacking: FeatureGroup, matcher: Matcher) -> None:
+        self._learned = learned
+        tags = learned.scorer.tags
+        self._labels = frozenset(tags.labels)
+        # A model that learned from the rules knows no better than they do.
+        self._open_to_doubt = frozenset() if learned.from_rules else self._labels.union(background.found_labels)
+        self._search = BeamSearch(tags, learned.scorer.transitions)
+        self._digests = digests(matcher, background.lists, learned.scorer.digest)(lacking)
+        self._lacking = lacking
+        self._trusts_packs = FeatureGroup.FINDS in lacking and not learned.from_rules
+        self._trust = Cache[tuple[int, str], list[Packed]](lambda name: [pack([(t, TRUST)]) for t in tags.spell(*name)])
+
+    def entities(self, document: Analysis, threshold: float) -> list[Entity]:
+        """The user's own finds are final, and so are a pack's with a label that the model has never met."""
+        taken = bytearray(len(document.forms))
+        result: dict[int, Entity] = {}
+        unjudged: list[EntitySpan] = []
+        for found in document.found.values():
+            first, after, rule, entity = found
+            if rule is None or rule.pack is None or entity.label not in self._open_to_doubt:
+                taken[first:after] = b"\1" * (after - first)
+                result[first] = entity
+            elif entity.label not in self._labels:
+                unjudged.append(found)
+        chances = self._chances(document, taken).items()
+        likely = [(name, rounded) for name, chance in chances if (rounded := round(chance, 3)) >= threshold]
+        for (first, after, label), chance in sorted(likely, key=itemgetter(1), reverse=True):
+            if taken.find(1, first, after) < 0 and (made := _entity(document, first, after, label)):
+                taken[first:after] = b"\1" * (after - first)
+                made.confidence = chance
+                result[first] = made
+        result.update((first, entity) for first, after, _, entity in unjudged if taken.find(1, first, after) < 0)
+        return [result[first] for first in sorted(result)]
+
+    def _chances(self, document: Analysis, taken: bytearray) -> Chances:
+        learned, forms = self._learned, document.forms
+        starts = learned.gate.starts(document, self._labels)
+        if not starts:
+            return {}
+        clues = Clues(document, starts, learned.known, self._lacking)
+        trust = self._trust_in(document) if self._trusts_packs else {}
+        scores, tables, keys_at = learned.scorer.scores, self._digests, clues.at
+
+        def scores_at(token: int) -> Packed | None:
+            if taken[token] or not forms[token]:
+                if (final := document.found.get(token)) and final.entity.label in self._labels:
+                    clues.remember((token, final.after, final.entity.label))
+                return None
+            own = scores(filter(None, map(getitem, tables, keys_at(token))))
+            return own + trust[token] if token in trust else own
+
+        chances: Chances = {}
+        for stretch in self._search.stretches(starts, scores_at):
+            chances.update(stretch)
+            for name, chance in stretch.items():
+                if chance > 0.5:
+                    clues.remember(name)
+        if (odds := learned.odds) < 1:
+            return {name: chance * odds / (chance * odds + 1 - chance) for name, chance in chances.items()}
+        return chances
+
+    def _trust_in(self, document: Analysis) -> dict[int, Packed]:
+        trust: dict[int, Packed] = {}
+        for first, after, _, entity in document.found.values():
+            if entity.label in self._labels:
+                trust.update(enumerate(self._trust[after - first, entity.label], first))
+        return trust
+
+
+def _entity(document: Analysis, first: int, after: int, label: str) -> Entity | None:
+    """The pack's own entity if it found the same, as that has parts and entries; None under a veto."""
+    found = document.found.get(first)
+    if found and found.after == after and found.entity.label == label:
+        return found.entity
+    if document.vetoed_by(first, after, label):
+        return None
+    start, end = document.span(first, after)
+    return Entity(document.text[start:end], label, start, end, MODEL_RULE)

@@ -1,0 +1,218 @@
+"""From the patterns of one phase to its automaton."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from rulener.language import syntax
+from rulener.language.ruleset import NameList, Rule
+from rulener.matching import features as bits
+from rulener.matching.automaton.nfa import ACCEPT, Nfa, NodeKind
+from rulener.matching.automaton.predicates import Predicate, all_of, has, lacks
+from rulener.matching.automaton.token_tests import is_phrase, lists_asked_for, token_condition
+from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, IN_ENTITY, Features, Phrase
+
+_ANCHORS = {"^": bits.SENTENCE_START, "$": bits.SENTENCE_END, "~": bits.GLUED}
+CLOSE = ("close", None)
+
+
+class Context(NamedTuple):
+    """How a pattern is matched where it stands."""
+
+    rule: Rule
+    blocked_in_label: int = 0  # the rank bits of the entities that keep their tokens
+    standing: frozenset[str] = frozenset()  # the labels that an earlier phase makes
+    in_label: bool = False
+
+    @property
+    def blocked(self) -> int:
+        return self.blocked_in_label if self.in_label else 0
+
+
+def _most_labels(node: syntax.Node) -> int:
+    if isinstance(node, syntax.Label):
+        return 1
+    counts = list(map(_most_labels, syntax.children(node)))
+    if isinstance(node, syntax.Repeat):
+        return counts[0] * (node.most or 2)
+    return max(counts) if isinstance(node, syntax.Choice) else sum(counts)
+
+
+def _looks_deep(node: syntax.Node) -> int:
+    return isinstance(node, syntax.Look) + max(map(_looks_deep, syntax.children(node)), default=0)
+
+
+def _takes_no_token(node: syntax.Node) -> bool:
+    if isinstance(node, syntax.Anchor | syntax.Look):
+        return True
+    return isinstance(node, syntax.Group) and all(map(_takes_no_token, node.items))
+
+
+def _is_one_word(node: syntax.Node) -> bool:
+    return isinstance(node, syntax.Text) and node.value.isalnum()
+
+
+class Compiler:
+    """Builds patterns that run rightwards from a position or, with `behind`, leftwards."""
+
+    def __init__(self, features: Features, lists: Mapping[str, NameList], behind: bool = False) -> None:
+        self.features, self.lists, self.behind = features, lists, behind
+        self.graph = Nfa()
+        self.reports: dict[int, int] = {}  # a look-around's first node -> the feature that says that it matches
+        self.blocked_for_list: dict[str, int] = {}  # the entities in which no use of a list can match
+        self.looks_the_other_way = False
+        # The uses of a macro share its nodes. In a choice, neighbouring words make one test, with their hit bits.
+        self._choices: dict[int, tuple[syntax.Node, list[tuple[syntax.Node, int]]]] = {}
+        self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Predicate, tuple[str, ...]]] = {}
+
+    @cached_property
+    def opposite(self) -> "Compiler":
+        """Takes the look-arounds that run the other way; they need a pass of their own."""
+        self.looks_the_other_way = True
+        opposite = Compiler(self.features, self.lists, not self.behind)
+        opposite.blocked_for_list = self.blocked_for_list
+        return opposite
+
+    def rule(self, context: Context) -> tuple[int, int]:
+        """A rule's first node, and one that is reached only where the rule could make a new entity."""
+        pattern = context.rule.pattern
+        first = self.build(pattern, ACCEPT, context)
+        if context.standing & context.rule.labels and _most_labels(pattern) == 1:
+            return first, self.build(pattern, ACCEPT, context._replace(standing=frozenset()))
+        return first, first
+
+    def build(self, node: syntax.Node, after: int, context: Context) -> int:
+        """The first node of `node` followed by `after`."""
+        add = self.graph.add
+        match node:
+            case syntax.Sequence():
+                for item in node.items if self.behind else reversed(node.items):
+                    after = self.build(item, after, context)
+                return after
+            case syntax.Choice():
+                return self._choice(node, after, context)
+            case syntax.Repeat():
+                return self._repeat(node, after, context)
+            case syntax.Label():
+                return self._label(node, after, context)
+            case syntax.Part() if context.in_label:
+                body = self.build(node.body, add(NodeKind.TAG, CLOSE, (after,)), context)
+                return add(NodeKind.TAG, ("part", node.name), (body,))
+            case syntax.Part():
+                return self.build(node.body, after, context)
+            case syntax.Gap():
+                token = syntax.Shape(node.place, "Any")
+                identity = (after, context.blocked)
+                return self.graph.loop(NodeKind.GAP, identity, lambda gap: (after, self.build(token, gap, context)))
+            case syntax.Anchor():
+                self.features.needs_sentences |= node.name != "~"
+                return add(NodeKind.ASSERT, has(_ANCHORS[node.name]), (after,), node)
+            case syntax.Look():
+                return self._look(node, after, context)
+            case syntax.EntityRef():
+                return self._entity(node.name, after, node)
+            case syntax.Text() | syntax.ListRef() | syntax.Expression() if is_phrase(node):
+                return self._phrase(node, after, context)
+        condition, asked = self._token_test(node, context)
+        if not (asked and context.in_label):
+            return add(NodeKind.TOKEN, condition, (after,), node)
+        return add(
+            NodeKind.TAG,
+            ("within", asked),
+            (add(NodeKind.TOKEN, condition, (add(NodeKind.TAG, CLOSE, (after,)),), node),),
+        )
+
+    def _token_test(self, test: syntax.Node, context: Context) -> tuple[Predicate, tuple[str, ...]]:
+        key = id(test), context.blocked
+        if key not in self._token_tests:
+            for node in syntax.walk(test):
+                self._note_use(node, context.rule, 0)
+            condition = token_condition(test, context.blocked, self.features)
+            self._token_tests[key] = test, condition, tuple(lists_asked_for(test))
+        return self._token_tests[key][1:]
+
+    def _note_use(self, node: syntax.Node, rule: Rule, blocked: int) -> None:
+        if isinstance(node, syntax.ListRef):
+            self.blocked_for_list[node.name] = self.blocked_for_list.get(node.name, -1) & blocked
+        elif isinstance(node, syntax.Expression | syntax.Pos):
+            self.features.first_users.setdefault(node, rule)
+
+    def _choice(self, node: syntax.Choice, after: int, context: Context) -> int:
+        if id(node) not in self._choices:
+            merged: list[tuple[syntax.Node, int]] = []
+            for are_words, items in groupby(node.items, _is_one_word):
+                if not are_words:
+                    merged += [(item, 0) for item in items]
+                elif words := tuple(item for item in items if isinstance(item, syntax.Text)):
+                    merged.append((syntax.Choice(words[0].place, words), sum(set(map(self.features.phrase, words)))))
+            self._choices[id(node)] = node, merged
+        firsts = tuple(
+            self.graph.add(NodeKind.TOKEN, has(hits)._replace(none=context.blocked), (after,), item)
+            if hits
+            else self.build(item, after, context)
+            for item, hits in self._choices[id(node)][1]
+        )
+        return firsts[0] if len(firsts) == 1 else self.graph.add(NodeKind.SPLIT, None, firsts)
+
+    def _repeat(self, node: syntax.Repeat, after: int, context: Context) -> int:
+        first = after
+        if node.most is None:
+            identity = (node.body, after, context[1:], context.rule.is_veto)
+            first = self.graph.loop(
+                NodeKind.SPLIT, identity, lambda loop: (self.build(node.body, loop, context), after)
+            )
+        for _ in range(node.least, node.most or 0):
+            first = self.graph.add(NodeKind.SPLIT, None, (self.build(node.body, first, context), after))
+        for _ in range(node.least):
+            first = self.build(node.body, first, context)
+        return first
+
+    def _label(self, node: syntax.Label, after: int, context: Context) -> int:
+        inside = context._replace(in_label=not context.rule.is_veto)
+        body = self.build(node.body, self.graph.add(NodeKind.TAG, CLOSE, (after,)), inside)
+        marked = self.graph.add(NodeKind.TAG, ("label", node.name), (body,))
+        if node.name not in context.standing:
+            return marked
+        existing = self._entity(node.name, after, syntax.EntityRef(node.place, node.name))
+        return self.graph.add(NodeKind.SPLIT, None, (existing, marked))
+
+    def _entity(self, label: str, after: int, source: syntax.Node) -> int:
+        def token(after: int, *conditions: Predicate) -> int:
+            return self.graph.add(NodeKind.TOKEN, all_of(conditions), (after,), source)
+
+        near, far = (ENTITY_LAST, ENTITY_FIRST) if self.behind else (ENTITY_FIRST, ENTITY_LAST)
+        labelled = has(self.features.label(label))
+        rest = self.graph.loop(
+            NodeKind.SPLIT,
+            ("rest of an entity", after),
+            lambda loop: (token(loop, has(IN_ENTITY), lacks(near | far)), token(after, has(far), lacks(near))),
+        )
+        choices = token(after, labelled, has(near), has(far)), token(rest, labelled, has(near), lacks(far))
+        return self.graph.add(NodeKind.SPLIT, None, choices)
+
+    def _phrase(self, node: Phrase, after: int, context: Context) -> int:
+        add, hit, free = self.graph.add, self.features.phrase(node), lacks(context.blocked)
+        self._note_use(node, context.rule, context.blocked)
+        noted = node.name if isinstance(node, syntax.ListRef) and context.in_label else None
+        after = add(NodeKind.TAG, CLOSE, (after,)) if noted else after
+        first = add(NodeKind.TOKEN, all_of([has(hit), free]), (after,), node)
+        if self._may_span_tokens(node):
+            self.features.hits_behind |= hit if self.behind else 0
+            first = add(NodeKind.SPLIT, None, (add(NodeKind.SPAN, (free, hit), (after,), node), first))
+        return add(NodeKind.TAG, ("list", noted), (first,)) if noted else first
+
+    def _may_span_tokens(self, node: Phrase) -> bool:
+        if isinstance(node, syntax.ListRef):
+            return self.lists[node.name].may_span_tokens
+        return not isinstance(node, syntax.Text) or not (node.value.isalnum() or len(node.value) == 1)
+
+    def _look(self, node: syntax.Look, after: int, context: Context) -> int:
+        as_context = Context(context.rule)
+        if node.behind != self.behind and not _takes_no_token(node.body):
+            bit = self.features.other((node.body, node.behind))
+            body = self.opposite.build(node.body, ACCEPT, as_context)
+            self.opposite.reports[body] = self.opposite.reports.get(body, 0) | bit
+            return self.graph.add(NodeKind.ASSERT, lacks(bit) if node.negative else has(bit), (after,), node)
+        data = self.build(node.body, ACCEPT, as_context), node.negative, _looks_deep(node.body)
+        return self.graph.add(NodeKind.LOOK, data, (after,), node)

@@ -1,0 +1,76 @@
+"""From the tests that a pattern makes on one token to a condition on its features."""
+
+from collections.abc import Iterator
+
+from rulener.language import syntax
+from rulener.matching.automaton.predicates import NEVER, Predicate, all_of, any_of, has, lacks, negation
+from rulener.matching.features import ANY_TOKEN, FULL_STOP, WITHIN, Features
+from rulener.text.tokens import PUNCT, SHAPES
+
+
+def is_phrase(node: syntax.Node) -> bool:
+    return isinstance(node, syntax.Text | syntax.ListRef) or (isinstance(node, syntax.Expression) and node.spans_tokens)
+
+
+def token_condition(test: syntax.Node, blocked: int, features: Features) -> Predicate:
+    """When a token passes `test`, in a place where the entities with a `blocked` rank bit keep their tokens."""
+    required = [_plain(test, features)]
+    if _could_pass_on_a_mark(test):
+        features.needs_sentences = True
+        required += [has(ANY_TOKEN), any_of([lacks(FULL_STOP), _by_name(test, features, entities_only=False)])]
+    if blocked:
+        required.append(any_of([lacks(blocked), _by_name(test, features, entities_only=True)]))
+    return all_of(required)
+
+
+def lists_asked_for(test: syntax.Node) -> Iterator[str]:
+    """The lists that can make `test` pass."""
+    if isinstance(test, syntax.ListRef):
+        yield test.name
+    elif not isinstance(test, syntax.Not):
+        for child in syntax.children(test):
+            yield from lists_asked_for(child)
+
+
+def _plain(test: syntax.Node, features: Features) -> Predicate:
+    match test:
+        case syntax.Shape():
+            return has(SHAPES[test.name])
+        case syntax.Pos():
+            return has(features.tag(test.name))
+        case syntax.EntityRef():
+            return has(features.label(test.name))
+        case syntax.Expression(spans_tokens=False):
+            return has(features.expression(test))
+        case syntax.Text() | syntax.ListRef() | syntax.Expression():
+            features.hits_within |= (hit := features.phrase(test))
+            return has(hit | hit << WITHIN)
+    inner = [_plain(child, features) for child in syntax.children(test)]
+    if isinstance(test, syntax.Not):
+        return negation(inner[0])
+    return any_of(inner) if isinstance(test, syntax.Choice) else all_of(inner)
+
+
+def _could_pass_on_a_mark(test: syntax.Node) -> bool:
+    """Whether the test could pass on a full stop that it does not spell, or on a blank line."""
+    if isinstance(test, syntax.Shape):
+        return bool(SHAPES[test.name] & PUNCT)
+    if isinstance(test, syntax.Both) and any(_is_word_shape(item) for item in test.items):
+        return False
+    if isinstance(test, syntax.Group | syntax.OneToken):
+        return any(map(_could_pass_on_a_mark, syntax.children(test)))
+    return not is_phrase(test) and not isinstance(test, syntax.EntityRef)
+
+
+def _is_word_shape(test: syntax.Node) -> bool:
+    return isinstance(test, syntax.Shape) and not SHAPES[test.name] & PUNCT
+
+
+def _by_name(test: syntax.Node, features: Features, entities_only: bool) -> Predicate:
+    """When the test passes because it names the entity, string or list that the token lies in."""
+    if isinstance(test, syntax.EntityRef) or (is_phrase(test) and not entities_only):
+        return _plain(test, features)
+    if not isinstance(test, syntax.Group | syntax.OneToken):
+        return NEVER
+    named = any_of([_by_name(child, features, entities_only) for child in syntax.children(test)])
+    return all_of([_plain(test, features), named]) if isinstance(test, syntax.Both) else named

@@ -1,0 +1,1 @@
+"""Finding the entries of lists in a text."""

@@ -1,0 +1,40 @@
+"""Finding the rows behind a match of a list."""
+
+from typing import Any
+
+from rulener.cache import Cache
+from rulener.entity import Entity
+from rulener.language.ruleset import NameList
+from rulener.matching.gazetteer.index import Index
+
+Origins = dict[str, tuple[Index, dict[str, tuple[Entity, str]]]]
+"""For each `seen` list in one phase of one document: its index, and the entity and name behind each spelling."""
+
+_NOTHING: tuple[list[str], list[str]] = ([], [])
+
+
+class Gazetteer:
+    def __init__(self, names: NameList, index: Index, hit: int) -> None:
+        self.names, self.index, self.hit = names, index, hit
+        self._fixed = Cache[str, tuple[list[str], list[str]]](lambda text: index.entries(text, hit), 2_000)
+
+    def rows(self, text: str, origins: Origins) -> list[dict[str, Any]]:
+        fixed, seen = self._keys(text, origins)
+        if not (fixed or seen):
+            return []
+        names = self.names
+        rows = list(map(names.row, sorted(position for key in fixed for position in names.positions(key))))
+        rows += [{"list": names.name, "name": origins[names.name][1][key][1]} for key in seen]
+        if len(rows) == 1:
+            return rows
+        # A name that two sources of a list both have is one row; a table's rows all count.
+        return list({row["name"] if len(row) == 2 else number: row for number, row in enumerate(rows)}.values())
+
+    def antecedents(self, text: str, origins: Origins) -> list[Entity]:
+        return [origins[self.names.name][1][key][0] for key in self._keys(text, origins)[1]]
+
+    def _keys(self, text: str, origins: Origins) -> tuple[list[str], list[str]]:
+        """The fixed and the remembered spellings that a text matches. A slip gives way to an exact entry."""
+        fixed = self._fixed[text] if self.names.names else _NOTHING
+        seen = origins[self.names.name][0].entries(text, self.hit) if self.names.name in origins else _NOTHING
+        return (fixed[0], seen[0]) if fixed[0] or seen[0] else (fixed[1], seen[1])

@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import pytest
+
+import rulener
+from tests.cli.conftest import cli, start  # noqa: F401
+from tests.induction import invented
+
+pytest.importorskip("wittgenstein")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The working folder, with `seed.rules` and the labelled `corpus.jsonl`."""
+    monkeypatch.chdir(tmp_path)
+    invented.write_seed(tmp_path)
+    invented.write_corpus("corpus.jsonl", invented.documents(40))
+    return tmp_path
+
+
+@pytest.fixture
+def seed(folder):
+    return rulener.load(Path("seed.rules"))
+
+
+@pytest.fixture
+def induce(cli):  # noqa: F811
+    def induce(*options, stdin=""):
+        return cli("induce", "-r", "seed.rules", "corpus.jsonl", "--runs", "2", *options, stdin=stdin)
+
+    return induce
