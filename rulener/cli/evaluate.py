@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from rulener.cli import evaluation_json, evaluation_text
-from rulener.cli.options import Files, InputOptions, RuleOptions
+from rulener.cli.options import Files, InputOptions, LabelOptions, RuleOptions
 from rulener.cli.progress import progress
+from rulener.cli.terminal import complain
 from rulener.corpus.evaluation import Evaluation
+from rulener.corpus.labels import LabelMap
 from rulener.corpus.output import whole_file
 from rulener.corpus.tokenised import sentences_of
 from rulener.corpus.writers import to_json
@@ -35,11 +37,13 @@ def run(
         str | None, typer.Option(metavar="FILE.html", help="Write a page with the scores and every error.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with scores as fractions.")] = False,
+    mapping: LabelOptions,
     reading: InputOptions,
 ) -> None:
     """Score rules against a corpus with gold entities."""
     corpus = reading.corpus(files, gold=True)
     engine = rules.load()
+    labels = mapping.apply(corpus, engine)
     old_engine = _old_engine(rules, against) if against else None
     evaluation = Evaluation(keep_mistakes=errors or bool(report))
     with ExitStack() as stack:
@@ -61,11 +65,20 @@ def run(
             from rulener.report.evaluation import write_evaluation
 
             write_evaluation(evaluation, rules.name(), files or ["standard input"], page)
+    _point_out_labels(labels, evaluation)
     rule_names = [rule.name for rule in engine.rules.rules.values() if not rule.is_veto] if by_rule else None
     if as_json:
         print(to_json(evaluation_json.record(evaluation, rule_names, errors=errors, error_rate=error_rate)))
     else:
         evaluation_text.show(evaluation, rule_names, errors=errors, error_rate=error_rate)
+
+
+def _point_out_labels(labels: LabelMap, evaluation: Evaluation) -> None:
+    if unused := sorted(labels.chosen.keys() - labels.met):
+        complain("warning", f"--map names {', '.join(unused)}, but the gold has {', '.join(sorted(labels.met))}")
+    if unknown := [label for label in evaluation.scores.labels if label not in labels.ours]:
+        advice = f"--map {unknown[0]}=LABEL reads it as one of theirs"
+        complain("note", f"the rules never give {', '.join(unknown)}; {advice}")
 
 
 def _old_engine(rules: RuleOptions, name: str) -> Engine:

@@ -5,14 +5,18 @@ added to a group here becomes an option of every such command.
 """
 
 import inspect
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, is_dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import typer
 
+from rulener.cli.terminal import complain
 from rulener.corpus import Corpus, InputFormat, ReadOptions
+from rulener.corpus.labels import LabelMap, labels_of
 from rulener.corpus.output import refuse_to_overwrite
 from rulener.engine import Engine
 from rulener.errors import InputError, Place, RulenerError
@@ -137,6 +141,30 @@ class InputOptions:
         corpus = Corpus(paths or (), options)
         refuse_to_overwrite(sys.stdout, corpus.files)  # `tag . > out.jsonl` would read its own output without end
         return corpus
+
+
+@dataclass(frozen=True)
+class LabelOptions:
+    label_map: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="GOLD=OURS", help="Read a gold label as another; GOLD=O leaves it out."),
+    ] = None
+
+    def apply(self, corpus: Corpus, engine: Engine) -> LabelMap:
+        """From here on, the corpus gives its gold under the labels of the engine."""
+        chosen = {}
+        for pair in comma_separated(self.label_map):
+            gold, _, ours = map(str.strip, pair.partition("="))
+            if not gold or not re.fullmatch(r"\w[\w -]*", ours):
+                raise RulenerError(f"--map takes GOLD=OURS, such as --map NORP=MISC, not {pair!r}")
+            chosen[gold] = ours
+        corpus.relabel = labels = LabelMap(labels_of(engine), chosen, partial(complain, "note"))
+        return labels
+
+
+def comma_separated(options: Sequence[str] | None) -> list[str]:
+    """The values of an option that may be repeated, or have commas."""
+    return [value for option in options or () for value in map(str.strip, option.split(",")) if value]
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:

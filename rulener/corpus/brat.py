@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from rulener.corpus.documents import Document, Span, rule_label
+from rulener.corpus.documents import Document, Span, rule_label, trimmed
 from rulener.corpus.sources import InputFile
 from rulener.errors import InputError
 
@@ -70,4 +70,4 @@ def _spans(text: str, lines: list[str], source: InputFile) -> list[Span]:
         if spelt and (found.split() != spelt.split() or len(found) < len(spelt.strip())):
             raise source.error(f"{spelt[:60]!r} is not at {offsets}, where the text has {found[:60]!r}", number)
         spans.add(Span(min(fragments)[0], max(fragments)[1], rule_label(label)))
-    return sorted(spans)
+    return trimmed(text, spans)

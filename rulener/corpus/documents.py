@@ -1,6 +1,7 @@
 """What every reader yields."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,6 +32,17 @@ class Document:
         if self.word_spans is None:
             return None
         return [[self.text[start:end] for start, end in spans] for spans in self.word_spans]
+
+
+def trimmed(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Gold in order, without the white space that an annotator's mouse took in."""
+    found = set()
+    for start, end, label in spans:
+        marked = text[start:end]
+        if words := marked.strip():
+            start += len(marked) - len(marked.lstrip())
+            found.add(Span(start, start + len(words), label))
+    return sorted(found)
 
 
 @lru_cache(maxsize=1024)

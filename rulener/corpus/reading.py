@@ -40,6 +40,8 @@ class Corpus:
         self.options = options or ReadOptions()
         named = [os.fspath(path) for path in paths] or [STANDARD_INPUT]
         self.files = list(dict.fromkeys(file for path in named for file in self._files_at(path)))
+        self.relabel: Callable[[Document], Document] | None = None
+        """Applied to each document as it is read; see `LabelMap`."""
         self._source: InputFile | None = None
         self._bytes_before = 0
 
@@ -48,7 +50,8 @@ class Corpus:
         for file in self.files:
             self._bytes_before = self.bytes_read
             self._source = InputFile(file, self.options)
-            yield from _READERS[self.options.format or _format_of(self._source)](self._source)
+            documents = _READERS[self.options.format or _format_of(self._source)](self._source)
+            yield from map(self.relabel, documents) if self.relabel else documents
 
     def with_gold(self) -> Iterator[Document]:
         """The documents, for scoring or training: one without gold is an error."""

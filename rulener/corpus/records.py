@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from rulener.corpus.documents import Document, Span, rule_label
+from rulener.corpus.documents import Document, Span, rule_label, trimmed
 from rulener.corpus.sources import InputFile
 from rulener.errors import InputError
 from rulener.text.tables import TableStream
@@ -100,7 +100,7 @@ def _gold(record: dict[str, Any], text: str) -> list[Span] | None:
     for name in _GOLD_FIELDS:
         marks = _field(record, name)
         if isinstance(marks, list):
-            return sorted({_span(mark, text) for mark in marks})
+            return trimmed(text, (_span(mark, text) for mark in marks))
     return None
 
 
