@@ -24,13 +24,13 @@ def build() -> None:
     countries = set(filter(looks_like_name, countries))
     write("hu/countries.txt", "Countries and territories, from Babel (Unicode CLDR).", countries)
 
-    words = read_all("function-words", "common-words", "nationalities")
+    words = read_all("stop-words", "common-words", "nationalities")
     word_forms = with_endings(words)
     big_towns = city_names(20_000, "HU") | city_names(500_000)
-    places = countries | read_all("countries-extra", "regions", "exonyms")
-    bodies = read_all("organisations", "companies", "media", "clubs", "works")
+    places = countries | read_all("more-countries", "regions", "exonyms")
+    bodies = read_all("organisations", "companies", "media", "teams", "works")
     bodies |= weed(read("common/companies.txt"), big_towns)
-    everyday_first_names = read_all("first-names-extra")
+    everyday_first_names = read_all("more-first-names")
 
     first_names = faker_names("first", "hu_HU") | mimesis_names("first", "hu")
     first_names = weed(first_names, word_forms, places, big_towns, bodies)
@@ -40,7 +40,7 @@ def build() -> None:
     write("hu/surnames.txt", "Hungarian surnames, from Faker and mimesis (MIT).", surnames)
 
     people = everyday_first_names | first_names | surnames
-    people |= read_all("surnames-extra", "people", "first-names-transcribed")
+    people |= read_all("more-surnames", "people", "first-names-transcribed")
     towns = {town for town in city_names(500, "HU") if not town.startswith("Budapest ")}
     towns = weed(towns, words, people, bodies)
     write("hu/towns.txt", "Hungarian towns and villages, from GeoNames (CC BY 4.0).", towns)
