@@ -83,10 +83,10 @@ class Engine:
             raise ValueError(f"workers must be a whole number, 1 or more, not {workers!r}")
         if executor is None and workers in (None, 1):
             return (self.tag(text) for text in texts)
-        from rulener.parallel.batches import crew_for
+        from rulener.parallel.batches import pool_for  # imported late, to keep start-up short
         from rulener.parallel.texts import tag_texts
 
-        return tag_texts(self, iter(texts), crew_for(self, workers, executor))
+        return tag_texts(self, iter(texts), pool_for(self, workers, executor))
 
     def tag_words(
         self, sentences: Iterable[Sequence[str]], pos: Iterable[Sequence[str]] | None = None

@@ -4,12 +4,12 @@ import os
 import sys
 from collections.abc import Sequence
 
+from rulener.bulk import shards
+from rulener.bulk.cluster import connected, write_shards
 from rulener.cli.terminal import counted, safe
 from rulener.corpus import Corpus
 from rulener.corpus.writers import Writer
 from rulener.engine import Engine
-from rulener.parallel import shards
-from rulener.parallel.cluster import connected, write_shards
 
 
 def tag_on_cluster(

@@ -8,6 +8,7 @@ from typing import Annotated, TextIO
 
 import typer
 
+from rulener.bulk.tagging import Tagging
 from rulener.cli.options import Files, InputOptions, RuleOptions
 from rulener.cli.progress import progress
 from rulener.cli.terminal import SafeStream, has_colour, label_colour, one_line, paint, safe
@@ -15,7 +16,6 @@ from rulener.corpus import writers
 from rulener.corpus.output import whole_file, whole_folder
 from rulener.corpus.writers import Tagged, Writer
 from rulener.errors import RulenerError
-from rulener.parallel.documents import Tagging
 
 
 class Format(StrEnum):

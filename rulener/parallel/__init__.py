@@ -1,1 +1,1 @@
-"""Tagging on many cores or machines, with the results of tagging on one."""
+"""Pools of workers that each hold a copy of one engine. The results are those of working on one core."""

@@ -1,17 +1,14 @@
-"""Cutting a stream into batches, and keeping a crew busy with a bounded number of them."""
+"""Cutting a stream into batches, and keeping a pool busy with a bounded number of them."""
 
 import operator
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-from rulener.parallel.executors import ExecutorCrew
-from rulener.parallel.jobs import Crew, Job
-from rulener.parallel.processes import ProcessCrew
-
-if TYPE_CHECKING:
-    from rulener.engine import Engine
+from rulener.parallel.executors import ExecutorPool
+from rulener.parallel.jobs import Job, Pool, WorkerEngine
+from rulener.parallel.processes import ProcessPool
 
 T = TypeVar("T")
 
@@ -40,14 +37,14 @@ def batches_of(items: Iterable[T], size_of: Callable[[T], int] = operator.length
         yield batch
 
 
-def crew_for(engine: "Engine", workers: int | None, executor: Executor | None = None) -> Crew:
-    return ProcessCrew(engine, workers or 1) if executor is None else ExecutorCrew(engine, executor, workers)
+def pool_for(engine: WorkerEngine, workers: int | None, executor: Executor | None = None) -> Pool:
+    return ProcessPool(engine, workers or 1) if executor is None else ExecutorPool(engine, executor, workers)
 
 
-def results_of(crew: Crew, job: Job, batches: Iterator[Any]) -> Generator[Any, None, None]:
+def results_of(pool: Pool, job: Job, batches: Iterator[Any]) -> Generator[Any, None, None]:
     """The result of each batch. If `batches` fails, so does this, after the results of the earlier ones."""
     failure = None
-    with closing(crew):
+    with closing(pool):
         while True:
             try:
                 batch = next(batches)
@@ -56,10 +53,10 @@ def results_of(crew: Crew, job: Job, batches: Iterator[Any]) -> Generator[Any, N
             except Exception as error:
                 failure = error
                 break
-            crew.put(job, batch)
-            while crew.is_full:
-                yield crew.take()
-        while not crew.is_empty:
-            yield crew.take()
+            pool.put(job, batch)
+            while pool.is_full:
+                yield pool.take()
+        while not pool.is_empty:
+            yield pool.take()
     if failure:
         raise failure

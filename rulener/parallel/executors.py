@@ -14,19 +14,16 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakValueDictionary
 
-from rulener.parallel.jobs import Job, WorkerError
-
-if TYPE_CHECKING:
-    from rulener.engine import Engine
+from rulener.parallel.jobs import Job, WorkerEngine, WorkerError
 
 _BATCHES_PER_WORKER = 3
 _SECONDS_BETWEEN_CHECKS = 2
 
-_engines: "WeakValueDictionary[bytes, Engine]" = WeakValueDictionary()
-_received: "deque[Engine]" = deque(maxlen=4)  # keeps the latest alive between batches, and between runs
+_engines: "WeakValueDictionary[bytes, WorkerEngine]" = WeakValueDictionary()
+_received: "deque[WorkerEngine]" = deque(maxlen=4)  # keeps the latest alive between batches, and between runs
 _loading = threading.Lock()
 _this_import = os.urandom(8)  # with the process id, this tells workers apart across machines and forks
 
@@ -58,12 +55,12 @@ class _Task:
     outcome: bytes | BaseException | None = None
 
 
-class ExecutorCrew:
+class ExecutorPool:
     """`size` is how many batches the executor runs at once, if known. `check` is called while nothing finishes."""
 
     def __init__(
         self,
-        engine: "Engine",
+        engine: WorkerEngine,
         executor: Executor,
         size: int | None = None,
         *,

@@ -1,22 +1,32 @@
 """What is asked of a worker, and what all kinds of workers have in common."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
+from rulener.entity import Entity
 from rulener.errors import RulenerError
+from rulener.language.ruleset import RuleSet
+from rulener.matching import Matcher
 
-if TYPE_CHECKING:
-    from rulener.engine import Engine
 
-Job = Callable[["Engine", Any], Any]
-"""Works on one batch. It travels to the workers by pickle, as do the batch and the result."""
+class WorkerEngine(Protocol):
+    """As much of `Engine`, which is built on this package, as the package itself uses."""
+
+    rules: RuleSet
+    matcher: Matcher
+
+    def tag(self, text: str) -> list[Entity]: ...
+
+
+Job = Callable[[Any, Any], Any]
+"""Called with the worker's engine and one batch. It travels to the workers by pickle, as do batch and result."""
 
 
 class WorkerError(RulenerError, RuntimeError):
     """A worker died, or could not be reached, before it had finished its documents."""
 
 
-class Crew(Protocol):
+class Pool(Protocol):
     """Workers that have one engine, and a queue of batches for them."""
 
     @property

@@ -1,7 +1,7 @@
 """Worker processes on this machine.
 
-Each has pipes of its own, so that its death is always an end of file. The workers of ProcessPoolExecutor share one
-pipe, and one that dies halfway through a result leaves the reader waiting for ever.
+Each has pipes of its own, so that its death is always an end of file. The workers of ProcessPoolExecutor and of
+loky share one pipe, and one that dies halfway through a result leaves the reader waiting for ever.
 """
 
 import gc
@@ -16,23 +16,21 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
-from rulener.parallel.jobs import Job, WorkerError
-
-if TYPE_CHECKING:
-    from rulener.engine import Engine
+from rulener.parallel.jobs import Job, WorkerEngine, WorkerError
 
 _BATCHES_PER_WORKER = 3
 _SENT_AT_ONCE = 2  # so that a worker finds its next batch waiting, and never sleeps
 _PIPE_BYTES = 1 << 19
+_READY = b"rulener worker ready\n"
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from rulener.parallel.processes import main; main()"
 
 
-class ProcessCrew:
+class ProcessPool:
     """A thread waits on each batch that is with a process. The processes start with the first batch."""
 
-    def __init__(self, engine: "Engine", size: int) -> None:
+    def __init__(self, engine: WorkerEngine, size: int) -> None:
         self._engine, self._size = engine, size
         self._workers: list[_Worker] = []
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
@@ -52,7 +50,7 @@ class ProcessCrew:
         if not self._workers:
             pickled = None if _can_fork() else pickle.dumps(self._engine)
             for _ in range(self._size):
-                self._workers.append(_Fresh(pickled) if pickled else _Forked(self._engine))
+                self._workers.append(_Spawned(pickled) if pickled else _Forked(self._engine))
             for worker in self._workers * _SENT_AT_ONCE:
                 self._idle.put(worker)
         self._pending.append(self._threads.submit(self._run, pickle.dumps((job, batch))))
@@ -84,7 +82,12 @@ class ProcessCrew:
 
 def _can_fork() -> bool:
     """A fork has the engine for free, but is not safe on macOS, or while another thread may hold a lock."""
-    return sys.platform == "linux" and threading.active_count() == 1 and not multiprocessing.current_process().daemon
+    if sys.platform != "linux" or multiprocessing.current_process().daemon:
+        return False
+    try:
+        return len(os.listdir("/proc/self/task")) == 1  # `threading` does not know the threads of C libraries
+    except OSError:
+        return False
 
 
 class _Worker:
@@ -92,19 +95,19 @@ class _Worker:
     requests: IO[bytes]
     answers: IO[bytes]
 
-    def __init__(self, greeting: bytes = b"") -> None:
-        self._greeting = greeting
+    def __init__(self, pickled_engine: bytes = b"") -> None:
+        self._unsent_engine = pickled_engine
         self._sending, self._receiving = threading.Lock(), threading.Lock()
 
     def answer(self, request: bytes) -> bytes:
         with self._sending:
             with suppress(OSError):  # a dead worker shows when its answer is read, after those that it did give
-                self.requests.write(self._greeting)
-                self._greeting = b""
+                self.requests.write(self._unsent_engine)
+                self._unsent_engine = b""
                 _send(request, self.requests)
             self._receiving.acquire()  # before the next is sent, so that answers are read in the order of requests
         try:
-            return _receive(self.answers)
+            return self._next_answer()
         except (EOFError, OSError):
             self.process.kill()
             status = self.wait()
@@ -113,6 +116,9 @@ class _Worker:
             raise WorkerError(f"worker process {self.process.pid} {how}{advice}") from None
         finally:
             self._receiving.release()
+
+    def _next_answer(self) -> bytes:
+        return _receive(self.answers)
 
     def wait(self) -> int:
         if isinstance(self.process, subprocess.Popen):
@@ -128,7 +134,7 @@ class _Worker:
 
 
 class _Forked(_Worker):
-    def __init__(self, engine: "Engine") -> None:
+    def __init__(self, engine: WorkerEngine) -> None:
         super().__init__()
         their_requests, self.requests = _pipe()
         self.answers, their_answers = _pipe()
@@ -143,7 +149,7 @@ class _Forked(_Worker):
             self.process.start()
 
 
-class _Fresh(_Worker):
+class _Spawned(_Worker):
     """A new interpreter. Unlike those of multiprocessing, it does not run the application's main script again."""
 
     def __init__(self, pickled_engine: bytes) -> None:
@@ -152,6 +158,12 @@ class _Fresh(_Worker):
         self.process = process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdin and process.stdout
         self.requests, self.answers = _widened(process.stdin), _widened(process.stdout)
+        self._is_ready = False
+
+    def _next_answer(self) -> bytes:
+        """What the interpreter printed while it started, from a `sitecustomize` for instance, is no answer."""
+        self._is_ready = self._is_ready or any(line.endswith(_READY) for line in self.answers)
+        return super()._next_answer()
 
 
 def _pipe() -> tuple[IO[bytes], IO[bytes]]:
@@ -183,12 +195,13 @@ def _receive(stream: IO[bytes]) -> bytes:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    with suppress(EOFError):
+    with suppress(EOFError, BrokenPipeError), open(os.dup(1), "wb") as answers:
+        os.dup2(2, 1)  # From here on, whatever Python or a C library prints goes to standard error.
+        answers.write(_READY)
         _serve(pickle.load(sys.stdin.buffer), sys.stdin.buffer, answers)
 
 
-def _serve(engine: "Engine", requests: IO[bytes], answers: IO[bytes]) -> None:
+def _serve(engine: WorkerEngine, requests: IO[bytes], answers: IO[bytes]) -> None:
     """Answers until the parent is gone. Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

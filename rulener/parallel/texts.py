@@ -3,18 +3,14 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 from rulener.entity import Entity
 from rulener.parallel.batches import batches_of, results_of
-from rulener.parallel.jobs import Crew
-from rulener.parallel.serialisation import Parcel, pack, unpack
-
-if TYPE_CHECKING:
-    from rulener.engine import Engine
+from rulener.parallel.jobs import Pool, WorkerEngine
+from rulener.parallel.serialisation import PackedBatch, pack, unpack
 
 
-def tag_texts(engine: "Engine", texts: Iterable[str], crew: Crew) -> Generator[list[Entity], None, None]:
+def tag_texts(engine: WorkerEngine, texts: Iterable[str], pool: Pool) -> Generator[list[Entity], None, None]:
     away: deque[list[str]] = deque()
 
     def remembered() -> Iterator[list[str]]:
@@ -22,16 +18,16 @@ def tag_texts(engine: "Engine", texts: Iterable[str], crew: Crew) -> Generator[l
             away.append(batch)
             yield batch
 
-    with closing(results_of(crew, _tag_batch, remembered())) as results:
-        for parcel, error in results:
-            for text, entities in zip(away.popleft(), unpack(parcel, engine), strict=not error):
+    with closing(results_of(pool, _tag_batch, remembered())) as results:
+        for batch, error in results:
+            for text, entities in zip(away.popleft(), unpack(batch, engine), strict=not error):
                 entities._text = text
                 yield entities
             if error:
                 raise error
 
 
-def _tag_batch(engine: "Engine", texts: list[str]) -> tuple[Parcel, Exception | None]:
+def _tag_batch(engine: WorkerEngine, texts: list[str]) -> tuple[PackedBatch, Exception | None]:
     """The results up to the first text that fails, as a plain loop would have given them."""
     results: list[list[Entity]] = []
     try:

@@ -114,7 +114,7 @@ def test_refusals_write_nothing(tag, arguments, message):
 
 
 def test_a_cluster_without_workers_is_not_waited_for_for_ever(cli, monkeypatch):
-    monkeypatch.setattr("rulener.parallel.cluster.SECONDS_WITHOUT_WORKERS", 0)
+    monkeypatch.setattr("rulener.bulk.cluster.SECONDS_WITHOUT_WORKERS", 0)
     monkeypatch.setattr("rulener.parallel.executors._SECONDS_BETWEEN_CHECKS", 0.05)
     with local_cluster(workers=0) as empty:
         result = cli("tag", "-r", "my.rules", "gold.jsonl", "-o", "out", "--scheduler", empty.scheduler_address)

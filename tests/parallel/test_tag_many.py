@@ -16,7 +16,7 @@ from rulener.parallel.jobs import WorkerError
 from tests.parallel.samples import Trap, local_cluster, plain, texts
 
 
-@pytest.fixture(params=["forked", "fresh"])
+@pytest.fixture(params=["forked", "spawned"])
 def workers(request, monkeypatch):
     if request.param == "forked" and sys.platform != "linux":
         pytest.skip("workers are forked on Linux only")
@@ -165,3 +165,22 @@ def test_dask_gives_the_same_results_when_a_worker_is_killed_midway(engine, trap
         assert plain(trapped.tag_many(sample, executor=client.get_executor())) == plain(engine.tag_many(sample))
     assert len(trapped.model.noted("died")) == 1
     assert len(loaded := trapped.model.noted("loaded")) == len(set(loaded))
+
+
+@pytest.mark.parametrize("printing", ["print('hello', flush=True)", "print('hello', end='')", "os.write(1, b'hello')"])
+def test_what_a_worker_prints_as_it_starts_is_no_answer(engine, printing, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(f"import os\n{printing}")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(processes, "_can_fork", lambda: False)
+    assert list(engine.tag_many(texts(50), workers=2)) == list(engine.tag_many(texts(50)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
+def test_a_thread_that_python_does_not_know_prevents_a_fork():
+    code = """
+import faulthandler, threading
+from rulener.parallel.processes import _can_fork
+assert _can_fork()
+faulthandler.dump_traceback_later(60)  # starts a thread in C
+assert threading.active_count() == 1 and not _can_fork()"""
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])

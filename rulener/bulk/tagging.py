@@ -35,12 +35,12 @@ class Tagging:
         if self.workers == 1 or writer not in _PIECEWISE:
             writer(self, stream)
             return
-        from rulener.parallel.batches import batches_of, crew_for, results_of
+        from rulener.parallel.batches import batches_of, pool_for, results_of
 
         head = _written(writer, self.engine, [])
         stream.write(head)
         batches = ([*map(_as_row, batch)] for batch in batches_of(self.documents, lambda document: len(document.text)))
-        with closing(results_of(crew_for(self.engine, self.workers), partial(_written, writer), batches)) as parts:
+        with closing(results_of(pool_for(self.engine, self.workers), partial(_written, writer), batches)) as parts:
             for part in parts:
                 stream.write(part.removeprefix(head))
 

@@ -9,13 +9,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from rulener.bulk.tagging import Tagging
 from rulener.corpus import Corpus, Document, ReadOptions
 from rulener.corpus.output import whole_file
 from rulener.corpus.writers import Writer
 from rulener.engine import Engine
 from rulener.errors import InputError, RulenerError
 from rulener.learn.model import Model
-from rulener.parallel.documents import Tagging
 
 RECORD = ".rulener-run.json"
 _VERSION = 1

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
+from rulener.bulk.shards import Shard, ShardJob
 from rulener.engine import Engine
 from rulener.errors import RulenerError
 from rulener.extras import needs_extra
 from rulener.parallel.batches import batches_of, results_of
-from rulener.parallel.executors import CancelledBatchError, ExecutorCrew
+from rulener.parallel.executors import CancelledBatchError, ExecutorPool
 from rulener.parallel.jobs import WorkerError
-from rulener.parallel.shards import Shard, ShardJob
 
 with needs_extra("dask"):
     import distributed
@@ -39,12 +39,12 @@ def connected(address: str) -> Iterator[Any]:
 def write_shards(client: Any, job: ShardJob, engine: Engine, shards: Sequence[Shard]) -> Iterator[int]:
     """Yields how many more shards are done. Dask gives the shards of a worker that dies to another."""
     watch = _Watch(client)
-    crew = ExecutorCrew(engine, client.get_executor(), watch.threads(), in_order=False, check=watch.check)
+    pool = ExecutorPool(engine, client.get_executor(), watch.threads(), in_order=False, check=watch.check)
     # Small files travel together. Large ones go first, so that the run does not end with one busy worker.
     sizes = {shard: os.path.getsize(shard.input) for shard in shards}
     batches = batches_of(sorted(shards, key=sizes.__getitem__, reverse=True), lambda shard: sizes[shard] + 1000)
     try:
-        with closing(results_of(crew, job, batches)) as results:
+        with closing(results_of(pool, job, batches)) as results:
             yield from results
     except distributed.KilledWorker:
         raise WorkerError(f"one shard killed several workers, perhaps for lack of memory; {_AGAIN}") from None
