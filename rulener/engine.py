@@ -1,7 +1,9 @@
 """The engine that programs use."""
 
 from collections.abc import Generator, Iterable, Sequence
+from datetime import date
 from itertools import repeat
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 from rulener.collector import collector_paused
@@ -37,6 +39,13 @@ def _spans(given: Iterable[TaggedSpan | Entity], text: str, argument: str) -> li
     return spans
 
 
+def _iso_day(today: date | str) -> str:
+    try:
+        return date.isoformat(date.fromisoformat(today) if isinstance(today, str) else today)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"today= takes a date, or a day written as 2031-03-01, not {today!r}") from None
+
+
 class Engine:
     """Finds entities by a rule set. Get one from `rulener.load` or `rulener.compile`."""
 
@@ -50,28 +59,45 @@ class Engine:
             self.matcher = Matcher(self.rules, hard_lines)
 
     def tag(
-        self, text: str, *, pos: Iterable[TaggedSpan] | None = None, entities: Iterable[TaggedSpan | Entity] = ()
-    ) -> list[Entity]:
-        """The entities in one document, by start.
+        self,
+        text: str,
+        *,
+        pos: Iterable[TaggedSpan] | None = None,
+        entities: Iterable[TaggedSpan | Entity] = (),
+        today: date | str | None = None,
+    ) -> Entities:
+        """The entities in one document, by start. The list has the document's `facts` too.
 
         `pos` and `entities` are `(start, end, tag)` spans from another tool, for the rules to build on.
+        `today` is the day that the rules' expressions count from.
         """
         if isinstance(text, str) and len(text) > _LONG_TEXT:
             with collector_paused():
-                return self._tag(text, pos, entities)
-        return self._tag(text, pos, entities)
+                return self._tag(text, pos, entities, today)
+        return self._tag(text, pos, entities, today)
 
     def _tag(
-        self, text: str, pos: Iterable[TaggedSpan] | None, entities: Iterable[TaggedSpan | Entity]
-    ) -> list[Entity]:
-        document = self.analyse(text, pos=pos, entities=entities)
+        self,
+        text: str,
+        pos: Iterable[TaggedSpan] | None,
+        entities: Iterable[TaggedSpan | Entity],
+        today: date | str | None,
+    ) -> Entities:
+        document = self.analyse(text, pos=pos, entities=entities, today=today)
         found = Entities(self.model.complete(document, self.matcher) if self.model else document.entities)
         found._text = text
+        if document.facts:
+            found._facts = sorted(document.facts, key=attrgetter("start", "end"))
         return found
 
     def tag_many(
-        self, texts: Iterable[str], workers: int | None = None, *, executor: "Executor | None" = None
-    ) -> Generator[list[Entity], None, None]:
+        self,
+        texts: Iterable[str],
+        workers: int | None = None,
+        *,
+        executor: "Executor | None" = None,
+        today: date | str | None = None,
+    ) -> Generator[Entities, None, None]:
         """The entities of each text: lazily, in order, and in bounded memory.
 
         `workers` above 1 starts that many processes, which end with the iterator. An `executor` is used instead, and
@@ -81,12 +107,13 @@ class Engine:
             raise TypeError("tag_many takes an iterable of texts; for one text, use tag")
         if workers is not None and (not hasattr(workers, "__index__") or workers < 1):
             raise ValueError(f"workers must be a whole number, 1 or more, not {workers!r}")
+        day = None if today is None else _iso_day(today)
         if executor is None and workers in (None, 1):
-            return (self.tag(text) for text in texts)
+            return (self.tag(text, today=day) for text in texts)
         from rulener.parallel.batches import pool_for  # imported late, to keep start-up short
         from rulener.parallel.texts import tag_texts
 
-        return tag_texts(self, iter(texts), pool_for(self, workers, executor))
+        return tag_texts(self, iter(texts), pool_for(self, workers, executor), day)
 
     def tag_words(
         self, sentences: Iterable[Sequence[str]], pos: Iterable[Sequence[str]] | None = None
@@ -110,6 +137,7 @@ class Engine:
         *,
         pos: Iterable[TaggedSpan] | None = None,
         entities: Iterable[TaggedSpan | Entity] = (),
+        today: date | str | None = None,
         traces: list[PhaseTrace] | None = None,
         with_sentences: bool = False,
     ) -> Analysis:
@@ -118,6 +146,7 @@ class Engine:
             raise TypeError(f"the text must be a str, not {type(text).__name__}")
         matcher = self.matcher
         document = matcher.read(text, with_sentences or self.model is not None)
+        document.today = self.source.today if today is None else _iso_day(today)
         if pos is not None:
             tags: list[str | None] = [None] * len(document.forms)
             for start, end, tag in _spans(pos, text, "pos"):

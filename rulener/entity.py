@@ -11,6 +11,8 @@ class Evidence(Protocol):
     def parts_of(self, entity: "Entity") -> dict[str, str]: ...
     def entries_of(self, entity: "Entity") -> list[dict[str, Any]]: ...
     def antecedent_of(self, entity: "Entity") -> "Entity | None": ...
+    def values_of(self, entity: "Entity") -> dict[str, Any]: ...
+    def children_of(self, entity: "Entity") -> list["Entity"]: ...
 
 
 class Details(NamedTuple):
@@ -19,6 +21,8 @@ class Details(NamedTuple):
     parts: Mapping[str, str] = {}
     entries: Sequence[Mapping[str, Any]] = ()
     antecedent: "Entity | None" = None
+    values: Mapping[str, Any] = {}
+    children: Sequence["Entity"] = ()
 
     def parts_of(self, entity: "Entity") -> dict[str, str]:
         return dict(self.parts)
@@ -28,6 +32,12 @@ class Details(NamedTuple):
 
     def antecedent_of(self, entity: "Entity") -> "Entity | None":
         return self.antecedent
+
+    def values_of(self, entity: "Entity") -> dict[str, Any]:
+        return dict(self.values)
+
+    def children_of(self, entity: "Entity") -> list["Entity"]:
+        return list(self.children)
 
 
 _NO_DETAILS = Details()
@@ -41,7 +51,7 @@ class Entity:
     Only those that a model found or confirmed have a `confidence`.
     """
 
-    __slots__ = ("_context", "_evidence", "confidence", "end", "label", "rule", "start", "text")
+    __slots__ = ("_context", "_evidence", "_values", "confidence", "end", "label", "rule", "start", "text")
 
     def __init__(
         self,
@@ -62,6 +72,7 @@ class Entity:
         self.confidence = confidence
         self._evidence = evidence
         self._context = context
+        self._values: dict[str, Any] | None = None
 
     @property
     def parts(self) -> dict[str, str]:
@@ -78,6 +89,18 @@ class Entity:
         """For a match of a `seen` list, the leftmost entity that it came from."""
         return self._evidence.antecedent_of(self)
 
+    @property
+    def values(self) -> dict[str, Any]:
+        """What the rules worked out, by name. Numbers are `int` or `Decimal`."""
+        if self._values is None:
+            self._values = self._evidence.values_of(self)
+        return self._values
+
+    @property
+    def children(self) -> list["Entity"]:
+        """The shorter entities that this one took in with `<LABEL>`, by position."""
+        return self._evidence.children_of(self)
+
     def to_dict(self) -> dict[str, Any]:
         """The entity as plain data, without the details that it does not have."""
         plain = {"start": self.start, "end": self.end, "label": self.label, "text": self.text, "rule": self.rule}
@@ -88,8 +111,15 @@ class Entity:
         if entries := self.entries:
             plain["entries"] = entries
         if first := self.antecedent:
-            plain["antecedent"] = {"start": first.start, "end": first.end, "label": first.label, "text": first.text}
+            plain["antecedent"] = first._reference()
+        if values := self.values:
+            plain["values"] = dict(values)
+        if children := self.children:
+            plain["children"] = [child.to_dict() for child in children]
         return plain
+
+    def _reference(self) -> dict[str, Any]:
+        return {"start": self.start, "end": self.end, "label": self.label, "text": self.text}
 
     def _key(self) -> tuple[int, int, str, str, str]:
         return self.start, self.end, self.label, self.text, self.rule
@@ -105,7 +135,9 @@ class Entity:
 
     def __repr__(self) -> str:
         confidence = "" if self.confidence is None else f", confidence={self.confidence:.2f}"
-        return f"Entity({self.text!r}, {self.label!r}, {self.start}, {self.end}, rule={self.rule!r}{confidence})"
+        values = f", values={self.values!r}" if self.values else ""
+        span = f"{self.text!r}, {self.label!r}, {self.start}, {self.end}"
+        return f"{type(self).__name__}({span}, rule={self.rule!r}{confidence}{values})"
 
     def _repr_html_(self) -> str:
         from rulener.highlight import block, marked_entity
@@ -113,18 +145,43 @@ class Entity:
         return block(marked_entity(self))
 
     def _details(self) -> Details:
-        evidence = self._evidence
-        return evidence if type(evidence) is Details else Details(self.parts, self.entries, self.antecedent)
+        if type(self._evidence) is Details and self._values is None:
+            return self._evidence
+        return Details(self.parts, self.entries, self.antecedent, self.values, self.children)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Entity, (self.text, self.label, self.start, self.end, self.rule, self.confidence, self._details())
 
 
+class Fact(Entity):
+    """What a rule that ends in `-> LABEL` found. It replaces no entity, and may overlap anything."""
+
+    __slots__ = ("arguments",)
+    arguments: dict[str, Entity]
+    """The entity of each part that is exactly one."""
+
+    def to_dict(self) -> dict[str, Any]:
+        plain = super().to_dict()
+        plain.pop("children", None)
+        if self.arguments:
+            plain["arguments"] = {name: entity._reference() for name, entity in self.arguments.items()}
+        return plain
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Fact, super().__reduce__()[1], (None, {"arguments": self.arguments})
+
+
 class Entities(list[Entity]):
     """The list that `Engine.tag` returns. A notebook shows it as its text, highlighted."""
 
-    __slots__ = ("_text",)
+    __slots__ = ("_facts", "_text")
+    _facts: list[Fact]
     _text: str
+
+    @property
+    def facts(self) -> list[Fact]:
+        """The document's facts, by start and then end."""
+        return getattr(self, "_facts", [])
 
     def _repr_html_(self) -> str | None:
         from rulener.highlight import marked_text
@@ -134,4 +191,5 @@ class Entities(list[Entity]):
         return marked_text(text, self) if text and is_of_text else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return list, (list(self),)  # stored results must not carry the whole document along unseen
+        # Stored results must not carry the whole document along unseen.
+        return Entities, (list(self),), (None, {"_facts": self.facts})

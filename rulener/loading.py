@@ -1,7 +1,7 @@
 """Making an engine from a pack, a file or a string."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,8 @@ from rulener.language import limits
 from rulener.language.files import PACKS_FOLDER, Files, pack_names
 from rulener.language.mistakes import unknown
 from rulener.language.resolve import Source
+from rulener.language.ruleset import Functions
+from rulener.language.syntax import quote
 
 if TYPE_CHECKING:
     from rulener.learn.model import Model
@@ -19,8 +21,24 @@ PathLike = str | os.PathLike[str]
 Lists = Mapping[str, Iterable[str | Mapping[str, Any]]]
 
 
-def source_of(rules: PathLike) -> Source:
-    """The source behind the name of a pack (`nl`, `nl.products`) or the path of a rule file."""
+def source_of(rules: PathLike | Sequence[PathLike]) -> Source:
+    """The source behind the name of a pack (`nl`, `nl.products`), the path of a rule file, or several of those."""
+    if isinstance(rules, str | os.PathLike):
+        return _one_source(rules)
+    sources = list(map(_one_source, rules))
+    if not sources:
+        raise RulenerError("name at least one pack or rule file")
+    if len(sources) == 1:
+        return sources[0]
+    # A pack's source is already an import, and has read no file.
+    imports = [f"import {quote(one.file)}" if one.files.texts else one.text for one in sources]
+    files = Files({path: text for one in sources for path, text in one.files.texts.items()})
+    return Source(
+        "\n".join(imports), f"<{', '.join(os.path.basename(one.file) for one in sources)}>", os.getcwd(), files=files
+    )
+
+
+def _one_source(rules: PathLike) -> Source:
     name = os.fspath(rules)
     pack, _, extra = name.partition(".")
     if (
@@ -38,19 +56,20 @@ def source_of(rules: PathLike) -> Source:
 
 
 def load(
-    rules: PathLike,
+    rules: PathLike | Sequence[PathLike],
     *,
     lists: Lists | None = None,
+    functions: Functions | None = None,
     hard_lines: bool = False,
     given_labels: Iterable[str] = (),
     model: "PathLike | Model | None" = None,
     threshold: float | None = None,
 ) -> Engine:
-    """An engine for a shipped pack (`"nl"`) or the rule file at a path.
+    """An engine for a shipped pack (`"nl"`) or the rule file at a path, or a list of those in order.
 
     `model` is a file from `rulener train`; its entities need a confidence of at least `threshold`.
     """
-    return engine_for(_supplied(source_of(rules), lists, given_labels), hard_lines, model, threshold)
+    return engine_for(_supplied(source_of(rules), lists, functions, given_labels), hard_lines, model, threshold)
 
 
 def compile(
@@ -58,6 +77,7 @@ def compile(
     base: PathLike = ".",
     *,
     lists: Lists | None = None,
+    functions: Functions | None = None,
     hard_lines: bool = False,
     given_labels: Iterable[str] = (),
     model: "PathLike | Model | None" = None,
@@ -66,7 +86,7 @@ def compile(
     """An engine for the rules in a string. Files that they name are relative to `base`."""
     if not isinstance(source, str):
         raise TypeError(f"compile takes rules as a str, not {type(source).__name__}; for a file, use rulener.load")
-    supplied = _supplied(Source(source, folder=os.path.abspath(base)), lists, given_labels)
+    supplied = _supplied(Source(source, folder=os.path.abspath(base)), lists, functions, given_labels)
     return engine_for(supplied, hard_lines, model, threshold)
 
 
@@ -89,7 +109,11 @@ def engine_for(
     return engine
 
 
-def _supplied(source: Source, lists: Lists | None, given_labels: Iterable[str]) -> Source:
+def _supplied(source: Source, lists: Lists | None, functions: Functions | None, given_labels: Iterable[str]) -> Source:
+    source.functions = dict(functions or {})
+    for name, function in source.functions.items():
+        if not callable(function):
+            raise TypeError(f"functions[{name!r}] must be a function, not {type(function).__name__}")
     for name, entries in (lists or {}).items():
         if isinstance(entries, str | bytes | os.PathLike):
             raise TypeError(f"lists[{name!r}] must be an iterable of entries, not one {type(entries).__name__}")

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,19 @@ from tests.marking import MARK, marked
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted(Path(__file__).with_name("conformance").glob("*.toml"))
-    for case in tomllib.loads(path.read_text("utf-8"))["case"]
+    for case in tomllib.loads(path.read_text("utf-8"), parse_float=Decimal)["case"]
 ]
+FIELDS = {
+    "parts": lambda found: [entity.parts for entity in found],
+    "entries": lambda found: [entity.entries for entity in found],
+    "values": lambda found: [entity.values for entity in found],
+    "children": lambda found: [[f"{child.text}/{child.label}" for child in entity.children] for entity in found],
+    "canonical": lambda found: [entity.canonical.text for entity in found],
+    "facts": lambda found: [
+        {"label": fact.label, "text": fact.text, **{name: e.text for name, e in fact.arguments.items()}, **fact.values}
+        for fact in found.facts
+    ],
+}
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -31,9 +43,7 @@ def test_case(case, tmp_path):
     engine = rulener.compile(case["rules"], base=tmp_path, hard_lines=case.get("hard_lines", False))
     for number, want in enumerate(case["texts"]):
         text = MARK.sub(r"\1", want)
-        entities = engine.tag(text)
+        entities = engine.tag(text, today=case.get("today"))
         assert marked(text, entities) == want
-        if number == 0 and "parts" in case:
-            assert [entity.parts for entity in entities] == case["parts"]
-        if number == 0 and "entries" in case:
-            assert [entity.entries for entity in entities] == case["entries"]
+        for field in FIELDS.keys() & case.keys() if number == 0 else ():
+            assert FIELDS[field](entities) == case[field]

@@ -17,7 +17,7 @@ def run(
     strict: Annotated[bool, typer.Option("--strict", help="Also fail if there is a warning.")] = False,
 ) -> None:
     """Report every mistake in a rule set, and what looks like one."""
-    source = rules.source(rules.name(name), lists_are_optional=True)
+    source = rules.source(rules.names(name), lists_are_optional=True)
     resolved = resolve(source)
     warnings = find_warnings(resolved, source)
     for error in resolved.errors:

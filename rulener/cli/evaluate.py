@@ -82,7 +82,7 @@ def _point_out_labels(labels: LabelMap, evaluation: Evaluation) -> None:
 
 
 def _old_engine(rules: RuleOptions, name: str) -> Engine:
-    source = rules.source(name)
+    source = rules.source([name])
     if source.lists:  # Older rules may not know a list that the new ones are given.
         wanted = given_lists(source)
         source.lists = {name: entries for name, entries in source.lists.items() if name in wanted}

@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, is_dataclass
+from datetime import datetime
 from functools import partial
 from typing import Annotated, Any
 
@@ -45,7 +46,7 @@ GivenLabels = Annotated[
 class RuleOptions:
     rules: Annotated[
         list[str] | None,
-        typer.Option("--rules", "-r", metavar="RULES", help="A .rules file, or a shipped pack such as nl."),
+        typer.Option("--rules", "-r", metavar="RULES", help="A .rules file, or a shipped pack such as nl. Repeatable."),
     ] = None
     hard_lines: Annotated[bool, typer.Option("--hard-lines", help="Every line break ends a sentence.")] = False
     lists: Annotated[
@@ -61,22 +62,28 @@ class RuleOptions:
         float | None,
         typer.Option(metavar="0..1", help="The confidence that a model's entity needs.  [default: 0.4]"),
     ] = None
+    today: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day that `today` stands for in the rules."),
+    ] = None
 
-    def name(self, argument: str | None = None) -> str:
-        """The one rule set that was named, with -r or as an argument."""
+    def name(self) -> str:
+        return ", ".join(self.names())
+
+    def names(self, argument: str | None = None) -> list[str]:
+        """The rule sets that were named, with -r or as an argument."""
         names = [*(self.rules or []), *filter(None, [argument])]
         if not names and self.model:
-            return self.model
+            return [self.model]
         if not names:
             raise RulenerError("name the rules to use: -r FILE.rules, or a shipped pack such as -r nl")
-        if len(names) > 1:
-            raise RulenerError("give one rule set; to combine several, `import` them in one .rules file")
-        return names[0]
+        return names
 
-    def source(self, name: str | None = None, *, lists_are_optional: bool = False) -> Source:
+    def source(self, names: list[str] | None = None, *, lists_are_optional: bool = False) -> Source:
         """The rules of -r, or other rules, with the lists of --list. An optional list that is not given is empty."""
-        name = name or self.name()
-        source = Source("") if name == self.model and not self.rules else source_of(name)
+        names = names or self.names()
+        source = Source("") if names == [self.model] and not self.rules else source_of(names)
+        source.today = self.today.date().isoformat() if self.today else None
         lists = {name: _entries(file) for name, file in self.list_files.items()}
         if lists_are_optional and lists:
             lists = {name: [] for name in given_lists(source)} | lists

@@ -16,7 +16,7 @@ def run(
     strict: Annotated[bool, typer.Option("--strict", help="Also fail if no example exercises some rule.")] = False,
 ) -> None:
     """Run the examples in a rule set."""
-    results = run_examples(rules.load(rules.source(rules.name(name), lists_are_optional=True)))
+    results = run_examples(rules.load(rules.source(rules.names(name), lists_are_optional=True)))
     for outcome in results.failures:
         print(paint(f"{address(outcome.example.place)}: the example fails", bold=True))
         print(paint(_on_one_line(f"  - {outcome.example.marked}"), "red"))

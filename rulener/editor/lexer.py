@@ -20,7 +20,10 @@ _LIST_WORDS = [
     "suffixes",
     "prefixes",
     "any",
+    "pieces",
 ]
+_NEXT_STATEMENT = words(KEYWORDS, prefix="(?=", suffix=r"\b)")
+_STRING = r'"(?:\\.|[^"\\\n])*(?:"(?:i\b)?)?'
 
 
 class RulenerLexer(RegexLexer):
@@ -31,6 +34,10 @@ class RulenerLexer(RegexLexer):
     tokens = {  # noqa: RUF012
         "root": [
             (rf"(list)(\s+)({_NAME})", bygroups(Keyword, Whitespace, Name.Variable), "list"),
+            (
+                rf"(import)(\s+)({_NAME})(\s+)(without)\b",
+                bygroups(Keyword, Whitespace, Name.Namespace, Whitespace, Keyword),
+            ),
             (rf"(import|phase)(\s+)({_NAME})", bygroups(Keyword, Whitespace, Name.Namespace)),
             (r"(rule)(\s+)(\w+)(\s+)(priority)\b", bygroups(Keyword, Whitespace, Name.Function, Whitespace, Keyword)),
             (r"(rule|veto|let)(\s+)(\w+)", bygroups(Keyword, Whitespace, Name.Function)),
@@ -39,7 +46,7 @@ class RulenerLexer(RegexLexer):
             include("pattern"),
         ],
         "list": [
-            (words(KEYWORDS, prefix="(?=", suffix=r"\b)"), Text, "#pop"),
+            (_NEXT_STATEMENT, Text, "#pop"),
             (words(_LIST_WORDS, suffix=r"\b"), Keyword.Pseudo),
             include("pattern"),
         ],
@@ -49,19 +56,41 @@ class RulenerLexer(RegexLexer):
             (r"\[", String.Interpol),
             (r'\\.|[^"\\\[\]\n]+|.', String),
         ],
-        "pattern": [
+        "clauses": [
+            (_NEXT_STATEMENT, Text, "#pop"),
+            (r"\(", Punctuation, "#push"),
+            (r"\)", Punctuation, "#pop"),
             (r"\s+", Whitespace),
             (r"#.*", Comment.Single),
-            (r'"(?:\\.|[^"\\\n])*(?:"(?:i\b)?)?', String),
+            (_STRING, String),
+            (r"\d*\.?\d+\b", Number),
+            (r"\.\w*|\w+(?=\s*=(?!=))", Name.Attribute),
+            (r"(?:if|and|or|not)\b", Keyword),
+            (r"(?:text|today|true|false)\b", Name.Constant),
+            (r"\w+(?=\s*\()", Name.Function),
+            (r"\w+", Name),
+            (r"[-+*/]|[=!<>]=?", Operator),
+            (r",", Punctuation),
+        ],
+        "pattern": [
+            (r";", Punctuation, "clauses"),
+            (
+                r"(->)(\s*)(\w+)(\s*)(\()",
+                bygroups(Operator, Whitespace, Name.Class, Whitespace, Punctuation),
+                "clauses",
+            ),
+            (r"\s+", Whitespace),
+            (r"#.*", Comment.Single),
+            (_STRING, String),
             (r"/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n])++/[a-z]*", String.Regex),
             (rf"@{_NAME}", Name.Variable),
             (r"(pos)(\s*)(=)(\s*)(\w*)", bygroups(Name.Builtin, Whitespace, Operator, Whitespace, Name.Constant)),
-            (words(SHAPES, suffix=r"\b"), Name.Builtin),
+            (words([*SHAPES, "LineStart", "LineEnd"], suffix=r"\b"), Name.Builtin),
             (r"(?:[A-Z][A-Z0-9_]*|_)\b", Name.Class),
             (r"[-+]?\d+\b", Number.Integer),
             (r"\w+(?=\s*:)", Name.Attribute),
             (_NAME, Name),
-            (r"\(\?<?[=!]|\.\.\.|[-+]?=|[?*+|&!^$~]", Operator),
+            (r"\(\?<?[=!]|\.\.\.|->|[-+]?=|[?*+|&!^$~]", Operator),
             (r"[][(){}<>,:.]", Punctuation),
         ],
     }

@@ -91,6 +91,7 @@ class Lists:
                 raise RuleError(f"the lists hold more than {limits.LIST_ENTRIES:,} entries in all", step.place)
             target.names += source.names
             target.columns += source.columns
+            target.is_given |= source.is_given
             target.memories = list(dict.fromkeys(target.memories + source.memories))
             target.files = list(dict.fromkeys(target.files + source.files))
         elif source.memories:
@@ -138,6 +139,7 @@ class Lists:
 
     def _read_given(self, found: NameList) -> None:
         self.wanted_from_caller.add(found.name)
+        found.is_given = True
         if self.given is None:
             return
         if found.name not in self.given:

@@ -27,6 +27,9 @@ _TERMINALS = {
     "VBAR": "'|'",
     "AMPERSAND": "'&'",
     "DOT": "'.'",
+    "CLAUSES": "';'",
+    "FACT_CLAUSES": "'('",
+    "_ARROW": "'->'",
     "$END": "the next statement",
     "<END-OF-FILE>": "the next statement",
 }
@@ -38,6 +41,16 @@ _ADVICE = (
     (r"[?*+]", "a repeat follows one item, once; for the fewest tokens write `...`"),
     (r"\{", "a repeat is written {2}, {1,3} or {2,}, after one item"),
     (r"<", "an entity is written <LABEL>, in capitals, or <_>"),
+    (r";", "values and conditions go at the end of a label, as in DOSE(n:Number; amount = number(n))"),
+    (r"->", "`-> LABEL` goes once, at the end of a rule"),
+)
+_CLAUSE_ADVICE = (
+    (r'"(?!(?:\\.|[^"\\\n])*+")', _ADVICE[0][1]),
+    _ADVICE[1],
+    (r"(True|False)\b", "true and false are written in small letters"),
+    (r"[A-Z]", "names are in lower_case, and text goes in double quotes"),
+    (r"&|\||!(?!=)", "conditions are joined with `and`, `or` and `not`"),
+    (r";", "values and conditions have commas between them"),
 )
 
 
@@ -97,6 +110,24 @@ def syntax_mistake(before: str, rest: str, expected: set[str], bracket: tuple[st
     nearest = get_close_matches(word[0].lower(), words, n=1, cutoff=0.75)
     hint = f"; did you mean '{nearest[0]}'?" if nearest else ""
     return f"unexpected {(closed_literal or word)[0][:40]!r}: expected {_listed(expected)}{hint}"
+
+
+def clause_mistake(rest: str, expected: set[str]) -> str:
+    """Why values and conditions cannot go on with `rest`."""
+    if advice := next((advice for start, advice in _CLAUSE_ADVICE if re.match(start, rest)), None):
+        return advice
+    if "IF" in expected or expected == {"EQUAL"}:
+        wanted = "a value, as in `unit = lower(u)`, or a condition, as in `if length(text) > 3`"
+    elif "NUMBER" in expected:
+        wanted = "a number, a string, a part's name or a function"
+    elif "COLUMN" in expected:
+        wanted = "the name of a column or a value"
+    elif rest.startswith("="):
+        return "'==' compares, and a comma goes before the next value"
+    else:
+        wanted = "an operator, ',' or ')'"
+    word = re.match(r"\w+|\S", rest)
+    return f"unexpected {word[0][:40] if word else ')'!r}: expected {wanted}"
 
 
 def _listed(expected: set[str]) -> str:

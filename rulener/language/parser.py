@@ -11,9 +11,10 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from rulener.errors import Place, RuleError
 from rulener.language import limits, syntax
+from rulener.language.clause_parser import ClauseParser
 from rulener.language.mistakes import KEYWORDS, misspelt_keyword, syntax_mistake
+from rulener.language.syntax import unquote
 
-_ESCAPE = re.compile(r'\\(["\\n])')
 _HEAD = re.compile(r"(\w+)\s+([\w.]+)")
 _NAMED_TESTS = {"SHAPE": syntax.Shape, "NAME": syntax.MacroRef, "ANCHOR": syntax.Anchor}
 _GROUPS = {"choice": syntax.Choice, "either": syntax.Choice, "sequence": syntax.Sequence, "both": syntax.Both}
@@ -26,20 +27,44 @@ def _grammar() -> Lark:
 
 
 @cache
-def _landmarks() -> re.Pattern[str]:
-    """Finds keywords and brackets, stepping over strings, expressions and comments."""
-    literals = (_grammar().get_terminal(name).pattern.to_regexp() for name in ("STRING", "EXPRESSION"))
+def _landmarks(in_clauses: bool = False) -> re.Pattern[str]:
+    """Finds keywords, brackets and the start of clauses, stepping over strings, regular expressions and comments."""
+    string, regex = (_grammar().get_terminal(name).pattern.to_regexp() for name in ("STRING", "EXPRESSION"))
     keyword = rf"(?<![\w@.])(?P<keyword>{'|'.join(KEYWORDS)})\b"
-    return re.compile("|".join([*literals, r'#.*|["/].*', keyword, r"(?P<bracket>[][()])"]))
+    if in_clauses:  # There, a slash divides, and a value may be called `phase`.
+        return re.compile("|".join([string, r'#.*|".*', rf"{keyword}(?!\s*=)", r"(?P<bracket>[()])"]))
+    clauses = r"(?P<clauses>;|->(?:\s|#.*+)*+\w++(?:\s|#.*+)*+(?=\())"
+    return re.compile("|".join([string, regex, r'#.*|["/].*', keyword, r"(?P<bracket>[][()])", clauses]))
+
+
+def clause_spans(source: str) -> dict[int, int]:
+    """Where each run of values and conditions starts, and where it ends: at its `)`, if it has one."""
+    spans: dict[int, int] = {}
+    position = 0 if ";" in source or "->" in source else len(source)
+    while found := _landmarks().search(source, position):
+        position = found.end()
+        if found["clauses"]:
+            start, position, depth = position + (found[0] != ";"), len(source), 1
+            for inner in _landmarks(in_clauses=True).finditer(source, start):
+                depth += {"(": 1, ")": -1}.get(inner["bracket"], 0)
+                if inner["keyword"] or not depth:
+                    position = inner.start()
+                    break
+            spans[start] = position
+    return spans
+
+
+def _blanked(source: str, spans: dict[int, int]) -> str:
+    pieces, position = [], 0
+    for start, end in spans.items():
+        pieces += [source[position:start], re.sub(r"\S", " ", source[start:end])]
+        position = end
+    return "".join([*pieces, source[position:]])
 
 
 def parse(source: str, file: str) -> tuple[list[syntax.Node], list[RuleError]]:
     """The statements, and an error for each that does not parse."""
     return _Parser(source, file).statements()
-
-
-def _unquote(string: str) -> str:
-    return _ESCAPE.sub(lambda escape: "\n" if escape[1] == "n" else escape[1], string[1 : string.rindex('"')])
 
 
 class _Parser:
@@ -49,12 +74,14 @@ class _Parser:
         self.lines = self.source.split("\n")
         self.line_starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
         self.offset = 0
+        self.clause_spans = clause_spans(self.source)
 
     def statements(self) -> tuple[list[syntax.Node], list[RuleError]]:
         statements, errors = [], []
-        starts = [found.start() for found in _landmarks().finditer(self.source) if found["keyword"]]
+        source = _blanked(self.source, self.clause_spans)
+        starts = [found.start() for found in _landmarks().finditer(source) if found["keyword"]]
         for start, end in pairwise([0, *starts, len(self.source)]):
-            self.offset, text = start, self.source[start:end]
+            self.offset, text = start, source[start:end]
             if self.offset == 0 and all(line.lstrip()[:1] in ("", "#") for line in text.split("\n")):
                 continue
             try:
@@ -113,9 +140,9 @@ class _Parser:
         place, name = self.place(first), str(first)
         match tree.data, rest:
             case "import_file", _:
-                return syntax.ImportFile(place, _unquote(first))
+                return syntax.ImportFile(place, unquote(first))
             case "import_pack", _:
-                return syntax.ImportPack(place, name)
+                return syntax.ImportPack(place, name, tuple(syntax.Named(self.place(one), str(one)) for one in rest))
             case "list", [operator, sources, *options]:
                 entries = tuple(map(self.source_of_entries, sources.children))
                 return syntax.ListStatement(place, name, str(operator), entries, tuple(map(self.option, options)))
@@ -125,20 +152,31 @@ class _Parser:
                 return syntax.Abbreviations(place, name[1:])
             case "phase", _:
                 return syntax.PhaseStatement(place, name)
-            case "rule", [priority, pattern]:
-                return syntax.RuleStatement(place, name, self.pattern(pattern), int(priority or 0), is_veto=False)
+            case "rule", [priority, pattern, fact]:
+                body = self.pattern(pattern)
+                if fact:
+                    label, opener = fact.children
+                    body = syntax.FactLabel(self.place(label), body, str(label), self.clauses(opener))
+                return syntax.RuleStatement(place, name, body, int(priority or 0), is_veto=False)
             case "veto", [pattern]:
                 return syntax.RuleStatement(place, name, self.pattern(pattern), 0, is_veto=True)
-        return syntax.ExampleStatement(place, _unquote(first))
+        return syntax.ExampleStatement(place, unquote(first))
+
+    def clauses(self, opener: Token | None) -> tuple[syntax.Clause, ...]:
+        if opener is None:
+            return ()
+        start = self.offset + (opener.end_pos or 0)
+        text = self.source[start : self.clause_spans.get(start, start)]
+        return ClauseParser(text, lambda at, length: self.place_at(start + at, length)).clauses()
 
     def source_of_entries(self, tree: Any) -> syntax.Node:
         first, *rest = tree.children
         place = self.place(first)
         match tree.data, rest:
             case "inline", _:
-                return syntax.Inline(place, tuple(map(_unquote, rest)))
+                return syntax.Inline(place, tuple(map(unquote, rest)))
             case "file", [column]:
-                return syntax.File(place, _unquote(first), column and _unquote(column))
+                return syntax.File(place, unquote(first), column and unquote(column))
             case "other_list", _:
                 return syntax.ListRef(place, first[1:])
             case "seen", [label, part, partial]:
@@ -160,14 +198,14 @@ class _Parser:
             items = tuple([self.pattern(child, depth + 1) for child in tree.children])
             return _GROUPS[tree.data](items[0].place, items)
         head, tail = tree.children[0], tree.children[-1]
-        body = self.pattern(head if tree.data == "repeat" else tail, depth + 1)
+        body = self.pattern(head if tree.data == "repeat" else tree.children[:2][-1], depth + 1)
         match tree.data:
             case "repeat":
                 return syntax.Repeat(body.place, body, *self.bounds(tail))
             case "part":
                 return syntax.Part(self.place(head), body, str(head))
             case "label":
-                return syntax.Label(self.place(head), body, str(head))
+                return syntax.Label(self.place(head), body, str(head), self.clauses(tail))
             case "look":
                 return syntax.Look(self.place(head), body, "<" in head, "!" in head)
             case "one_token":
@@ -190,7 +228,7 @@ class _Parser:
         place = self.place(token)
         match token.type:
             case "TEXT":
-                return syntax.Text(place, _unquote(token), token.endswith("i"))
+                return syntax.Text(place, unquote(token), token.endswith("i"))
             case "EXPRESSION":
                 source, _, flags = token[1:].rpartition("/")
                 if flags.strip("it"):

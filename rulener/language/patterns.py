@@ -1,12 +1,15 @@
 """Resolving the names in patterns, expanding macros, and checking what may stand where."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from rulener.errors import RuleError
 from rulener.language import limits, regexes, syntax
+from rulener.language.expressions import ProgramBuilder, ProgramLabel
 from rulener.language.imports import Scope
 from rulener.language.mistakes import meant_as_something_else, unknown
 from rulener.language.names import Names, Reported
+from rulener.language.ruleset import Functions, NameList
 from rulener.text.forms import spaced
 from rulener.text.tokens import SHAPES
 
@@ -27,6 +30,9 @@ class Resolved:
     parts: frozenset[str] = frozenset()
     supplies: frozenset[tuple[str, str | None]] = frozenset()
     needs: frozenset[syntax.Named] = frozenset()
+    needs_of_parts: frozenset[tuple[str, syntax.Named]] = frozenset()
+    has_clauses: bool = False
+    has_conditions: bool = False
 
 
 def _combined(pattern: syntax.Node, inner: list[Resolved]) -> Resolved:
@@ -37,6 +43,10 @@ def _combined(pattern: syntax.Node, inner: list[Resolved]) -> Resolved:
         whole.steps += item.steps
         whole.depth = max(whole.depth, item.depth + 1)
         whole.is_one_token &= item.is_one_token
+        whole.has_clauses |= item.has_clauses
+        whole.has_conditions |= item.has_conditions
+        if item.needs_of_parts:
+            whole.needs_of_parts |= item.needs_of_parts
         whole.label, whole.part, whole.gap = whole.label or item.label, whole.part or item.part, whole.gap or item.gap
     whole.parts = frozenset().union(*(item.parts for item in inner))
     whole.supplies = frozenset().union(*(item.supplies for item in inner))
@@ -45,8 +55,8 @@ def _combined(pattern: syntax.Node, inner: list[Resolved]) -> Resolved:
 
 
 class Patterns:
-    def __init__(self, names: Names) -> None:
-        self.names = names
+    def __init__(self, names: Names, lists: Mapping[str, NameList], functions: Functions) -> None:
+        self.names, self.lists, self.functions = names, lists, functions
         self.macros: dict[str, Resolved | None] = {}
         self.errors: list[RuleError] = []
         self._open: list[str] = []
@@ -90,7 +100,28 @@ class Patterns:
             raise Reported
         if isinstance(node, syntax.Group):
             return _combined(type(node)(node.place, tuple(item.pattern for item in inner)), inner)
-        return self._wrapped(node, _combined(replace(node, body=inner[0].pattern), inner))
+        whole = self._wrapped(node, _combined(replace(node, body=inner[0].pattern), inner))
+        if isinstance(node, syntax.Label) and node.clauses:
+            self._add_program(node, inner[0].pattern, whole, scope)
+        return whole
+
+    def _add_program(self, node: syntax.Label, body: syntax.Node, whole: Resolved, scope: Scope) -> None:
+        parts = {part: self._columns(part, whole) for part in whole.parts}
+        builder = ProgramBuilder(parts, {} if scope.pack else self.functions)
+        program = builder.build(node.clauses)
+        self.errors += builder.errors
+        whole.pattern = ProgramLabel(node.place, body, node.name, node.clauses, program)
+        whole.has_clauses, whole.has_conditions = True, bool(program.conditions)
+
+    def _columns(self, part: str, whole: Resolved) -> Collection[str] | None:
+        """What can follow `part.`, or None if that is not known at load."""
+        columns: set[str] = set()
+        for need in (need for name, need in whole.needs_of_parts if name == part):
+            keys = self.lists[need.name].column_keys if isinstance(need, syntax.ListRef) else None
+            if keys is None:
+                return None
+            columns.update(keys)
+        return sorted(columns)
 
     def _expand(self, node: syntax.MacroRef, scope: Scope, depth: int) -> Resolved:
         if scope.qualify(node.name) not in self.names.defined["macro"]:
@@ -139,6 +170,9 @@ class Patterns:
                 raise RuleError("`...` cannot stand inside a repeat or a look-around", whole.gap.place)
             case syntax.Look() if mark := whole.label or whole.part:
                 raise RuleError("a look-around cannot hold a label or a part", mark.place)
+            case syntax.FactLabel() if whole.label:
+                reason = f"a rule that ends in -> {node.name} has no label in its pattern; name a part, as in who:<PER>"
+                raise RuleError(reason, whole.label.place)
             case syntax.Label() if whole.label:
                 raise RuleError(f"labels cannot nest: this label is inside {node.name}( )", whole.label.place)
             case syntax.Part() if whole.label:
@@ -149,6 +183,7 @@ class Patterns:
                 whole.steps *= node.most or node.least + 1
             case syntax.Part():
                 whole.part, whole.parts = node, whole.parts | {node.name}
+                whole.needs_of_parts |= {(node.name, need) for need in whole.needs}
             case syntax.Label():
                 whole.label, whole.supplies = node, frozenset((node.name, part) for part in (None, *whole.parts))
         return whole

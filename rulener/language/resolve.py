@@ -12,7 +12,7 @@ from rulener.language.lists import GivenLists, Lists
 from rulener.language.mistakes import did_you_mean, unknown
 from rulener.language.names import Names, Reported
 from rulener.language.patterns import Patterns, Resolved
-from rulener.language.ruleset import Example, Macro, Rule, RuleSet
+from rulener.language.ruleset import Example, Functions, Macro, Rule, RuleSet
 
 UNNAMED = "<rules>"
 
@@ -21,7 +21,8 @@ UNNAMED = "<rules>"
 class Source:
     """All that a rule set is made from. Once resolved, `files` holds every file that was read.
 
-    `lists=None` leaves `given` lists empty, for tools that only look at rules.
+    `lists=None` leaves `given` lists empty, for tools that only look at rules. `today` is the day of
+    texts that are tagged without one.
     """
 
     text: str
@@ -30,6 +31,8 @@ class Source:
     lists: GivenLists | None = None
     given_labels: tuple[str, ...] = ()
     files: Files = field(default_factory=Files)
+    functions: Functions = field(default_factory=dict)
+    today: str | None = None
 
 
 def resolve(source: Source) -> RuleSet:
@@ -41,7 +44,7 @@ def resolve(source: Source) -> RuleSet:
     lists = Lists(importer.statements, names, source.files, source.lists)
     rules = RuleSet({phase: [] for phase in importer.phases}, lists.lists, references=names.references)
     rules.given_labels = source.given_labels
-    collector = _Collector(rules, names, importer.is_complete)
+    collector = _Collector(rules, names, source.functions, importer.is_complete)
     for statement in importer.statements:
         try:
             collector.add(statement)
@@ -52,6 +55,7 @@ def resolve(source: Source) -> RuleSet:
     rules.errors += importer.errors + names.errors + lists.errors + collector.patterns.errors
     if collector.has_every_rule:
         rules.errors += collector.unsupplied()
+        rules.errors += _leave_out(rules, [statement.node for statement in importer.statements])
     for name in sorted(set(source.lists or ()) - lists.wanted_from_caller) if not rules.errors else ():
         reason = unknown("`given` list", name, lists.wanted_from_caller)
         rules.errors.append(RuleError(f"entries were passed for an {reason}", Place(source.file, 1, 1)))
@@ -59,6 +63,23 @@ def resolve(source: Source) -> RuleSet:
     distinct = {(files.index(error.file), error.line, error.column, error.reason): error for error in rules.errors}
     rules.errors = [distinct[key] for key in sorted(distinct)]
     return rules
+
+
+def _leave_out(rules: RuleSet, statements: list[syntax.Node]) -> Iterator[RuleError]:
+    """Apply every `without`, and give an error for each name that its pack does not have."""
+    unwanted = set()
+    for node in statements:
+        if isinstance(node, syntax.ImportPack) and node.without:
+            pack = node.name.partition(".")[0]
+            names = [*rules.phases, *(rule.name for phase in rules.phases.values() for rule in phase)]
+            known = {name.removeprefix(f"{pack}.") for name in names if name.startswith(f"{pack}.")}
+            for one in node.without:
+                unwanted.add(f"{pack}.{(name := one.name.removeprefix(f'{pack}.'))}")
+                if name not in known:
+                    hint = did_you_mean(name, known)
+                    yield RuleError(f"the pack {pack} has no phase or rule called '{one.name}'{hint}", one.place)
+    for phase in rules.phases.values() if unwanted else ():
+        phase[:] = [rule for rule in phase if not rule.pack or unwanted.isdisjoint((rule.name, rule.phase))]
 
 
 def _parts_in_context(node: syntax.Node) -> Iterator[syntax.Part]:
@@ -70,9 +91,9 @@ def _parts_in_context(node: syntax.Node) -> Iterator[syntax.Part]:
 
 
 class _Collector:
-    def __init__(self, rules: RuleSet, names: Names, has_every_rule: bool) -> None:
+    def __init__(self, rules: RuleSet, names: Names, functions: Functions, has_every_rule: bool) -> None:
         self.rules, self.names, self.has_every_rule = rules, names, has_every_rule
-        self.patterns = Patterns(names)
+        self.patterns = Patterns(names, rules.lists, functions)
         self.contents: dict[Rule, Resolved] = {}
         self.steps = 0
 
@@ -117,8 +138,20 @@ class _Collector:
         if within_limit and self.steps > limits.TOTAL_STEPS:
             raise RuleError(f"the rules have more than {limits.TOTAL_STEPS:,} steps in all", node.place)
         name, pack, order = statement.scope.qualify(node.name), statement.scope.pack, len(self.contents)
+        fact = node.pattern.name if isinstance(node.pattern, syntax.FactLabel) else None
         rule = Rule(
-            name, node.place, pack, statement.phase, order, resolved.pattern, labels, node.priority, node.is_veto
+            name,
+            node.place,
+            pack,
+            statement.phase,
+            order,
+            resolved.pattern,
+            frozenset() if fact else labels,
+            node.priority,
+            node.is_veto,
+            fact,
+            resolved.has_clauses,
+            resolved.has_conditions,
         )
         self.rules.phases[rule.phase].append(rule)
         self.contents[rule] = resolved
@@ -130,7 +163,7 @@ class _Collector:
             for rule in rules:
                 for need in self.contents[rule].needs:
                     yield from self._unmet(need, rule, supplied)
-            supplied.update(*(self.contents[rule].supplies for rule in rules if not rule.is_veto))
+            supplied.update(*(self.contents[rule].supplies for rule in rules if not (rule.is_veto or rule.fact)))
 
     def _unmet(self, need: syntax.Named, rule: Rule, supplied: set[tuple[str, str | None]]) -> Iterator[RuleError]:
         sources = [syntax.Seen(need.place, need.name, None, partial=False)]

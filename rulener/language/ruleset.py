@@ -1,6 +1,7 @@
 """A rule set with its imports followed, its lists read and its macros expanded."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, count
@@ -13,6 +14,13 @@ from rulener.text.forms import Fold, folding, spellings
 
 Columns = tuple[Sequence[str], Sequence[Any], int] | None
 """A table's header, an entry's cells, and which of them holds the name."""
+
+Functions = Mapping[str, Callable[..., Any]]
+
+
+def column_key(title: object) -> str:
+    """A column as an expression names it: `unit_price` for `Unit price`."""
+    return "_".join(re.findall(r"\w+", str(title).lower()))
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,7 @@ class NameList:
     columns: list[Columns] = field(default_factory=list)
     memories: list[Memory] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
+    is_given: bool = False
 
     def spellings(self) -> list[str]:
         return spellings(self.names, self.options.fold)
@@ -69,6 +78,19 @@ class NameList:
         """Where in `names` a spelling stands."""
         last, earlier = self._positions
         return [*earlier.get(spelling, ()), last[spelling]]
+
+    @cached_property
+    def column_keys(self) -> dict[str, str] | None:
+        """Each column as an expression names it, with its title. None if other entries could bring others."""
+        if self.is_given or not (self.names or self.memories):
+            return None
+        headers = {id(columns[0]): columns[0] for columns in self.columns if columns}.values()
+        return {"name": "name"} | {column_key(title): title for header in headers for title in header if title}
+
+    def cells(self, position: int) -> dict[str, Any]:
+        """An entry's columns as expressions name them."""
+        header, cells, _ = self.columns[position] or ((), (), 0)
+        return {"name": self.names[position]} | dict(zip(map(column_key, header), cells, strict=False))
 
     def row(self, position: int) -> dict[str, Any]:
         row: dict[str, Any] = {"list": self.name, "name": self.names[position]}
@@ -102,6 +124,9 @@ class Rule:
     labels: frozenset[str]
     priority: int = 0
     is_veto: bool = False
+    fact: str | None = None  # the label of the facts that it makes; it then has no `labels`
+    has_clauses: bool = False
+    has_conditions: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """The syntax tree. Two patterns are equal when they say the same, wherever they stand."""
 
+import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from rulener.errors import Place
 
 ANY_LABEL = "_"
+_ESCAPE = re.compile(r'\\(["\\n])')
 
 
 @dataclass(frozen=True)
@@ -95,8 +98,50 @@ class Repeat(Wrapper):
 
 
 @dataclass(frozen=True)
+class Constant(Node):
+    value: str | Decimal
+
+
+class Variable(Named):
+    """In an expression: a part, an earlier value, `text`, `today`, `true` or `false`."""
+
+
+@dataclass(frozen=True)
+class Field(Named):
+    """`part.name`"""
+
+    part: Variable
+
+
+@dataclass(frozen=True)
+class Call(Group):
+    name: str
+
+
+@dataclass(frozen=True)
+class Operation(Group):
+    """Operands with operators of one precedence between them, or one operand with its operator before it."""
+
+    operators: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Clause(Node):
+    """`name = expression` or, without a name, `if expression`."""
+
+    name: str | None
+    expression: Node
+    written: str = field(compare=False)
+
+
+@dataclass(frozen=True)
 class Label(Wrapper):
     name: str
+    clauses: tuple[Clause, ...] = ()
+
+
+class FactLabel(Label):
+    """`-> LABEL`, as a label around the rule's whole pattern."""
 
 
 @dataclass(frozen=True)
@@ -142,8 +187,11 @@ class ImportFile(Named):
     """`import "file.rules"`"""
 
 
+@dataclass(frozen=True)
 class ImportPack(Named):
-    """`import nl`"""
+    """`import nl without guess`"""
+
+    without: tuple[Named, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -201,3 +249,7 @@ def quote(text: str) -> str:
     """The text as a string of the rule language, on one line."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
     return '"' + escaped.replace("\r\n", "\n").replace("\r", "\n").replace("\n", "\\n") + '"'
+
+
+def unquote(string: str) -> str:
+    return _ESCAPE.sub(lambda escape: "\n" if escape[1] == "n" else escape[1], string[1 : string.rindex('"')])

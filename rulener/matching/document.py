@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 from typing import NamedTuple
 
-from rulener.entity import Entity
+from rulener.entity import Entity, Fact
 from rulener.language.ruleset import Rule
 from rulener.language.syntax import ANY_LABEL
 from rulener.matching.automaton.alphabet import Hit, Symbol
@@ -38,6 +38,7 @@ class Analysis:
         "_form_set",
         "bare",
         "cover",
+        "facts",
         "forms",
         "found",
         "offsets",
@@ -45,6 +46,7 @@ class Analysis:
         "pos",
         "symbols",
         "text",
+        "today",
         "vetoes",
     )
 
@@ -55,6 +57,8 @@ class Analysis:
         self.phrases: list[Hit] = []  # the matches of several tokens
         self.pos: list[str | None] | None = None
         self.found: dict[int, EntitySpan] = {}
+        self.facts: list[Fact] = []
+        self.today: str | None = None
         self.cover = bytearray(len(forms))
         self.vetoes: dict[int, dict[str, tuple[int, Rule]]] = {}
         self._features: list[int] | None = None

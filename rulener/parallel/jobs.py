@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from rulener.entity import Entity
+from rulener.entity import Entities
 from rulener.errors import RulenerError
 from rulener.language.ruleset import RuleSet
 from rulener.matching import Matcher
@@ -15,7 +15,7 @@ class WorkerEngine(Protocol):
     rules: RuleSet
     matcher: Matcher
 
-    def tag(self, text: str) -> list[Entity]: ...
+    def tag(self, text: str, *, today: str | None = None) -> Entities: ...
 
 
 Job = Callable[[Any, Any], Any]

@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rulener.cache import Cache
-from rulener.entity import Details, Entities, Entity
+from rulener.entity import Details, Entities, Entity, Fact
 from rulener.matching import Capture
 from rulener.parallel.jobs import WorkerEngine
 
@@ -23,16 +23,17 @@ class PackedBatch(NamedTuple):
     counts: list[int]
     columns: list[list[Any]]
     evidence: bytes
+    facts: dict[int, list[Fact]]  # by the number of the document
 
 
-def pack(results: Sequence[Sequence[Entity]]) -> PackedBatch:
+def pack(results: Sequence[Entities]) -> PackedBatch:
     entities = list(chain.from_iterable(results))
     plain_captures = Cache(_plain)
     remembered: dict[tuple[Capture, str, int], tuple[None, Details]] = {}
     evidence: list[tuple[Any, Any]] = []
     for entity in entities:
         capture, context = entity._evidence, entity._context
-        if type(capture) is not Capture:
+        if type(capture) is not Capture or capture.program or capture.taken or entity._values:
             evidence.append((None, entity._details()))
         elif plain := plain_captures[capture]:
             evidence.append((plain, context and context[0]))
@@ -40,15 +41,21 @@ def pack(results: Sequence[Sequence[Entity]]) -> PackedBatch:
             if (key := (capture, entity.text, id(context[1]))) not in remembered:
                 remembered[key] = None, entity._details()
             evidence.append(remembered[key])
-    return PackedBatch(
-        list(map(len, results)), [list(map(column, entities)) for column in _COLUMNS], pickle.dumps(evidence)
-    )
+    columns = [list(map(column, entities)) for column in _COLUMNS]
+    facts = {number: result.facts for number, result in enumerate(results) if result.facts}
+    return PackedBatch(list(map(len, results)), columns, pickle.dumps(evidence), facts)
 
 
 def unpack(batch: PackedBatch, engine: WorkerEngine) -> Iterator[Entities]:
     """The entities of each document, made only when asked for: objects that die young cost the collector nothing."""
     entities = map(Entity, *batch.columns, repeat(_PackedEvidence(batch.evidence, engine)), count())
-    return map(Entities, map(islice, repeat(entities), batch.counts))
+    results = map(Entities, map(islice, repeat(entities), batch.counts))
+    return map(_with_facts, results, map(batch.facts.get, count())) if batch.facts else results
+
+
+def _with_facts(result: Entities, facts: list[Fact] | None) -> Entities:
+    result._facts = facts or []
+    return result
 
 
 def _plain(capture: Capture) -> tuple[Any, ...] | None:
@@ -74,6 +81,12 @@ class _PackedEvidence:
     def antecedent_of(self, entity: Entity) -> Entity | None:
         capture, rest = self._evidence[entity._context]
         return None if capture else Details.antecedent_of(rest, entity)
+
+    def values_of(self, entity: Entity) -> dict[str, Any]:
+        return self._twin(entity).values
+
+    def children_of(self, entity: Entity) -> list[Entity]:
+        return self._twin(entity).children
 
     def _twin(self, entity: Entity) -> Entity:
         """The entity as the worker had it."""

@@ -107,7 +107,7 @@ def test_a_given_list_comes_from_a_spreadsheet(cli):
     ("arguments", "message"),
     [
         (["tag"], "name the rules"),
-        ([*TAG, "-r", "other.rules"], "give one rule set"),
+        ([*TAG, "-r", "other.rules"], "cannot find the file 'other.rules'"),
         (["tag", "-r", "gone.rules"], "cannot find the file"),
         ([*TAG, "gone.txt"], "gone.txt: no such file"),
         ([*TAG, "--list", "staff"], "NAME=FILE"),

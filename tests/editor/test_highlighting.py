@@ -37,6 +37,10 @@ def test_every_shipped_rule_file_is_lexed_without_an_error():
         ("list a = given\nrule b: X(case)", ("Name", "case")),
         ("rule b: X(rules)", ("Name", "rules")),
         ('example "[Anna](PER) \\" zingt"', ("Name.Class", "PER")),
+        ("rule a: X(n:Number; a = number(n) / 2 / 3) /b/", ("Literal.Number", "2")),
+        ("rule a: X(n:Number; a = number(n) / 2) /b/", ("Literal.String.Regex", "/b/")),
+        ("rule a: u:@unit -> X(if not u.list)", ("Keyword", "not")),
+        ("rule a: X(Cap; a = (1\nrule b: LineStart X(Cap)", ("Name.Builtin", "LineStart")),
         ('example "unclosed\nrule a: X(Upper)', ("Name.Builtin", "Upper")),
     ],
 )
@@ -53,5 +57,5 @@ def test_both_highlighters_know_every_word_of_the_language():
     assert len(words) > 10
     for word in [*KEYWORDS, *SHAPES, *words]:
         assert re.search(rf"[|(:]{word}[|)]", json.dumps(textmate)), word
-        source = f"rule a {word}" if word == "priority" else f"list a = {word}"
+        source = {"priority": "rule a", "without": "import en"}.get(word, "list a =") + f" {word}"
         assert kinds(source)[-1][0].startswith(("Keyword", "Name.Builtin")), word

@@ -5,6 +5,7 @@ from itertools import product
 from typing import Any
 
 from rulener.entity import Entity
+from rulener.language.expressions import Program
 from rulener.language.limits import MATCH_TOKENS
 from rulener.language.ruleset import Rule
 from rulener.matching.automaton.compiler import CLOSE
@@ -12,7 +13,7 @@ from rulener.matching.features import Features, rank_of
 from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.text.forms import UNSEEN
 
-Events = tuple[tuple[tuple[str, Any], int], ...]
+Events = tuple[tuple[tuple[Any, ...], int], ...]
 """What a way through a rule opened or closed, each with the number of tokens before it."""
 
 
@@ -20,11 +21,31 @@ class Capture:
     """A span that a rule marks, `offset` tokens into its match. Parts and lists count from the span's start.
 
     It is the evidence of its entities, whose context is the offsets of their tokens and what the phase remembered.
+    With a `program` or entities `taken` in, the context also has those entities and the day.
+    A label on an entity that already stands has `brackets`: the node from which its brackets are matched.
     """
 
-    __slots__ = ("_spans", "features", "label", "length", "lists", "offset", "order", "parts", "precedence", "rule")
+    __slots__ = (
+        "_spans",
+        "brackets",
+        "features",
+        "label",
+        "length",
+        "lists",
+        "offset",
+        "order",
+        "parts",
+        "precedence",
+        "program",
+        "rule",
+        "taken",
+    )
 
-    def __init__(self, rule: Rule, label: str, offset: int) -> None:
+    def __init__(
+        self, rule: Rule, label: str, offset: int, program: Program | None = None, brackets: int | None = None
+    ) -> None:
+        self.program, self.brackets = program, brackets
+        self.taken: list[int] = []
         self.rule, self.label, self.offset, self.order = rule, label, offset, rule.order
         self.length = self.precedence = self.features = 0
         self.parts: dict[str, tuple[int, int]] = {}
@@ -45,14 +66,54 @@ class Capture:
         )
         return min(found, default=None)
 
+    def values_of(self, entity: Entity) -> dict[str, Any]:
+        return self.program.evaluate(MatchBindings(self, entity)) if self.program else {}
+
+    def children_of(self, entity: Entity) -> list[Entity]:
+        taken = entity._context[2] if self.taken else ()
+        return [child for _, child in taken if (child.start, child.end) != (entity.start, entity.end)]
+
     def _matched(self, entity: Entity) -> list[tuple[Gazetteer, str]]:
+        return [(listed, _text_of(entity, start, end)) for listed, start, end in self.list_spans()]
+
+    def list_spans(self) -> list[tuple[Gazetteer, int, int]]:
+        """The runs of tokens that may be an entry of each list that was matched."""
         if self._spans is None:
             spans: dict[tuple[Gazetteer, int, int], None] = {}
             for listed, start, end, is_within in self.lists:
                 around = product(range(start + 1), range(self.length, start, -1)) if is_within else [(start, end)]
                 spans.update(((listed, first, last), None) for first, last in around)
             self._spans = list(spans)
-        return [(listed, _text_of(entity, start, end)) for listed, start, end in self._spans]
+        return self._spans
+
+
+class MatchBindings:
+    """What the names in a label's expressions mean for one entity."""
+
+    __slots__ = ("_entity", "_mark", "text", "today", "values")
+
+    def __init__(self, mark: Capture, entity: Entity) -> None:
+        self._mark, self._entity, self.text = mark, entity, entity.text
+        self.today: str | None = entity._context[3]
+        self.values: dict[str, Any] = {}
+
+    def part(self, name: str) -> str | None:
+        span = self._mark.parts.get(name)
+        return _text_of(self._entity, *span) if span else None
+
+    def field(self, part: str, name: str, column: str) -> Any:
+        """From the first entity or list entry in the part that has it."""
+        first, after = self._mark.parts.get(part, (0, 0))
+        _, origins, taken, _ = self._entity._context
+        for at, inner in taken:
+            if first <= at < after and name in inner.values:
+                return inner.values[name]
+        for listed, start, end in self._mark.list_spans():
+            if first <= start and end <= after:
+                for row in listed.cells(_text_of(self._entity, start, end), origins):
+                    if column in row:
+                        return row[column]
+        return None
 
 
 def _text_of(entity: Entity, start: int, end: int) -> str:
@@ -78,9 +139,9 @@ class Capturer:
             if event != CLOSE:
                 opened.append((event, depth))
                 if event[0] == "label":
-                    marks.append(Capture(rule, event[1], depth))
+                    marks.append(Capture(rule, event[1], depth, *event[2:]))
                 continue
-            (kind, name), first = opened.pop()
+            (kind, name, *_), first = opened.pop()
             mark = marks[-1]
             start, end = first - mark.offset, depth - mark.offset
             if kind == "label":
@@ -90,6 +151,8 @@ class Capturer:
                 mark.parts[name] = min(start, mark.parts.get(name, (start,))[0]), end
             elif kind == "list":
                 mark.lists.append((self.lists[name], start, end, False))
+            elif kind == "entity" and start not in mark.taken:
+                mark.taken.append(start)
             elif kind == "within":
-                mark.lists += [(self.lists[one], start, end, True) for one in name]
+                mark.lists.append((self.lists[name], start, start + 1, True))
         return [mark for mark in marks if mark.length]

@@ -3,18 +3,22 @@
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulener.language import syntax
+from rulener.language.expressions import ProgramLabel
 from rulener.language.ruleset import NameList, Rule
 from rulener.matching import features as bits
 from rulener.matching.automaton.nfa import ACCEPT, Nfa, NodeKind
 from rulener.matching.automaton.predicates import Predicate, all_of, has, lacks
-from rulener.matching.automaton.token_tests import is_phrase, lists_asked_for, token_condition
+from rulener.matching.automaton.token_tests import credits, is_phrase, token_condition
 from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, IN_ENTITY, Features, Phrase
 
 _ANCHORS = {"^": bits.SENTENCE_START, "$": bits.SENTENCE_END, "~": bits.GLUED}
 CLOSE = ("close", None)
+_TAKES_ENTITY = ("entity", None)
+
+_Credits = list[tuple[tuple[str, Any], Predicate]]
 
 
 class Context(NamedTuple):
@@ -24,6 +28,7 @@ class Context(NamedTuple):
     blocked_in_label: int = 0  # the rank bits of the entities that keep their tokens
     standing: frozenset[str] = frozenset()  # the labels that an earlier phase makes
     in_label: bool = False
+    must_act: bool = False  # leaves out the ways on which a label only stands for an entity that is there
 
     @property
     def blocked(self) -> int:
@@ -62,9 +67,10 @@ class Compiler:
         self.reports: dict[int, int] = {}  # a look-around's first node -> the feature that says that it matches
         self.blocked_for_list: dict[str, int] = {}  # the entities in which no use of a list can match
         self.looks_the_other_way = False
+        self.adding: set[Rule] = set()  # the rules whose clauses can apply to a standing entity
         # The uses of a macro share its nodes. In a choice, neighbouring words make one test, with their hit bits.
         self._choices: dict[int, tuple[syntax.Node, list[tuple[syntax.Node, int]]]] = {}
-        self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Predicate, tuple[str, ...]]] = {}
+        self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Predicate, _Credits]] = {}
 
     @cached_property
     def opposite(self) -> "Compiler":
@@ -79,7 +85,7 @@ class Compiler:
         pattern = context.rule.pattern
         first = self.build(pattern, ACCEPT, context)
         if context.standing & context.rule.labels and _most_labels(pattern) == 1:
-            return first, self.build(pattern, ACCEPT, context._replace(standing=frozenset()))
+            return first, self.build(pattern, ACCEPT, context._replace(must_act=True))
         return first, first
 
     def build(self, node: syntax.Node, after: int, context: Context) -> int:
@@ -111,25 +117,37 @@ class Compiler:
             case syntax.Look():
                 return self._look(node, after, context)
             case syntax.EntityRef():
-                return self._entity(node.name, after, node)
+                first = self._entity(node.name, after, node)
+                return self._note(_TAKES_ENTITY, first) if context.in_label else first
             case syntax.Text() | syntax.ListRef() | syntax.Expression() if is_phrase(node):
                 return self._phrase(node, after, context)
-        condition, asked = self._token_test(node, context)
-        if not (asked and context.in_label):
-            return add(NodeKind.TOKEN, condition, (after,), node)
-        return add(
-            NodeKind.TAG,
-            ("within", asked),
-            (add(NodeKind.TOKEN, condition, (add(NodeKind.TAG, CLOSE, (after,)),), node),),
-        )
+        condition, credited = self._token_test(node, context)
+        first = add(NodeKind.TOKEN, condition, (after,), node)
+        for event, applies in reversed(credited) if context.in_label else ():
+            noted = self._note(event, first)
+            is_implied = all_of([condition, applies]) == condition
+            first = (
+                noted
+                if is_implied
+                else add(NodeKind.SPLIT, None, (add(NodeKind.ASSERT, applies, (noted,), node), first))
+            )
+        return first
 
-    def _token_test(self, test: syntax.Node, context: Context) -> tuple[Predicate, tuple[str, ...]]:
+    def _note(self, event: tuple[str, Any], after: int) -> int:
+        """Nodes that record an event at the next token."""
+        return self.graph.add(NodeKind.TAG, event, (self.graph.add(NodeKind.TAG, CLOSE, (after,)),))
+
+    def _token_test(self, test: syntax.Node, context: Context) -> tuple[Predicate, _Credits]:
         key = id(test), context.blocked
         if key not in self._token_tests:
             for node in syntax.walk(test):
                 self._note_use(node, context.rule, 0)
             condition = token_condition(test, context.blocked, self.features)
-            self._token_tests[key] = test, condition, tuple(lists_asked_for(test))
+            credited: _Credits = [
+                (("within", named.name) if isinstance(named, syntax.ListRef) else _TAKES_ENTITY, applies)
+                for named, applies in credits(test, self.features)
+            ]
+            self._token_tests[key] = test, condition, credited
         return self._token_tests[key][1:]
 
     def _note_use(self, node: syntax.Node, rule: Rule, blocked: int) -> None:
@@ -158,7 +176,8 @@ class Compiler:
     def _repeat(self, node: syntax.Repeat, after: int, context: Context) -> int:
         first = after
         if node.most is None:
-            identity = (node.body, after, context[1:], context.rule.is_veto)
+            # A rule with clauses builds its own loop, so that each of its labels is seen.
+            identity = (node.body, after, context[1:], context.rule.is_veto, context.rule.has_clauses and context.rule)
             first = self.graph.loop(
                 NodeKind.SPLIT, identity, lambda loop: (self.build(node.body, loop, context), after)
             )
@@ -169,13 +188,22 @@ class Compiler:
         return first
 
     def _label(self, node: syntax.Label, after: int, context: Context) -> int:
-        inside = context._replace(in_label=not context.rule.is_veto)
-        body = self.build(node.body, self.graph.add(NodeKind.TAG, CLOSE, (after,)), inside)
-        marked = self.graph.add(NodeKind.TAG, ("label", node.name), (body,))
-        if node.name not in context.standing:
-            return marked
-        existing = self._entity(node.name, after, syntax.EntityRef(node.place, node.name))
-        return self.graph.add(NodeKind.SPLIT, None, (existing, marked))
+        add, program = self.graph.add, node.program if isinstance(node, ProgramLabel) else None
+        inside = context._replace(in_label=bool(program) or not context.rule.is_veto, must_act=False)
+        closed = add(NodeKind.TAG, CLOSE, (after,))
+        choices = [add(NodeKind.TAG, ("label", node.name, program), (self.build(node.body, closed, inside),))]
+        existing = syntax.EntityRef(node.place, node.name)
+        if node.name in context.standing and not context.must_act:
+            choices.insert(0, self._entity(node.name, after, existing))
+        if node.name in context.standing and program:
+            # The clauses apply to a standing entity only if the brackets match its tokens too, as context.
+            self.adding.add(context.rule)
+            brackets = self._label(node, ACCEPT, Context(context.rule))
+            marked = add(
+                NodeKind.TAG, ("label", node.name, None, brackets), (self._entity(node.name, closed, existing),)
+            )
+            choices.insert(0, add(NodeKind.LOOK, (brackets, False, _looks_deep(node.body)), (marked,), node.body))
+        return choices[0] if len(choices) == 1 else add(NodeKind.SPLIT, None, tuple(choices))
 
     def _entity(self, label: str, after: int, source: syntax.Node) -> int:
         def token(after: int, *conditions: Predicate) -> int:

@@ -20,12 +20,16 @@ Thread = tuple[int, int, Events]
 
 
 class Walk(IdentityDict[Any, "Walk"]):
-    """`walk[state]` is this walk one token on. Once it has no `threads`, `marks` is its result."""
+    """`walk[state]` is this walk one token on. Once it has no `threads`, `marks` is its result.
 
-    __slots__ = ("depth", "marks", "relevant", "rule", "threads", "walker")
+    For a rule with clauses, `matches` has the marks of each match so far, the longest first.
+    """
+
+    __slots__ = ("depth", "marks", "matches", "relevant", "rule", "threads", "walker")
 
     def __init__(self, walker: "PikeVm", rule: Rule, depth: int, threads: list[Thread], marks: list[Capture]) -> None:
         self.walker, self.rule, self.depth, self.threads, self.marks = walker, rule, depth, threads, marks
+        self.matches: tuple[list[Capture], ...] = ()
         self.relevant = 0
         for node, wait, _ in threads:
             self.relevant |= 0 if wait else walker.ahead[node]
@@ -61,10 +65,15 @@ class PikeVm:
 
     def step(self, walk: Walk, reach: int, lengths: Lengths) -> Walk:
         threads, events = self._advance(walk.threads, walk.depth, reach, lengths)
+        ended = [events]
         if threads and not any(wait or self.ahead[node] & self._deciding for node, wait, _ in threads):
             threads, events = self._advance(threads, walk.depth + 1, 0, ())  # Only the end is left: no need to look.
-        marks = walk.marks if events is None else self.marker.marks(walk.rule, events)
-        return Walk(self, walk.rule, walk.depth + 1, threads, marks)
+            ended = [events, *ended] if walk.rule.has_clauses else [events]
+        matches = [self.marker.marks(walk.rule, events) for events in ended if events is not None]
+        following = Walk(self, walk.rule, walk.depth + 1, threads, matches[0] if matches else walk.marks)
+        if walk.rule.has_clauses:
+            following.matches = (*matches, *walk.matches)
+        return following
 
     def _advance(
         self, threads: list[Thread], depth: int, reach: int, lengths: Lengths

@@ -23,13 +23,14 @@ def token_condition(test: syntax.Node, blocked: int, features: Features) -> Pred
     return all_of(required)
 
 
-def lists_asked_for(test: syntax.Node) -> Iterator[str]:
-    """The lists that can make `test` pass."""
-    if isinstance(test, syntax.ListRef):
-        yield test.name
+def credits(test: syntax.Node, features: Features) -> Iterator[tuple[syntax.Named, Predicate]]:
+    """The lists and labels that can make `test` pass, each with the condition under which it does."""
+    if isinstance(test, syntax.ListRef | syntax.EntityRef):
+        yield test, _plain(test, features)
     elif not isinstance(test, syntax.Not):
-        for child in syntax.children(test):
-            yield from lists_asked_for(child)
+        found = [credit for child in syntax.children(test) for credit in credits(child, features)]
+        branch = [_plain(test, features)] if found and isinstance(test, syntax.Both) else []
+        yield from ((named, all_of([condition, *branch])) for named, condition in found)
 
 
 def _plain(test: syntax.Node, features: Features) -> Predicate:

@@ -4,6 +4,7 @@ from typing import Any
 
 from rulener.cache import Cache
 from rulener.entity import Entity
+from rulener.language.arithmetic import as_value
 from rulener.language.ruleset import NameList
 from rulener.matching.gazetteer.index import Index
 
@@ -13,10 +14,15 @@ Origins = dict[str, tuple[Index, dict[str, tuple[Entity, str]]]]
 _NOTHING: tuple[list[str], list[str]] = ([], [])
 
 
+def _as_cell(cell: Any) -> Any:
+    return as_value(cell.strip() or None if isinstance(cell, str) else cell)
+
+
 class Gazetteer:
     def __init__(self, names: NameList, index: Index, hit: int) -> None:
         self.names, self.index, self.hit = names, index, hit
         self._fixed = Cache[str, tuple[list[str], list[str]]](lambda text: index.entries(text, hit), 2_000)
+        self._cells = Cache[str, list[dict[str, Any]]](lambda text: self._cells_of(text, {}), 2_000)
 
     def rows(self, text: str, origins: Origins) -> list[dict[str, Any]]:
         fixed, seen = self._keys(text, origins)
@@ -29,6 +35,16 @@ class Gazetteer:
             return rows
         # A name that two sources of a list both have is one row; a table's rows all count.
         return list({row["name"] if len(row) == 2 else number: row for number, row in enumerate(rows)}.values())
+
+    def cells(self, text: str, origins: Origins) -> list[dict[str, Any]]:
+        """The rows as expressions read them, first those that are spelt just as the text is."""
+        return self._cells_of(text, origins) if self.names.memories else self._cells[text]
+
+    def _cells_of(self, text: str, origins: Origins) -> list[dict[str, Any]]:
+        names, (fixed, seen) = self.names, self._keys(text, origins)
+        positions = sorted((names.names[at] != text, at) for key in fixed for at in names.positions(key))
+        rows = [{title: _as_cell(cell) for title, cell in names.cells(at).items()} for _, at in positions]
+        return rows + [{"name": origins[names.name][1][key][1]} for key in seen]
 
     def antecedents(self, text: str, origins: Origins) -> list[Entity]:
         return [origins[self.names.name][1][key][0] for key in self._keys(text, origins)[1]]

@@ -1,0 +1,102 @@
+"""What a match does besides marking spans: testing conditions, adding values to entities, and making facts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeVar
+
+from rulener.entity import Entity, Fact
+from rulener.language import syntax
+from rulener.language.ruleset import Rule
+from rulener.matching.automaton.captures import Capture, MatchBindings
+from rulener.matching.document import Analysis
+from rulener.matching.gazetteer.entries import Origins
+
+E = TypeVar("E", bound=Entity)
+
+Matches = Iterable[list[Capture]]
+"""The marks of each match at one token, the longest match first."""
+
+
+class FailedCondition(NamedTuple):
+    first: int
+    mark: Capture
+    condition: syntax.Clause
+
+
+def entity_of(kind: type[E], document: Analysis, first: int, mark: Capture, origins: Origins) -> E:
+    """The entity or fact of a mark that has clauses or took in entities. Those must still stand."""
+    after, found = first + mark.length, document.found
+    start, end = document.span(first, after)
+    taken = [(at, found[first + at].entity) for at in mark.taken if first + at in found] if mark.taken else ()
+    context = document.offsets[first : after + 1], origins, taken, document.today
+    entity = kind(document.text[start:end], mark.label, start, end, mark.rule.name, None, mark, context)
+    if taken and mark.program:  # Their values may be added to later.
+        entity._values = mark.values_of(entity)
+    return entity
+
+
+class Actions:
+    """One phase's work on one document. `matches_of(rule, node, token)` runs the automaton from a node."""
+
+    def __init__(self, document: Analysis, origins: Origins, matches_of: Callable[[Rule, int, int], Matches]) -> None:
+        self.document, self.origins, self.matches_of = document, origins, matches_of
+        self.failed: list[FailedCondition] = []
+        self.added: list[tuple[int, Capture, dict[str, Any]]] = []
+        self._facts: defaultdict[Rule, list[tuple[int, Capture]]] = defaultdict(list)
+
+    def take(self, matches: Matches, start: int) -> list[Capture]:
+        """The candidates of the longest match whose conditions hold. Its facts and added values are noted."""
+        for marks in matches:
+            placed = [(start + mark.offset, mark) for mark in marks if mark.brackets is None]
+            additions = [pair for mark in marks if (pair := self._on_standing(start + mark.offset, mark))]
+            if not all(self._holds(first, mark) for first, mark in (*placed, *additions)):
+                continue
+            self.added += [(first, mark, self._entity(first, mark).values) for first, mark in additions]
+            if marks and marks[0].rule.fact:
+                self._facts[marks[0].rule] += placed
+                return []
+            return [mark for _, mark in placed]
+        return []
+
+    def finish(self) -> None:
+        """Make the facts and add the values. Call it once the phase's new entities are made, but not yet added."""
+        for matches in self._facts.values():
+            self._make_facts(matches)
+        for first, mark, values in sorted(self.added, key=lambda one: (-one[1].rule.priority, one[1].order))[::-1]:
+            _, _, rule, entity = self.document.found[first]
+            if not mark.rule.pack or (rule and rule.pack):  # A pack leaves the user's entities alone.
+                entity.values.update(values)
+
+    def _entity(self, first: int, mark: Capture) -> Entity:
+        return entity_of(Entity, self.document, first, mark, self.origins)
+
+    def _on_standing(self, first: int, mark: Capture) -> tuple[int, Capture] | None:
+        """For a label on a standing entity, the match of its brackets on that entity's tokens."""
+        for marks in self.matches_of(mark.rule, mark.brackets, first) if mark.brackets is not None else ():
+            if marks and marks[0].length == mark.length:
+                return first, marks[0]
+        return None
+
+    def _holds(self, first: int, mark: Capture) -> bool:
+        if not (mark.program and mark.program.conditions):
+            return True
+        condition = mark.program.failed_condition(MatchBindings(mark, self._entity(first, mark)))
+        if condition:
+            self.failed.append(FailedCondition(first, mark, condition))
+        return condition is None
+
+    def _make_facts(self, matches: list[tuple[int, Capture]]) -> None:
+        """The matches come by start, so one lies within another if it does not reach further."""
+        found = self.document.found
+        furthest: dict[frozenset[tuple[str, int]], int] = {}
+        for first, mark in matches:
+            arguments = {
+                name: first + start
+                for name, (start, end) in mark.parts.items()
+                if first + start in found and found[first + start].after == first + end
+            }
+            if furthest.get(key := frozenset(arguments.items()), 0) < first + mark.length:
+                furthest[key] = first + mark.length
+                fact = entity_of(Fact, self.document, first, mark, self.origins)
+                fact.arguments = {name: found[token].entity for name, token in arguments.items()}
+                self.document.facts.append(fact)
