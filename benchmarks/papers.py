@@ -68,15 +68,15 @@ def _hungarian_finders(labelled: list[Document]) -> Iterator[Finder]:
     yield _seen_names(labelled)
     engine = rulener.compile(TRIGGER_LISTS, LISTS)
     pos = training.count_pos(engine, labelled)
-    lesson = training.prepare(engine, labelled, pos)
-    lesson.copies = 1
+    training_set = training.prepare(engine, labelled, pos)
+    training_set.copies = 1
     endings = {f"suffix={ending}" for ending in engine.rules.lists["ending"].names}
     forms = ("word=", "prefix=", "suffix=", "name=")
-    lesson.keeps = lambda feature: feature in endings or not any(kind in feature for kind in forms)
-    every, best = (FeatureMatrix(lesson, select, training.quietly) for select in (sys.maxsize, 60))
+    training_set.keeps = lambda feature: feature in endings or not any(kind in feature for kind in forms)
+    every, best = (FeatureMatrix(training_set, select, training.quietly) for select in (sys.maxsize, 60))
 
     def finder(table: FeatureMatrix, learner: Learner) -> Finder:
-        model = training.assemble(lesson, learner, table.fit(learner.members), pos)
+        model = training.assemble(training_set, learner, table.fit(learner.members), pos)
         tag = rulener.compile(TRIGGER_LISTS, LISTS, model=model).tag
         return lambda document: tag(document.text)
 

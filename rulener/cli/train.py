@@ -17,7 +17,7 @@ from rulener.learn.learners import DEFAULT_SELECTION, Learner
 from rulener.progress import Progress
 
 if TYPE_CHECKING:
-    from rulener.learn.training_set import Lesson
+    from rulener.learn.training_set import TrainingSet
 
 
 def run(
@@ -70,12 +70,14 @@ def run(
     with whole_path(output, inputs) as draft, stages() as show:
         counts = training.count_pos(engine, _shown(tagged, "Reading parts of speech", show)) if tagged else None
         if corpus:
-            lesson = training.prepare(engine, _shown(corpus, "Reading the corpus", show), counts)
-            fitted = training.fit(lesson, learner, select or DEFAULT_SELECTION, show)
-            draft.write_bytes(training.assemble(lesson, learner, fitted, counts).to_bytes())
-            report.append(_learned(lesson, learner))
-            if lesson.unlabelled:
-                report.append(f"{counted(lesson.unlabelled, 'document')} without labels only added word statistics.")
+            training_set = training.prepare(engine, _shown(corpus, "Reading the corpus", show), counts)
+            fitted = training.fit(training_set, learner, select or DEFAULT_SELECTION, show)
+            draft.write_bytes(training.assemble(training_set, learner, fitted, counts).to_bytes())
+            report.append(_learned(training_set, learner))
+            if training_set.unlabelled:
+                report.append(
+                    f"{counted(training_set.unlabelled, 'document')} without labels only added word statistics."
+                )
         elif counts:
             draft.write_bytes(training.pos_model(counts).to_bytes())
         if counts:
@@ -98,7 +100,7 @@ def _shown(corpus: Corpus, stage: str, show: Progress) -> Iterator[Document]:
         yield document
 
 
-def _learned(lesson: "Lesson", learner: Learner) -> str:
-    names = counted(lesson.counts.total(), "name") + (" that the rules found" if lesson.from_rules else "")
-    labels = ", ".join(f"{label} {count:,}" for label, count in lesson.counts.most_common())
-    return f"Trained {learner.value} on {counted(len(lesson.examples), 'document')} with {names}: {labels}."
+def _learned(training_set: "TrainingSet", learner: Learner) -> str:
+    names = counted(training_set.counts.total(), "name") + (" that the rules found" if training_set.from_rules else "")
+    labels = ", ".join(f"{label} {count:,}" for label, count in training_set.counts.most_common())
+    return f"Trained {learner.value} on {counted(len(training_set.examples), 'document')} with {names}: {labels}."

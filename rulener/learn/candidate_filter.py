@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import compress, count
 
 from rulener.cache import Cache
-from rulener.learn.tags import Run
+from rulener.learn.tags import TokenSpan
 from rulener.matching import Analysis
 from rulener.text.tokens import CAP, LOWER, NUMBER, PUNCT, WORD, shape
 
@@ -24,7 +24,7 @@ def _kind(form: str) -> str:
 
 
 @dataclass
-class Gate:
+class CandidateFilter:
     """A word of an open kind can start a name, and another cannot, unless it is one of the exceptions."""
 
     open_kinds: list[str]
@@ -43,7 +43,7 @@ class Gate:
         return starts
 
     @classmethod
-    def learn(cls, examples: Iterable[tuple[Analysis, Sequence[Run]]]) -> "Gate":
+    def learn(cls, examples: Iterable[tuple[Analysis, Sequence[TokenSpan]]]) -> "CandidateFilter":
         words, labels, openings = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
         for document, names in examples:
             forms = document.forms

@@ -1,7 +1,6 @@
 """A tree, a network, an SVM and their vote, run from plain arrays. Each judges one token by which features it has."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -129,10 +128,10 @@ class Classifier:
         read = _Reader(field(plain, "shapes", dict[str, list[int]]), parts)
         self.judge = _KINDS[learner](read, len(features), len(self._classes))
 
-    def digest(self, features: Iterable[str]) -> list[int]:
+    def encode(self, features: Iterable[str]) -> list[int]:
         return [self._columns[feature] for feature in features if feature in self._columns]
 
-    def scores(self, digests: Iterable[list[int]]) -> Packed:
+    def scores(self, columns: list[int]) -> Packed:
         chances = np.zeros(len(self.tags))
-        chances[self._classes] = self.judge.chances(sorted(set(chain.from_iterable(digests))))
+        chances[self._classes] = self.judge.chances(sorted(set(columns)))
         return pack(enumerate((NAT * np.log(np.fmax(chances, _LEAST_CHANCE))).astype(int).tolist()))

@@ -29,8 +29,8 @@ class Crf:
         for feature, tag, weight in zip(features, tags, weights, strict=True):
             self._weights[feature] += weight << 32 * tag
 
-    def digest(self, features: Iterable[str]) -> Packed:
+    def encode(self, features: Iterable[str]) -> Packed:
         return sum(map(self._weights.get, features, repeat(0)))
 
-    def scores(self, digests: Iterable[Packed]) -> Packed:
-        return sum(digests)
+    def scores(self, encoded: Packed) -> Packed:
+        return encoded

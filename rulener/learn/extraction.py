@@ -1,19 +1,14 @@
-"""What a model sees at a token: a row of small keys, each of which stands for some features.
-
-Training and tagging go through the same keys. Whatever follows from a key (its features' numbers, or the sum of their
-weights) is worked out once and cached, so a token costs one look-up for each key. A key of None has no features.
-"""
+"""Feature extraction: what a model sees at a token. Training and tagging both go through it."""
 
 from collections.abc import Iterable, Mapping
 from itertools import compress, count
 from typing import Any
 
-from rulener.learn.tags import Run, places
-from rulener.learn.templates import POS_REACH, FeatureGroup
+from rulener.learn.tags import TokenSpan, positions
+from rulener.learn.templates import POS_REACH, FeatureGroup, FeatureTables
 from rulener.matching import BLANK_LINE, FULL_STOP, GLUED, SENTENCE_START, Analysis
 from rulener.text.tokens import CAP
 
-Keys = tuple[Any, ...]
 _STEM = 5
 _LONGEST_RUN = 5
 _NO_POS = (None,) * POS_REACH
@@ -22,7 +17,7 @@ _QUOTES = '"«»'
 _QUOTES_AND_BLANK_LINES = frozenset([*_QUOTES, BLANK_LINE])
 
 
-class Clues:
+class FeatureExtractor:
     """One document. Call `remember` with each name that is settled, from left to right."""
 
     def __init__(
@@ -40,28 +35,28 @@ class Clues:
             self._inside[form] = self._inside.get(form, 0) + 1
         self._phrases: dict[int, tuple[tuple[str, int], ...]] = {}
         for first, after, bits in document.phrases:
-            for token, place in enumerate(places(after - first), first):
-                self._phrases[token] = (*self._phrases.get(token, ()), (place, bits))
+            for token, position in enumerate(positions(after - first), first):
+                self._phrases[token] = (*self._phrases.get(token, ()), (position, bits))
         self._found: dict[int, str] = {}
         self._rules: dict[int, tuple[str, str]] = {}
         self._labels: dict[str, dict[str, int]] = {}
         for first, after, _, entity in document.found.values():
             label = entity.label
-            for token, place in enumerate(places(after - first), first):
-                self._found[token] = f"{place}-{label}"
-                self._rules[token] = place, entity.rule
+            for token, position in enumerate(positions(after - first), first):
+                self._found[token] = f"{position}-{label}"
+                self._rules[token] = position, entity.rule
                 labels = self._labels.setdefault(forms[token], {})
                 labels[label] = labels.get(label, 0) + 1
 
-    def remember(self, name: Run) -> None:
+    def remember(self, name: TokenSpan) -> None:
         first, after, label = name
         for form in self._forms[first:after]:
             if not form.islower():
                 self._earlier[form[:_STEM] + "~"] = label + "~"
                 self._earlier[form] = label
 
-    def at(self, token: int) -> Keys:
-        """The keys, in the order of the slots."""
+    def at(self, token: int, tables: FeatureTables) -> Any:
+        """The encoded features of a token."""
         forms, features, found = self._forms, self._features, self._found
         form, before, after = forms[token], forms[token - 1], forms[token + 1]
         bits, bits_before, bits_after = features[token], features[token - 1], features[token + 1]
@@ -71,29 +66,25 @@ class Clues:
         if bits_before & FULL_STOP:
             before, bits_before = BLANK_LINE, 0
         here = found.get(token, "")
-        elsewhere, memory = (None, None) if form.islower() else self._recalled(form, bits, here[2:])
-        keys = (
-            form,
-            form,
-            before,
-            after,
-            second_before,
-            second_after,
-            (bits_before & CAP, bits & _SETTING, bits_after & _SETTING, token in self._quoted, self.known[form]),
-            forms[self._last_capital(token, 1)] if bits & CAP and bits_after & CAP else None,
-            forms[self._last_capital(token, -1) - 1] if bits & CAP and bits_before & CAP else None,
-            bits,
-            bits_before,
-            bits_after,
-            self._phrases.get(token),
-            (found.get(token - 1, ""), here, found.get(token + 1, "")),
-            self._rules.get(token),
-            elsewhere,
-            memory,
-        )
+        setting = bits_before & CAP, bits & _SETTING, bits_after & _SETTING, token in self._quoted, self.known[form]
+        total = tables.spelling[form] + tables.word[form] + tables.before[before] + tables.after[after]
+        total += tables.second_before[second_before] + tables.second_after[second_after] + tables.setting[setting]
+        if bits & CAP and bits_after & CAP:
+            total += tables.last_capital[forms[self._last_capital(token, 1)]]
+        if bits & CAP and bits_before & CAP:
+            total += tables.opener[forms[self._last_capital(token, -1) - 1]]
+        total += tables.lists[bits] + tables.lists_before[bits_before] + tables.lists_after[bits_after]
+        if token in self._phrases:
+            total += tables.phrases[self._phrases[token]]
+        total += tables.finds[found.get(token - 1, ""), here, found.get(token + 1, "")]
+        if here:
+            total += tables.rule[self._rules[token]]
+        if not form.islower():
+            total += tables.elsewhere[self._elsewhere(form, here[2:])] + tables.memory[self._memory(form, bits)]
         if pos := self._pos:
-            return (*keys, pos[token : token + 3], pos[token + 3 : token + 6], pos[token + 6 : token + 9])
-        return keys
+            total += tables.pos_before[pos[token : token + 3]] + tables.pos_around[pos[token + 3 : token + 6]]
+            total += tables.pos_after[pos[token + 6 : token + 9]]
+        return total
 
     def _last_capital(self, token: int, step: int) -> int:
         """Where a run of capitalised words ends, to the right or left."""
@@ -102,14 +93,18 @@ class Clues:
             end += step
         return end
 
-    def _recalled(self, form: str, bits: int, label: str) -> tuple[Keys, Keys]:
-        """What the rules made of the word elsewhere; what the model did earlier, and how the document writes it."""
+    def _elsewhere(self, form: str, label: str) -> tuple[tuple[str, ...], str]:
+        """The labels that the rules gave the word in other places, and the one that they gave it here."""
         labels = self._labels.get(form)
         others = tuple([other for other, times in labels.items() if times > (other == label)]) if labels else ()
+        return others, label
+
+    def _memory(self, form: str, bits: int) -> tuple[str, bool, bool, bool]:
+        """The label that the model gave the word earlier, and how the document writes it."""
         earlier = self._earlier.get(form) or self._earlier.get(form[:_STEM] + "~", "")
         is_first = bits & SENTENCE_START != 0
         is_small = bits & CAP != 0 and form.lower() in self._words
-        return (others, label), (earlier, is_small, self._inside.get(form, 0) > (not is_first), is_first)
+        return earlier, is_small, self._inside.get(form, 0) > (not is_first), is_first
 
 
 def _quoted(forms: list[str]) -> set[int]:

@@ -1,7 +1,9 @@
 """Training the tree, the network and the SVM with scikit-learn, on the features that chi-squared ranks best."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -12,11 +14,10 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from rulener.cache import Cache
 from rulener.learn.classifiers import Arrays, stored
 from rulener.learn.storage import Parts
 from rulener.learn.tags import OUTSIDE, TagSet
-from rulener.learn.training_set import Lesson
+from rulener.learn.training_set import TrainingSet
 from rulener.progress import Progress
 
 _HIDDEN = 64
@@ -28,13 +29,13 @@ _SVM_TOKENS = 20_000  # Its time grows with the square of this.
 class FeatureMatrix:
     """A row for each token, a column for each selected feature. A learner is fitted once, also for the vote."""
 
-    def __init__(self, lesson: Lesson, select: int, progress: Progress) -> None:
+    def __init__(self, training_set: TrainingSet, select: int, progress: Progress) -> None:
         self._progress = progress
         self._fitted: dict[str, Arrays] = {}
-        numbers: Cache[str, int] = Cache(lambda _: len(numbers), limit=1 << 62)
+        numbers = defaultdict[str, int](count().__next__)
         # The first row is empty, so that there is a token outside names in any corpus.
         columns, ends, tags = array("i"), array("i", [0, 0]), [OUTSIDE]
-        for rows, row_tags in lesson.stretches(TagSet(lesson.labels, False), numbers.__getitem__, progress):
+        for rows, row_tags in training_set.windows(TagSet(training_set.labels, False), numbers.__getitem__, progress):
             for row, tag in zip(rows, row_tags, strict=True):
                 if row:
                     columns.extend(set(row))

@@ -1,15 +1,16 @@
 """Training the CRF with python-crfsuite, and taking its weights out."""
 
 import os
+from collections import defaultdict
+from itertools import count
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pycrfsuite
 
-from rulener.cache import Cache
 from rulener.learn.crf import HEAVIEST
 from rulener.learn.tags import NAT, OUTSIDE, TagSet
-from rulener.learn.training_set import Lesson
+from rulener.learn.training_set import TrainingSet
 from rulener.progress import Progress
 
 _ITERATIONS = 70
@@ -27,18 +28,18 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
             self.progress("Training the CRF", self.logparser.last_iteration["num"], _ITERATIONS)
 
 
-def fit_crf(lesson: Lesson, progress: Progress) -> dict[str, Any]:
-    tags = TagSet(lesson.labels, marks_ends=len(lesson.labels) <= _MOST_LABELS_WITH_ENDS)
+def fit_crf(training_set: TrainingSet, progress: Progress) -> dict[str, Any]:
+    tags = TagSet(training_set.labels, marks_ends=len(training_set.labels) <= _MOST_LABELS_WITH_ENDS)
     # crfsuite sees only numbers, so that no word can upset the text in which it reports its weights.
-    numbers: Cache[str, bytes] = Cache(lambda _: b"%d" % len(numbers), limit=1 << 62)
+    numbers = defaultdict[str, bytes](map(b"%d".__mod__, count()).__next__)
     edge = [numbers[_EDGE]]
     trainer = _Trainer(verbose=False)
     trainer.progress = progress
-    for rows, row_tags in lesson.stretches(tags, numbers.__getitem__, progress):
-        # A stretch starts after a token that is outside names; crfsuite has no other way to know.
+    for rows, row_tags in training_set.windows(tags, numbers.__getitem__, progress):
+        # A window starts after a token that is outside names; crfsuite has no other way to know.
         trainer.append([edge, *(row or edge for row in rows)], list(map(str, [OUTSIDE, *row_tags])))
-    scale = lesson.copies * lesson.caution
-    penalties = {"c1": scale * _L1, "c2": scale * (_L2_BESIDE_RULES if lesson.background.found_labels else _L2)}
+    scale = training_set.copies * training_set.caution
+    penalties = {"c1": scale * _L1, "c2": scale * (_L2_BESIDE_RULES if training_set.metadata.found_labels else _L2)}
     trainer.set_params({**penalties, "max_iterations": _ITERATIONS, "feature.possible_transitions": True})
     with TemporaryDirectory() as folder:
         trainer.train(file := os.path.join(folder, "weights"))

@@ -19,7 +19,7 @@ def packs_of(rules: RuleSet) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Background:
+class Metadata:
     packs: list[str]
     own_rules: list[str]
     """The user's own rules that found something in the training text."""
@@ -29,7 +29,7 @@ class Background:
     """The lists whose hits it learned to weigh."""
 
     @classmethod
-    def from_plain(cls, plain: Any) -> "Background":
+    def from_plain(cls, plain: Any) -> "Metadata":
         return cls(*(field(plain, one.name, list[str]) for one in fields(cls)))
 
     @property

@@ -1,17 +1,17 @@
 """Running a model over a document that the rules have been through, and sharing the result with them."""
 
 from collections.abc import Iterable, Mapping
-from operator import getitem, itemgetter
+from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
 from rulener.cache import Cache
 from rulener.entity import Entity
-from rulener.learn.beam import BeamSearch, Chances
-from rulener.learn.candidate_filter import Gate
-from rulener.learn.extraction import Clues
-from rulener.learn.metadata import Background
+from rulener.learn.beam import BeamSearch, Marginals
+from rulener.learn.candidate_filter import CandidateFilter
+from rulener.learn.extraction import FeatureExtractor
+from rulener.learn.metadata import Metadata
 from rulener.learn.tags import NAT, Packed, TagSet, pack
-from rulener.learn.templates import FeatureGroup, digests
+from rulener.learn.templates import FeatureGroup, FeatureTables
 from rulener.matching import Analysis, EntitySpan, Matcher
 
 MODEL_RULE = "model"
@@ -23,16 +23,16 @@ class Scorer(Protocol):
     tags: TagSet
     transitions: list[list[int]] | None
 
-    def digest(self, features: Iterable[str]) -> Any:
-        """All that is needed of these features, worked out once."""
+    def encode(self, features: Iterable[str]) -> Any:
+        """All that is needed of these features, in a form that `+` joins."""
 
-    def scores(self, digests: Iterable[Any], /) -> Packed:
+    def scores(self, encoded: Any, /) -> Packed:
         """The score of each tag for a token with these features."""
 
 
-class Learned(NamedTuple):
+class Parameters(NamedTuple):
     scorer: Scorer
-    gate: Gate
+    candidates: CandidateFilter
     known: Mapping[str, str]
     from_rules: bool
     """It learned from what rules tagged, and not from labels."""
@@ -41,17 +41,19 @@ class Learned(NamedTuple):
 
 
 class Tagger:
-    def __init__(self, learned: Learned, background: Background, lacking: FeatureGroup, matcher: Matcher) -> None:
-        self._learned = learned
+    def __init__(self, learned: Parameters, metadata: Metadata, lacking: FeatureGroup, matcher: Matcher) -> None:
+        self._parameters = learned
         tags = learned.scorer.tags
         self._labels = frozenset(tags.labels)
         # A model that learned from the rules knows no better than they do.
-        self._open_to_doubt = frozenset() if learned.from_rules else self._labels.union(background.found_labels)
+        self._open_to_doubt = frozenset() if learned.from_rules else self._labels.union(metadata.found_labels)
         self._search = BeamSearch(tags, learned.scorer.transitions)
-        self._digests = digests(matcher, background.lists, learned.scorer.digest)(lacking)
+        self._tables = FeatureTables(matcher, metadata.lists, learned.scorer.encode).without(lacking)
         self._lacking = lacking
         self._trusts_packs = FeatureGroup.FINDS in lacking and not learned.from_rules
-        self._trust = Cache[tuple[int, str], list[Packed]](lambda name: [pack([(t, TRUST)]) for t in tags.spell(*name)])
+        self._trust = Cache[tuple[int, str], list[Packed]](
+            lambda name: [pack([(t, TRUST)]) for t in tags.encode(*name)]
+        )
 
     def entities(self, document: Analysis, threshold: float) -> list[Entity]:
         """The user's own finds are final, and so are a pack's with a label that the model has never met."""
@@ -65,7 +67,7 @@ class Tagger:
                 result[first] = entity
             elif entity.label not in self._labels:
                 unjudged.append(found)
-        chances = self._chances(document, taken).items()
+        chances = self._marginals(document, taken).items()
         likely = [(name, rounded) for name, chance in chances if (rounded := round(chance, 3)) >= threshold]
         for (first, after, label), chance in sorted(likely, key=itemgetter(1), reverse=True):
             if taken.find(1, first, after) < 0 and (made := _entity(document, first, after, label)):
@@ -75,29 +77,29 @@ class Tagger:
         result.update((first, entity) for first, after, _, entity in unjudged if taken.find(1, first, after) < 0)
         return [result[first] for first in sorted(result)]
 
-    def _chances(self, document: Analysis, taken: bytearray) -> Chances:
-        learned, forms = self._learned, document.forms
-        starts = learned.gate.starts(document, self._labels)
+    def _marginals(self, document: Analysis, taken: bytearray) -> Marginals:
+        learned, forms = self._parameters, document.forms
+        starts = learned.candidates.starts(document, self._labels)
         if not starts:
             return {}
-        clues = Clues(document, starts, learned.known, self._lacking)
+        extractor = FeatureExtractor(document, starts, learned.known, self._lacking)
         trust = self._trust_in(document) if self._trusts_packs else {}
-        scores, tables, keys_at = learned.scorer.scores, self._digests, clues.at
+        scores, tables, features_at = learned.scorer.scores, self._tables, extractor.at
 
         def scores_at(token: int) -> Packed | None:
             if taken[token] or not forms[token]:
                 if (final := document.found.get(token)) and final.entity.label in self._labels:
-                    clues.remember((token, final.after, final.entity.label))
+                    extractor.remember((token, final.after, final.entity.label))
                 return None
-            own = scores(filter(None, map(getitem, tables, keys_at(token))))
+            own = scores(features_at(token, tables))
             return own + trust[token] if token in trust else own
 
-        chances: Chances = {}
-        for stretch in self._search.stretches(starts, scores_at):
-            chances.update(stretch)
-            for name, chance in stretch.items():
+        chances: Marginals = {}
+        for window in self._search.windows(starts, scores_at):
+            chances.update(window)
+            for name, chance in window.items():
                 if chance > 0.5:
-                    clues.remember(name)
+                    extractor.remember(name)
         if (odds := learned.odds) < 1:
             return {name: chance * odds / (chance * odds + 1 - chance) for name, chance in chances.items()}
         return chances

@@ -13,11 +13,11 @@ NAT = 1000
 NEVER = -100_000 * NAT
 
 Packed = int
-Run = tuple[int, int, str]
+TokenSpan = tuple[int, int, str]
 """A name's first token, the token after its last, and its label."""
 
 
-def places(length: int) -> str:
+def positions(length: int) -> str:
     """Where each token stands in a name: at the Beginning, Inside, at the End, or Single."""
     return "S" if length == 1 else f"B{'I' * (length - 2)}E"
 
@@ -27,33 +27,36 @@ class TagSet:
 
     def __init__(self, labels: Sequence[str], marks_ends: bool) -> None:
         self.labels, self.marks_ends = list(labels), marks_ends
-        self.tags = [("O", ""), *((place, label) for label in labels for place in ("BIES" if marks_ends else "BI"))]
+        self.tags = [
+            ("O", ""),
+            *((position, label) for label in labels for position in ("BIES" if marks_ends else "BI")),
+        ]
         self._numbers = {tag: number for number, tag in enumerate(self.tags)}
         self.lanes = Struct(f"<{len(self.tags)}I")
 
     def __len__(self) -> int:
         return len(self.tags)
 
-    def spell(self, length: int, label: str) -> list[int]:
+    def encode(self, length: int, label: str) -> list[int]:
         """The tags of a name."""
-        marks = places(length) if self.marks_ends else "B" + "I" * (length - 1)
-        return [self._numbers[place, label] for place in marks]
+        marks = positions(length) if self.marks_ends else "B" + "I" * (length - 1)
+        return [self._numbers[position, label] for position in marks]
 
-    def names_in(self, path: str) -> list[Run]:
+    def decode(self, path: str) -> list[TokenSpan]:
         """The names that a row of tags spells, one character to a tag."""
-        names: list[Run] = []
-        for token, (place, label) in enumerate(self.tags[ord(tag)] for tag in path):
-            if place in "BS":
+        names: list[TokenSpan] = []
+        for token, (position, label) in enumerate(self.tags[ord(tag)] for tag in path):
+            if position in "BS":
                 names.append((token, token + 1, label))
-            elif place != "O":
+            elif position != "O":
                 names[-1] = (names[-1][0], token + 1, label)
         return names
 
     def may_follow(self, tag: int, previous: int) -> bool:
-        (place, label), (previous_place, previous_label) = self.tags[tag], self.tags[previous]
-        if place in "IE":
-            return previous_place in "BI" and previous_label == label
-        return not self.marks_ends or previous_place not in "BI"
+        (position, label), (previous_position, previous_label) = self.tags[tag], self.tags[previous]
+        if position in "IE":
+            return previous_position in "BI" and previous_label == label
+        return not self.marks_ends or previous_position not in "BI"
 
 
 def pack(scores: Iterable[tuple[int, int]]) -> Packed:

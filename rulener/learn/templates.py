@@ -1,17 +1,23 @@
-"""The features behind each of a token's keys (see `clues`). Stored models hold their names, so none may change."""
+"""Feature templates: the features that follow from each key of a token. Stored models hold their names.
+
+A table maps a key straight to its encoded features, which `+` joins: the sum of their weights for the CRF, and a list
+of their numbers in training. So a token costs one look-up for each template.
+"""
 
 from collections.abc import Callable, Collection
+from copy import copy
 from enum import Flag, auto
-from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Self
 
 from rulener.cache import Cache
 from rulener.learn.features import affix_features, outline, shape_features, word_feature
 from rulener.matching import GLUED, SENTENCE_START, Matcher
 from rulener.text.tokens import CAP
 
-T = TypeVar("T")
 POS_REACH = 4
+_MOST_KEYS = 50_000
+
+Encoder = Callable[[list[str]], Any]
 
 
 class FeatureGroup(Flag):
@@ -25,70 +31,73 @@ class FeatureGroup(Flag):
     WORD = auto()
 
 
-class Slot(NamedTuple):
-    features: Callable[[Any], list[str]]
-    needs: FeatureGroup = FeatureGroup(0)
+NO_GROUPS = FeatureGroup(0)
 
 
-def digests(
-    matcher: Matcher, lists: Collection[str], digest: Callable[[list[str]], T]
-) -> Callable[[FeatureGroup], list[Cache[Any, T]]]:
-    """Given the evidence to leave out, a table for each slot: from a key to the digest of its features."""
-    nothing = digest([])
+class FeatureTables:
+    def __init__(self, matcher: Matcher, known_lists: Collection[str], encode: Encoder) -> None:
+        self._groups: dict[int, FeatureGroup] = {}
+        self._empty = Cache[Any, Any](lambda _: encode([]), _MOST_KEYS)
+        known = frozenset(known_lists)
 
-    def table(slot: Slot) -> Cache[Any, T]:
-        return Cache(lambda key: nothing if key is None else digest(slot.features(key)), 50_000)
+        def table(template: Callable[[Any], list[str]], group: FeatureGroup = NO_GROUPS) -> Cache[Any, Any]:
+            made = Cache[Any, Any](lambda key: encode(template(key)), _MOST_KEYS)
+            self._groups[id(made)] = group
+            return made
 
-    tables = [(table(slot), slot.needs) for slot in _slots(matcher, frozenset(lists))]
-    empty = Cache[Any, T](lambda _: nothing, 50_000)
-    return cache(lambda left_out: [empty if needs & left_out else table for table, needs in tables])
+        def lists_in(bits: int) -> list[str]:
+            return sorted(known.intersection(matcher.lists_in(bits)))
+
+        def lists(side: str) -> Cache[Any, Any]:
+            return table(lambda bits: [f"{side}list={name}" for name in lists_in(bits) or [""]], FeatureGroup.LISTS)
+
+        def phrases(hits: tuple[tuple[str, int], ...]) -> list[str]:
+            return sorted({f"list={name}/{position}" for position, bits in hits for name in lists_in(bits)})
+
+        def pos(first: int) -> Cache[Any, Any]:
+            return table(lambda row: [f"{first + n:+}:pos={tag}" for n, tag in enumerate(row) if tag], FeatureGroup.POS)
+
+        self.spelling = table(lambda form: affix_features(form) + shape_features(form))
+        self.word = table(lambda form: [word_feature(form)], FeatureGroup.WORD)
+        self.before = table(lambda form: [*_neighbour("-1", form), f"-1:suffix={form[-3:]}"])
+        self.after = table(lambda form: [*_neighbour("+1", form), f"+1:suffix={form[-3:]}"])
+        self.second_before = table(lambda form: _neighbour("-2", form))
+        self.second_after = table(lambda form: _neighbour("+2", form))
+        self.setting = table(_setting)
+        self.last_capital = table(_last_capital)
+        self.opener = table(lambda form: [f"opener:{word_feature(form)}"])
+        self.lists, self.lists_before, self.lists_after = lists(""), lists("-1:"), lists("+1:")
+        self.phrases = table(phrases, FeatureGroup.LISTS)
+        self.finds = table(_finds, FeatureGroup.FINDS)
+        self.rule = table(_rule, FeatureGroup.FINDS | FeatureGroup.RULE_NAMES)
+        self.elsewhere = table(_elsewhere, FeatureGroup.FINDS | FeatureGroup.MEMORY)
+        self.memory = table(_memory, FeatureGroup.MEMORY)
+        self.pos_before, self.pos_around, self.pos_after = map(pos, range(-POS_REACH, POS_REACH, 3))
+
+    def without(self, groups: FeatureGroup) -> Self:
+        """The same tables, but those of these groups give no features."""
+        tables = copy(self)
+        for name, table in vars(self).items():
+            if groups & self._groups.get(id(table), NO_GROUPS):
+                setattr(tables, name, self._empty)
+        return tables
 
 
-def _slots(matcher: Matcher, known_lists: frozenset[str]) -> list[Slot]:
-    def lists_in(bits: int) -> list[str]:
-        return sorted(known_lists.intersection(matcher.lists_in(bits)))
+def _neighbour(side: str, form: str) -> list[str]:
+    return [f"{side}:{word_feature(form)}", f"{side}:outline={outline(form)}"]
 
-    def lists(side: str) -> Slot:
-        return Slot(lambda bits: [f"{side}list={name}" for name in lists_in(bits) or [""]], FeatureGroup.LISTS)
 
-    def phrases(hits: tuple[tuple[str, int], ...]) -> list[str]:
-        return sorted({f"list={name}/{place}" for place, bits in hits for name in lists_in(bits)})
-
-    def tags(first: int) -> Slot:
-        return Slot(lambda row: [f"{first + n:+}:pos={tag}" for n, tag in enumerate(row) if tag], FeatureGroup.POS)
-
-    return [
-        Slot(lambda form: affix_features(form) + shape_features(form)),
-        Slot(lambda form: [word_feature(form)], FeatureGroup.WORD),
-        Slot(lambda form: [f"-1:{word_feature(form)}", f"-1:outline={outline(form)}", f"-1:suffix={form[-3:]}"]),
-        Slot(lambda form: [f"+1:{word_feature(form)}", f"+1:outline={outline(form)}", f"+1:suffix={form[-3:]}"]),
-        Slot(lambda form: [f"-2:{word_feature(form)}", f"-2:outline={outline(form)}"]),
-        Slot(lambda form: [f"+2:{word_feature(form)}", f"+2:outline={outline(form)}"]),
-        Slot(_setting),
-        Slot(lambda form: [f"last:{word_feature(form)}", f"last:suffix={form[-3:]}", f"last:prefix={form[:5]}"]),
-        Slot(lambda form: [f"opener:{word_feature(form)}"]),
-        lists(""),
-        lists("-1:"),
-        lists("+1:"),
-        Slot(phrases, FeatureGroup.LISTS),
-        Slot(_finds, FeatureGroup.FINDS),
-        Slot(lambda key: [f"rule={key[1]}/{key[0]}"], FeatureGroup.FINDS | FeatureGroup.RULE_NAMES),
-        Slot(
-            lambda key: [f"elsewhere={label}/{key[1]}" for label in key[0] or [""]],
-            FeatureGroup.FINDS | FeatureGroup.MEMORY,
-        ),
-        Slot(_memory, FeatureGroup.MEMORY),
-        *map(tags, range(-POS_REACH, POS_REACH, 3)),
-    ]
+def _last_capital(form: str) -> list[str]:
+    return [f"last:{word_feature(form)}", f"last:suffix={form[-3:]}", f"last:prefix={form[:5]}"]
 
 
 def _setting(key: tuple[int, int, int, bool, str]) -> list[str]:
-    before, bits, after, is_quoted, known = key
+    before, bits, after, is_quoted, statistics = key
     start = "first" if bits & SENTENCE_START else "later"
     capitals = "".join("X" if side & CAP else "x" for side in (before, bits, after))
-    features = ["bias", f"capitals={capitals}/{start}", *known.split()]
+    features = ["bias", f"capitals={capitals}/{start}", *statistics.split()]
     if bits & CAP:
-        features += [f"{fact}/{start}" for fact in known.split()]
+        features += [f"{fact}/{start}" for fact in statistics.split()]
     flags = {"first": bits & SENTENCE_START, "glued": bits & GLUED, "+1:glued": after & GLUED, "quoted": is_quoted}
     return features + [name for name, holds in flags.items() if holds]
 
@@ -96,6 +105,16 @@ def _setting(key: tuple[int, int, int, bool, str]) -> list[str]:
 def _finds(key: tuple[str, str, str]) -> list[str]:
     before, here, after = key
     return [f"found={here}", f"-1:found={before}", f"+1:found={after}", f"found_label={here[2:]}"]
+
+
+def _rule(key: tuple[str, str]) -> list[str]:
+    position, rule = key
+    return [f"rule={rule}/{position}"]
+
+
+def _elsewhere(key: tuple[tuple[str, ...], str]) -> list[str]:
+    others, here = key
+    return [f"elsewhere={label}/{here}" for label in others or [""]]
 
 
 def _memory(key: tuple[str, bool, bool, bool]) -> list[str]:

@@ -14,12 +14,12 @@ from rulener.errors import InputError, RulenerError
 from rulener.extras import needs_extra
 from rulener.learn import storage
 from rulener.learn.learners import DEFAULT_SELECTION, Learner
-from rulener.learn.metadata import Background
-from rulener.learn.model import BACKGROUND_PART, NAMES_PART, POS_PART, Model
+from rulener.learn.metadata import Metadata
+from rulener.learn.model import METADATA_PART, NAMES_PART, POS_PART, Model
 from rulener.learn.pos import PosCounts
 from rulener.learn.storage import Parts, to_json
-from rulener.learn.tags import MOST_LABELS, Run
-from rulener.learn.training_set import Lesson, TrainingExample
+from rulener.learn.tags import MOST_LABELS, TokenSpan
+from rulener.learn.training_set import TrainingExample, TrainingSet
 from rulener.matching import Analysis
 from rulener.progress import Progress, quietly
 
@@ -41,7 +41,7 @@ def count_pos(engine: Engine, texts: Iterable[Text]) -> PosCounts:
     return counts
 
 
-def prepare(engine: Engine, texts: Iterable[Text], pos: PosCounts | None = None) -> Lesson:
+def prepare(engine: Engine, texts: Iterable[Text], pos: PosCounts | None = None) -> TrainingSet:
     """Learn from the texts that have labels, and count the words of the others. If none has, learn from the rules."""
     # Words seen once are guessed, so that the tags are as often wrong as they will be on new text.
     tagger = pos.tagger(at_least=2) if pos else None
@@ -73,12 +73,12 @@ def prepare(engine: Engine, texts: Iterable[Text], pos: PosCounts | None = None)
         warnings.warn(f"raw text after the first {MOST_RAW:,} characters is not used", InputWarning, 2)
     _check(engine, labelled, raw)
     unlabelled = [document for document, _ in raw] if labelled else []
-    return Lesson(engine, labelled or raw, not labelled, pos is not None, unlabelled)
+    return TrainingSet(engine, labelled or raw, not labelled, pos is not None, unlabelled)
 
 
-def _names(document: Analysis, text: Text) -> list[Run]:
+def _names(document: Analysis, text: Text) -> list[TokenSpan]:
     """The gold in whole tokens. Of names that overlap, the first and longest stays; a blank line ends a name."""
-    names: list[Run] = []
+    names: list[TokenSpan] = []
     for start, end, label in sorted(text.entities or (), key=lambda span: (span.start, -span.end)):
         first, after = document.tokens_at(start, end)
         if first < after and (not names or names[-1][1] <= first):
@@ -107,42 +107,45 @@ def require_extra(learner: Learner) -> None:
 
 
 def fit(
-    lesson: Lesson, learner: Learner, select: int = DEFAULT_SELECTION, progress: Progress = quietly
+    training_set: TrainingSet, learner: Learner, select: int = DEFAULT_SELECTION, progress: Progress = quietly
 ) -> tuple[dict[str, Any], Parts]:
     """The learner's weights: what goes into JSON, and arrays."""
     require_extra(learner)
     if learner is Learner.CRF:
         from rulener.learn.fit_crf import fit_crf
 
-        return fit_crf(lesson, progress), {}
+        return fit_crf(training_set, progress), {}
     from rulener.learn.fit_classifiers import FeatureMatrix
 
-    return FeatureMatrix(lesson, select, progress).fit(learner.members)
+    return FeatureMatrix(training_set, select, progress).fit(learner.members)
 
 
-def assemble(lesson: Lesson, learner: Learner, fitted: tuple[dict[str, Any], Parts], pos: PosCounts | None) -> Model:
+def assemble(
+    training_set: TrainingSet, learner: Learner, fitted: tuple[dict[str, Any], Parts], pos: PosCounts | None
+) -> Model:
     weights, arrays = fitted
+    odds = min(1.0, max(_LEAST_ODDS, (1 / training_set.coverage - 1) ** 2)) if training_set.from_rules else 1.0
     names = {
         "learner": learner.value,
-        "labels": lesson.labels,
-        "from_rules": lesson.from_rules,
+        "labels": training_set.labels,
+        "from_rules": training_set.from_rules,
         # Rules that tag nearly every name-like word mostly have a reason for leaving the others.
-        "odds": min(1.0, max(_LEAST_ODDS, (1 / lesson.coverage - 1) ** 2)) if lesson.from_rules else 1.0,
-        **asdict(lesson.gate),
-        "words": lesson.vocabulary.table(),
+        "odds": odds,
+        **asdict(training_set.candidates),
+        "words": training_set.vocabulary.table(),
         "weights": weights,
     }
-    return _model(lesson.background, pos, {NAMES_PART: to_json(names), **arrays})
+    return _model(training_set.metadata, pos, {NAMES_PART: to_json(names), **arrays})
 
 
 def pos_model(pos: PosCounts) -> Model:
     """A model that only gives parts of speech."""
-    return _model(Background([], [], [], []), pos, {})
+    return _model(Metadata([], [], [], []), pos, {})
 
 
-def _model(background: Background, pos: PosCounts | None, parts: Parts) -> Model:
+def _model(metadata: Metadata, pos: PosCounts | None, parts: Parts) -> Model:
     tagger = {POS_PART: to_json(pos.tagger().to_plain())} if pos else {}
-    return Model(storage.write({BACKGROUND_PART: to_json(asdict(background)), **tagger, **parts}))
+    return Model(storage.write({METADATA_PART: to_json(asdict(metadata)), **tagger, **parts}))
 
 
 def train(
@@ -154,5 +157,5 @@ def train(
 ) -> Model:
     """All the steps, without progress."""
     pos = None if pos_texts is None else count_pos(engine, pos_texts)
-    lesson = prepare(engine, texts, pos)
-    return assemble(lesson, learner, fit(lesson, learner, select), pos)
+    training_set = prepare(engine, texts, pos)
+    return assemble(training_set, learner, fit(training_set, learner, select), pos)

@@ -1,23 +1,22 @@
-"""A corpus, made into what every learner trains on: the stretches of tokens that tagging would look at.
+"""A corpus, made into what every learner trains on: the windows of tokens that tagging would look at.
 
 Lists, rules and word statistics all look better on the training text than they will on new text. So a token's
-statistics come from the other parts of the corpus, and each stretch is shown with some evidence left out.
+statistics come from the other parts of the corpus, and each window is shown with some evidence left out.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate, chain
-from operator import getitem
+from functools import cache, cached_property
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple, TypeVar
 
 from rulener.engine import Engine
-from rulener.learn.candidate_filter import Gate
-from rulener.learn.extraction import Clues, Keys
-from rulener.learn.metadata import Background, packs_of
-from rulener.learn.tags import OUTSIDE, Run, TagSet
-from rulener.learn.templates import FeatureGroup, digests
+from rulener.learn.candidate_filter import CandidateFilter
+from rulener.learn.extraction import FeatureExtractor
+from rulener.learn.metadata import Metadata, packs_of
+from rulener.learn.tags import OUTSIDE, TagSet, TokenSpan
+from rulener.learn.templates import FeatureGroup, FeatureTables
 from rulener.learn.vocabulary import Vocabulary
 from rulener.matching import Analysis
 from rulener.progress import Progress
@@ -25,7 +24,7 @@ from rulener.progress import Progress
 T = TypeVar("T")
 
 _PARTS = 8
-_GOES_ON = 0.6  # The chance that a stretch takes one more token than it must.
+_GOES_ON = 0.6  # The chance that a window takes one more token than it must.
 _ENOUGH_NAMES, _MOST_COPIES = 30_000, 6
 _LEFT_OUT = {
     FeatureGroup.FINDS | FeatureGroup.LISTS: 0.15,
@@ -39,10 +38,10 @@ _LEFT_OUT = {
 
 class TrainingExample(NamedTuple):
     document: Analysis
-    names: list[Run]
+    names: list[TokenSpan]
 
 
-class Lesson:
+class TrainingSet:
     """With `from_rules`, the names are the rules' own finds, so neither those nor the lists can be evidence."""
 
     def __init__(
@@ -60,9 +59,9 @@ class Lesson:
         self.caution = min(1.0, self.counts.total() / 5000)
         """How much of a learner's usual penalty applies: on a handful of names, all of it would leave no weights."""
         self.keeps: Callable[[str], bool] = lambda feature: True
-        self.background = self._background()
-        self._unused = self.background.unused | (FeatureGroup(0) if has_pos else FeatureGroup.POS)
-        self.gate = Gate.learn(examples)
+        self.metadata = self._metadata()
+        self._unused = self.metadata.unused | (FeatureGroup(0) if has_pos else FeatureGroup.POS)
+        self.candidates = CandidateFilter.learn(examples)
         self._offsets = list(accumulate((len(document.forms) for document, _ in examples), initial=0))
         self._part_size = self._offsets[-1] // _PARTS + 1
         self.unlabelled = len(unlabelled)
@@ -71,18 +70,18 @@ class Lesson:
             self._parts[-1].cases.add(document)
         self.vocabulary = Vocabulary.of(self._parts)
 
-    def _background(self) -> Background:
+    def _metadata(self) -> Metadata:
         finds = {(rule, entity.label) for one, _ in self.examples for _, _, rule, entity in one.found.values()}
         own_rules = sorted({rule.name for rule, _ in finds if rule and rule.pack is None})
         packs = packs_of(self.engine.rules)
         if self.from_rules:
-            return Background(packs, own_rules, [], [])
+            return Metadata(packs, own_rules, [], [])
         hits = 0
         for document, _ in self.examples:
             for bits in set(document.features).union(hit[2] for hit in document.phrases):
                 hits |= bits
         lists = sorted(name for name in self.engine.matcher.lists_in(hits) if self.engine.rules.lists[name].names)
-        return Background(packs, own_rules, sorted({label for _, label in finds}), lists)
+        return Metadata(packs, own_rules, sorted({label for _, label in finds}), lists)
 
     def _vocabularies(self) -> list[Vocabulary]:
         parts, size = [Vocabulary() for _ in range(_PARTS)], self._part_size
@@ -93,40 +92,37 @@ class Lesson:
                 parts[part].add(document, tokens, [name for name in names if name[0] in tokens])
         return parts
 
-    def stretches(
+    def windows(
         self, tags: TagSet, number: Callable[[str], T], progress: Progress
     ) -> Iterator[tuple[list[list[T]], list[int]]]:
         """The numbers of each token's features, none for a blank line, and each token's tag."""
-        random, lists = Random(0), self.background.lists
-        tables_without = digests(self.engine.matcher, lists, lambda names: list(map(number, filter(self.keeps, names))))
-        has_a_name = False
-        for keys, row_tags, is_doubtful in self._keyed(tags, random, progress):
-            if is_doubtful and has_a_name and random.random() >= self.coverage**3:
-                continue
-            has_a_name = has_a_name or any(row_tags)
-            for _ in range(self.copies):
-                tables = tables_without(self._left_out(random))
-                yield [list(chain.from_iterable(map(getitem, tables, row))) for row in keys], row_tags
-
-    def _keyed(self, tags: TagSet, random: Random, progress: Progress) -> Iterator[tuple[list[Keys], list[int], bool]]:
+        random, has_a_name = Random(0), False
+        every = FeatureTables(
+            self.engine.matcher, self.metadata.lists, lambda names: list(map(number, filter(self.keeps, names)))
+        )
+        tables_without = cache(every.without)
         known = [Vocabulary.of(p for p in self._parts if p is not part).by_form() for part in self._parts[:_PARTS]]
         for (document, names), offset in zip(self.examples, self._offsets, strict=False):
-            starts = self.gate.starts(document, self.counts)
-            clues = Clues(document, starts, known[0], self._unused)
+            starts = self.candidates.starts(document, self.counts)
+            extractor = FeatureExtractor(document, starts, known[0], self._unused)
             named = {name[0]: name for name in names}
             tag_of: dict[int, int] = {}
             for first, after, label in names:
-                tag_of.update(enumerate(tags.spell(after - first, label), first))
+                tag_of.update(enumerate(tags.encode(after - first, label), first))
             progress("Gathering features", offset, self._offsets[-1])
-            for tokens in _stretches(document, {*starts, *tag_of}, random):
-                clues.known = known[(offset + tokens.start) // self._part_size]
-                keys = [clues.at(token) if document.forms[token] else () for token in tokens]
-                for name in filter(None, map(named.get, tokens)):
-                    clues.remember(name)
+            for tokens in _windows(document, {*starts, *tag_of}, random):
+                extractor.known = known[(offset + tokens.start) // self._part_size]
+                row_tags = [tag_of.get(token, OUTSIDE) for token in tokens]
                 is_doubtful = self.from_rules and any(
                     self._is_name_like(document, t) for t in tokens if t not in tag_of
                 )
-                yield keys, [tag_of.get(token, OUTSIDE) for token in tokens], is_doubtful
+                if not (is_doubtful and has_a_name and random.random() >= self.coverage**3):
+                    has_a_name = has_a_name or any(row_tags)
+                    for _ in range(self.copies):
+                        tables = tables_without(self._left_out(random))
+                        yield [extractor.at(t, tables) if document.forms[t] else [] for t in tokens], row_tags
+                for name in filter(None, map(named.get, tokens)):
+                    extractor.remember(name)
 
     def _left_out(self, random: Random) -> FeatureGroup:
         left_out = self._unused
@@ -154,7 +150,7 @@ class Lesson:
         return share is not None and share < 0.5
 
 
-def _stretches(document: Analysis, active: set[int], random: Random) -> Iterator[range]:
+def _windows(document: Analysis, active: set[int], random: Random) -> Iterator[range]:
     """Each goes on for a token after its last active one, and often further: the learner must see names not go on."""
     token = 0
     for first in sorted(active):

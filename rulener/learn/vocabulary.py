@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from rulener.cache import Cache
 from rulener.learn.features import CaseCounts
-from rulener.learn.tags import Run
+from rulener.learn.tags import TokenSpan
 from rulener.matching import Analysis
 from rulener.text.forms import without_case
 from rulener.text.tokens import CAP, shape
@@ -18,7 +18,7 @@ class Vocabulary:
         self.cases = CaseCounts()
         self.labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, document: Analysis, tokens: range, names: Iterable[Run]) -> None:
+    def add(self, document: Analysis, tokens: range, names: Iterable[TokenSpan]) -> None:
         self.cases.add(document, tokens)
         for first, after, label in names:
             for form in document.forms[first:after]:

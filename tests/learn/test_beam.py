@@ -24,7 +24,7 @@ def test_with_a_wide_beam_the_chances_are_the_exact_marginals(seed, marks_ends, 
         if all(tags.may_follow(tag, last) for last, tag in steps):
             score = sum(transitions[last][tag] for last, tag in steps) + sum(map(list.__getitem__, scores, row))
             total += exp(score / NAT)
-            exact.update(dict.fromkeys(tags.names_in("".join(map(chr, row))), exp(score / NAT)))
+            exact.update(dict.fromkeys(tags.decode("".join(map(chr, row))), exp(score / NAT)))
     packed = {token: pack(enumerate(row)) for token, row in enumerate(scores)}
-    (chances,) = beam.BeamSearch(tags, transitions).stretches(range(length), packed.get)
+    (chances,) = beam.BeamSearch(tags, transitions).windows(range(length), packed.get)
     assert chances == pytest.approx({name: weight / total for name, weight in exact.items()}, rel=0.01)

@@ -19,10 +19,10 @@ CORPORA = {"two classes": ["We met [Bo](PER) in May.", "Then [Al](PER) left."], 
 def test_same_answers(learner, class_name, corpus, monkeypatch):
     made, make = [], getattr(fit_classifiers, class_name)
     monkeypatch.setattr(fit_classifiers, class_name, lambda *a, **k: made.append(make(*a, **k)) or made[0])
-    lesson = training.prepare(rulener.compile(""), documents(CORPORA[corpus]))
-    table = fit_classifiers.FeatureMatrix(lesson, 100, training.quietly)
+    training_set = training.prepare(rulener.compile(""), documents(CORPORA[corpus]))
+    table = fit_classifiers.FeatureMatrix(training_set, 100, training.quietly)
     plain, parts = table.fit([learner])
-    ours, theirs, rows = Classifier(learner, plain, lesson.labels, parts).judge, made[0], table.rows[:60]
+    ours, theirs, rows = Classifier(learner, plain, training_set.labels, parts).judge, made[0], table.rows[:60]
     columns = [row.indices.tolist() for row in rows]
     if learner == "svm":
         margins = theirs.set_params(decision_function_shape="ovo").decision_function(normalize(rows))
@@ -34,8 +34,8 @@ def test_same_answers(learner, class_name, corpus, monkeypatch):
 
 
 def test_selection_keeps_the_most_telling_features():
-    lesson = training.prepare(rulener.compile(""), documents(marked_news(15)))
-    features = fit_classifiers.FeatureMatrix(lesson, 30, training.quietly).features
+    training_set = training.prepare(rulener.compile(""), documents(marked_news(15)))
+    features = fit_classifiers.FeatureMatrix(training_set, 30, training.quietly).features
     assert len(features) == 30
     assert "-1:word=mayor" in features
     assert "bias" not in features
