@@ -1,9 +1,8 @@
 """`rulener induce`"""
 
 import os
-from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,8 +17,6 @@ from rulener.extras import needs_extra
 
 if TYPE_CHECKING:
     from rulener.induction.proposal import Proposal
-
-_T = TypeVar("_T")
 
 
 def run(
@@ -55,8 +52,9 @@ def run(
     with needs_extra("learn"):
         from rulener.cli.review import Review
         from rulener.induction.decisions import Decisions
-        from rulener.induction.inducer import Inducer, Settings
+        from rulener.induction.inducer import Inducer
         from rulener.induction.saving import Destination
+        from rulener.induction.settings import Settings
         from rulener.induction.texts import gather
 
     if review and (not files or "-" in files):
@@ -79,8 +77,9 @@ def run(
         page = stack.enter_context(whole_file(report, destination.inputs)) if report else None
         with progress(corpus, corpus) as documents:
             texts = gather(documents, raw=raw, pos=pos and not seed.model)
-        inducer = Inducer(seed, texts, output, settings, decisions, _watch)
-        learned = inducer.learn()
+        with stages() as show:
+            inducer = Inducer(seed, texts, output, settings, decisions, show)
+            learned = inducer.learn()
         if review:
             learned = Review(inducer.trials, decisions, learned, inducer.notes).run()
         proposal = inducer.finish(learned)
@@ -104,20 +103,14 @@ def _is_same(file: str, other: str) -> bool:
 
 
 def _summarise(proposal: "Proposal") -> None:
+    from rulener.induction.proposal import mean_precision
+
     rows = []
     for label in sorted({rule.label for rule in proposal.rules}):
         own = [rule for rule in proposal.rules if rule.label == label]
         names = sum(len(rule.words) for rule in own if rule.stage == "names")
         support = sum(rule.support for rule in own)
-        precision = f"{sum(rule.support * rule.precision for rule in own) / support:.0%}" if support else ""
+        precision = "unknown" if (mean := mean_precision(own)) is None else f"{mean:.0%}"
         rows.append([paint(label, label_colour(label)), str(len(own)), f"{names:,}", f"{support:,}", precision])
     if rows:
         print_table(["label", "rules", "listed names", "matches", "estimated precision"], rows, "<>")
-
-
-def _watch(items: Iterable[_T], step: str, total: int) -> Iterator[_T]:
-    with stages() as show:
-        show(step, 0, total)
-        for done, item in enumerate(items, 1):
-            yield item
-            show(step, done, total)

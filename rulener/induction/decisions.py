@@ -16,6 +16,8 @@ from rulener.text.decoding import decode
 VERSION = 1
 _KIND = "rulener induction decisions"
 _FIELDS = {"name": str, "label": str, "stage": str, "pattern": str, "words": list, "family": str, "round": int}
+_LATER = {"options": None, "priority": None, "is_veto": False}  # what a decision of the first release lacks
+_STORED = [*_FIELDS, *_LATER, "precision"]
 
 
 @dataclass
@@ -66,7 +68,7 @@ class Decisions:
     def _save(self) -> None:
         stored = {"kind": _KIND, "version": VERSION}
         for verdict, rules in (("accepted", self.accepted), ("rejected", self.rejected)):
-            stored[verdict] = [{name: getattr(rule, name) for name in [*_FIELDS, "precision"]} for rule in rules]
+            stored[verdict] = [{name: getattr(rule, name) for name in _STORED} for rule in rules]
         if self.path:
             with whole_file(self.path) as stream:
                 stream.write(json.dumps(stored, ensure_ascii=False, indent=1) + "\n")
@@ -80,7 +82,9 @@ def _rule(record: dict[str, Any]) -> ProposedRule:
         raise ValueError(f"name, label or round of {record['name']!r}")
     if not all(isinstance(word, str) and word.isprintable() for word in record["words"]):
         raise ValueError(f"words of {record['name']!r}")
-    if not 0 <= float(record["precision"]) <= 1:
+    precision = None if record["precision"] is None else float(record["precision"])
+    if not 0 <= (precision or 0) <= 1:
         raise ValueError(f"precision of {record['name']!r}")
     fields: dict[str, Any] = {name: record[name] for name in _FIELDS} | {"stage": Stage(record["stage"])}
-    return ProposedRule(**fields, precision=float(record["precision"]))
+    fields |= {name: record.get(name, default) for name, default in _LATER.items()}
+    return ProposedRule(**fields, precision=precision)

@@ -8,8 +8,8 @@ from functools import partial
 from rulener.induction import rule_writer
 from rulener.induction.conditions import Condition
 from rulener.induction.decisions import Decisions
-from rulener.induction.merging import LearnedRule
 from rulener.induction.proposal import ProposedRule, Stage
+from rulener.induction.selection import LearnedRule
 
 
 @dataclass

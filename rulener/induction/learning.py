@@ -1,31 +1,24 @@
 """From instances, and what is believed of them, to rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
-from typing import Protocol, TypeVar
 
 import numpy as np
 
 from rulener.induction.conditions import Condition, Spot
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
-from rulener.induction.merging import LearnedRule, Pool, merge
 from rulener.induction.ripper import Template, cue_templates, recurring
+from rulener.induction.selection import LearnedRule, Pool, select
+from rulener.progress import Progress, tracked
 
 SURE = 0.65  # the precision from which a rule runs before memory, or may change a label
 _BAND = 0.12  # rules are taken in bands of precision, best first
 MOST_ROWS = 150_000
 _FEWEST_POSITIVES = 8
-_T = TypeVar("_T")
-
-
-class Watch(Protocol):
-    """Passes items on, and may show how far the step has come."""
-
-    def __call__(self, items: Iterable[_T], step: str, total: int) -> Iterable[_T]: ...
 
 
 def learn_rules(
-    instances: Instances, beliefs: Array, labels: Sequence[str], threshold: float, runs: int, watch: Watch
+    instances: Instances, beliefs: Array, labels: Sequence[str], threshold: float, runs: int, progress: Progress
 ) -> list[LearnedRule]:
     """Rules that change an entity's label, and then rules for the open candidates."""
     sure = max(SURE, threshold)
@@ -45,9 +38,10 @@ def learn_rules(
             own = rows[instances.label[rows] != label]
             if (beliefs[own, label] >= thresholds[-1]).sum() >= _FEWEST_POSITIVES:
                 each_run = recurring(instances, beliefs, own, label, runs)
-                templates += chain(cue_templates(label), *watch(each_run, f"{step} {instances.labels[label]}", runs))
+                each_run = tracked(each_run, f"{step} {instances.labels[label]}", runs, progress)
+                templates += chain(cue_templates(label), *each_run)
         whole = (_about(one, subject) for one in filter(_is_sound, templates) for subject in subjects)
-        learned += merge(Pool(instances, beliefs, rows), list(dict.fromkeys(whole)), thresholds) if templates else []
+        learned += select(Pool(instances, beliefs, rows), list(dict.fromkeys(whole)), thresholds) if templates else []
     return learned
 
 

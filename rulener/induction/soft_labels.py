@@ -27,17 +27,12 @@ _CONTEXT_WEIGHT = 1.4  # against spelling, which is counted twice
 _GUESS_SCORE = 2  # what the label that a doubtful rule gave counts for, in log odds
 
 
-def from_gold(instances: Instances) -> Array:
-    """A row for each instance; column 0 is for no label, and the others follow `instances.labels`."""
-    return _certain(instances.gold, instances.classes)
-
-
 def _certain(labels: Array, classes: int) -> Array:
     return np.eye(classes, dtype=np.float32)[np.where(labels < classes, labels, NONE)]
 
 
 def from_seed(instances: Instances, proposal: Proposal) -> Array:
-    """As `from_gold`, for raw text."""
+    """A row for each instance; column 0 is for no label, and the others follow `instances.labels`."""
     beliefs, is_name = _certain(instances.label, instances.classes), instances.label < instances.classes
     sure, unknown = np.flatnonzero(is_name & ~instances.is_doubtful), np.flatnonzero(is_name & instances.is_doubtful)
     if not len(sure) or not len(unknown):

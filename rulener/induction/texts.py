@@ -2,7 +2,7 @@
 
 import warnings
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import regex
@@ -13,6 +13,7 @@ from rulener.errors import InputError
 from rulener.matching import TaggedSpan
 
 LONGEST = 20_000  # characters; one long file must still give several documents to hold out
+_SAMPLED = 8_000_000  # characters
 _BREAKS = [regex.compile(f"(?r){gap}") for gap in (r"\n\s*\n", r"(?<=[.!?])\s", r"\s")]
 _LABEL = regex.compile(r"[A-Z][A-Z0-9_]*")
 
@@ -49,6 +50,11 @@ def gather(documents: Iterable[Document], *, raw: bool, pos: bool) -> list[Corpu
         if not is_label(label):
             warnings.warn(f"{document.file}: no rule can have the label {label!r}", InputWarning, stacklevel=2)
     return list(texts.values())
+
+
+def sample_of(texts: Sequence[CorpusText]) -> Sequence[CorpusText]:
+    """Enough of a large corpus to count its words."""
+    return texts[:: sum(len(text.text) for text in texts) // _SAMPLED + 1]
 
 
 def is_label(label: str) -> bool:

@@ -7,16 +7,17 @@ import numpy as np
 from rulener.induction import evidence
 from rulener.induction.candidates import read_instances
 from rulener.induction.instances import Array, Instances
-from rulener.induction.learning import Watch
 from rulener.induction.proposal import Proposal, ProposedRule
-from rulener.induction.texts import CorpusText
+from rulener.induction.texts import CorpusText, sample_of
+from rulener.progress import Progress, tracked
 
 
 class Trials:
     """`empty` is the proposal without rules. The latest pass over the corpus is kept, as several steps may need it."""
 
-    def __init__(self, empty: Proposal, texts: Sequence[CorpusText], watch: Watch) -> None:
-        self.empty, self.texts, self.watch = empty, texts, watch
+    def __init__(self, empty: Proposal, texts: Sequence[CorpusText], progress: Progress) -> None:
+        self.empty, self.texts, self.progress = empty, texts, progress
+        self.sample = sample_of(texts)
         self.is_labelled = any(text.gold for text in texts)
         self.rare: set[str] = set()  # the listed names that only one document has
         self.verdicts: dict[int, dict[str, Array]] = {}  # for raw text, what each round believed of each name
@@ -26,7 +27,7 @@ class Trials:
         """The same trials on a part of the corpus."""
         if len(texts) == len(self.texts):
             return self
-        part = Trials(self.empty, texts, self.watch)
+        part = Trials(self.empty, texts, self.progress)
         part.rare, part.verdicts, part.is_labelled = self.rare, self.verdicts, self.is_labelled
         return part
 
@@ -54,9 +55,10 @@ class Trials:
 
     def read(self, rules: list[ProposedRule]) -> Instances:
         proposal = self.for_new_text(rules)
-        key = [(rule.name, rule.pattern, rule.words) for rule in proposal.rules]
+        key = proposal.text(is_bare=True), proposal.list_files()
         if not self._latest or self._latest[0] != key:
             self._latest = None
-            texts = self.watch(self.texts, "Trying the rules" if rules else "Tagging with the seed", len(self.texts))
+            step = "Trying the rules" if rules else "Tagging with the seed"
+            texts = tracked(self.texts, step, len(self.texts), self.progress)
             self._latest = key, read_instances(proposal, texts)
         return self._latest[1]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, log10
 from typing import TextIO
 
-from rulener.induction.proposal import Proposal, Stage, describe
+from rulener.induction.proposal import Proposal, Stage, describe, mean_precision
 from rulener.report.pages import write_page
 
 
@@ -25,8 +25,8 @@ def write_induction(
         is_labelled=is_labelled,
         notes=notes,
         support=support,
-        precision=sum(rule.support * rule.precision for rule in rules) / (support or 1),
+        precision=mean_precision(rules),
         names=sum(len(rule.words) for rule in rules if rule.stage is Stage.NAMES),
-        points=[(rule, log10(rule.support) / decades) for rule in rules if rule.support],
+        points=[(rule, log10(rule.support) / decades) for rule in rules if rule.support and rule.precision is not None],
         ticks=[(10**power, power / decades) for power in range(decades + 1)],
     )

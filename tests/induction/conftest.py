@@ -6,8 +6,6 @@ import rulener
 from tests.cli.conftest import cli, start  # noqa: F401
 from tests.induction import invented
 
-pytest.importorskip("wittgenstein")
-
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from rulener.corpus.documents import Document
 from rulener.corpus.scoring import Scores
+from rulener.induction.inducer import Inducer
+from rulener.induction.settings import Settings
+from rulener.induction.texts import gather
 from rulener.inspection.examples import unmarked
 
 SENTENCES = [
@@ -63,3 +66,9 @@ def scores(engine, documents):
     for document in documents:
         result.add(document.entities, engine.tag(document.text))
     return result
+
+
+def learn(seed, documents, raw=False, **settings):
+    texts = gather(documents, raw=raw, pos=settings.get("pos", False))
+    inducer = Inducer(seed, texts, "proposed.rules", Settings(runs=2, **settings))
+    return inducer.finish(inducer.learn()), inducer.notes

@@ -14,11 +14,11 @@ from rulener.induction.corpus_stats import Survey, survey
 from rulener.induction.decisions import Decisions
 from rulener.induction.drafting import Drafter
 from rulener.induction.learning import learn_rules
-from rulener.induction.merging import Pool
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
 from rulener.induction.ripper import MOST_CONDITIONS
-from rulener.induction.soft_labels import from_gold
+from rulener.induction.selection import Pool
 from rulener.induction.texts import CorpusText, gather
+from rulener.progress import quietly
 from tests.induction import invented
 
 SEED = """
@@ -78,8 +78,8 @@ def test_learned_and_folded_rules_are_written_exactly(seed):
     texts = gather(invented.documents(40), raw=False, pos=False)
     proposal = Proposal(seed, "proposed.rules", survey(seed, texts))
     instances = read_instances(proposal, texts)
-    beliefs = from_gold(instances)
-    learned = learn_rules(instances, beliefs, ["LOC", "MISC", "PER"], 0.5, 3, lambda items, *_: items)
+    beliefs = np.eye(instances.classes)[instances.gold]
+    learned = learn_rules(instances, beliefs, ["LOC", "MISC", "PER"], 0.5, 3, quietly)
     assert any(len(rule.words) > 3 for rule in learned)
     drafter = Drafter(Decisions(), "", set())
     for rule in learned:

@@ -100,7 +100,7 @@ class _Family:
         return holds(*sums)[:, 0], right[held_out].sum(), total[held_out].sum()
 
 
-def merge(pool: Pool, templates: Sequence[Template], thresholds: Sequence[float]) -> list[LearnedRule]:
+def select(pool: Pool, templates: Sequence[Template], thresholds: Sequence[float]) -> list[LearnedRule]:
     """Takes the template that gains most on the rows left, again and again."""
     families = [_Family(pool, template) for template in templates]
     is_left = np.ones(len(pool.rows), bool)

@@ -1,0 +1,56 @@
+"""The lists and macros that proposed rules share."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+_QUOTED = re.compile(r'"(?:\\.|[^"\\])*"')
+_NAME = re.compile(r"(?<![\w.])@?[^\W\d][\w.]*")
+
+
+@dataclass(frozen=True)
+class WordList:
+    name: str
+    words: Sequence[str]
+    options: str = ""
+    """As the rule language has them: `ignore case suffixes @endings`."""
+    comment: str = ""
+    is_addition: bool = False
+    """Whether the words are added to a list of the seed."""
+    are_abbreviations: bool = False
+
+    @property
+    def key(self) -> str:
+        return "@" + self.name
+
+    @property
+    def body(self) -> str:
+        return self.options
+
+
+@dataclass(frozen=True)
+class Let:
+    """A macro."""
+
+    name: str
+    body: str
+    comment: str = ""
+
+    @property
+    def key(self) -> str:
+        return self.name
+
+
+Definition = WordList | Let
+
+
+def used_by(patterns: Iterable[str], definitions: Mapping[str, Definition]) -> list[Definition]:
+    """The definitions that these patterns need, directly or through others, in their own order."""
+    used: set[str] = set()
+    waiting = list(patterns)
+    while waiting:
+        for key in _NAME.findall(_QUOTED.sub("", waiting.pop())):
+            if key in definitions and key not in used:
+                used.add(key)
+                waiting.append(definitions[key].body)
+    return [definition for key, definition in definitions.items() if key in used]
