@@ -7,6 +7,9 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 from rulener.collector import collector_paused
+from rulener.coreference.document import link_mentions
+from rulener.coreference.names import NameReader
+from rulener.coreference.vocabulary import Vocabulary
 from rulener.entity import Entities, Entity
 from rulener.errors import RuleError
 from rulener.language.resolve import Source, resolve
@@ -57,6 +60,7 @@ class Engine:
                 raise RuleError(errors[0].reason, errors[0].place, errors[1:])
             source.files.frozen = True
             self.matcher = Matcher(self.rules, hard_lines)
+        self.name_reader = NameReader(Vocabulary(self.rules))
 
     def tag(
         self,
@@ -88,6 +92,7 @@ class Engine:
         found._text = text
         if document.facts:
             found._facts = sorted(document.facts, key=attrgetter("start", "end"))
+        link_mentions(found, text, self.name_reader)
         return found
 
     def tag_many(

@@ -15,6 +15,12 @@ class Evidence(Protocol):
     def children_of(self, entity: "Entity") -> list["Entity"]: ...
 
 
+class Coreference(Protocol):
+    """The entities of one document, which know their fullest mentions."""
+
+    def canonical_of(self, entity: "Entity") -> "Entity": ...
+
+
 class Details(NamedTuple):
     """Evidence that is already worked out."""
 
@@ -51,7 +57,19 @@ class Entity:
     Only those that a model found or confirmed have a `confidence`.
     """
 
-    __slots__ = ("_context", "_evidence", "_values", "confidence", "end", "label", "rule", "start", "text")
+    __slots__ = (
+        "_canonical",
+        "_context",
+        "_evidence",
+        "_values",
+        "confidence",
+        "end",
+        "label",
+        "rule",
+        "start",
+        "text",
+    )
+    _canonical: "Coreference | Entity"  # unset for an entity that is on its own
 
     def __init__(
         self,
@@ -100,6 +118,12 @@ class Entity:
     def children(self) -> list["Entity"]:
         """The shorter entities that this one took in with `<LABEL>`, by position."""
         return self._evidence.children_of(self)
+
+    @property
+    def canonical(self) -> "Entity":
+        """The document's fullest mention of the same person, body or place, which may be this entity."""
+        known = getattr(self, "_canonical", self)
+        return known if isinstance(known, Entity) else known.canonical_of(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The entity as plain data, without the details that it does not have."""
@@ -150,7 +174,8 @@ class Entity:
         return Details(self.parts, self.entries, self.antecedent, self.values, self.children)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Entity, (self.text, self.label, self.start, self.end, self.rule, self.confidence, self._details())
+        fields = self.text, self.label, self.start, self.end, self.rule, self.confidence, self._details()
+        return Entity, fields, None if (fullest := self.canonical) is self else (None, {"_canonical": fullest})
 
 
 class Fact(Entity):

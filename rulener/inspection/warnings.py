@@ -7,6 +7,7 @@ from functools import cache
 from itertools import combinations
 from typing import Literal
 
+from rulener.coreference.vocabulary import LISTS_FOR_NAMES_ALONE
 from rulener.errors import Place
 from rulener.inspection.subject import Subject, is_shared_by_packs
 from rulener.language import regexes, syntax
@@ -41,6 +42,8 @@ def _unused(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
     defined: list[NameList | Macro] = [*rules.lists.values(), *rules.macros.values()]
     for item in defined:
         kind = "list" if isinstance(item, NameList) else "macro"
+        if kind == "list" and item.name.rpartition(".")[2] in LISTS_FOR_NAMES_ALONE:
+            continue
         if item in subject and (kind, item.name) not in used and not is_shared_by_packs(item):
             yield RuleWarning("unused", f"the {kind} '{item.name}' is unused", item.place)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from rulener.coreference.names import NameReader
 from rulener.entity import Entities
 from rulener.errors import RulenerError
 from rulener.language.ruleset import RuleSet
@@ -14,6 +15,7 @@ class WorkerEngine(Protocol):
 
     rules: RuleSet
     matcher: Matcher
+    name_reader: NameReader
 
     def tag(self, text: str, *, today: str | None = None) -> Entities: ...
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 
+from rulener.coreference.document import link_mentions
 from rulener.entity import Entities
 from rulener.parallel.batches import batches_of, results_of
 from rulener.parallel.jobs import Pool, WorkerEngine
@@ -24,6 +25,7 @@ def tag_texts(
         for batch, error in results:
             for text, entities in zip(away.popleft(), unpack(batch, engine), strict=not error):
                 entities._text = text
+                link_mentions(entities, text, engine.name_reader)
                 yield entities
             if error:
                 raise error
