@@ -3,14 +3,13 @@
 from collections.abc import Generator, Iterable, Sequence
 from datetime import date
 from itertools import repeat
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 from rulener.collector import collector_paused
 from rulener.coreference.document import link_mentions
 from rulener.coreference.names import NameReader
 from rulener.coreference.vocabulary import Vocabulary
-from rulener.entity import Entities, Entity
+from rulener.entity import Entities, Entity, in_order
 from rulener.errors import RuleError
 from rulener.language.resolve import Source, resolve
 from rulener.matching import Analysis, Matcher, PhaseTrace, TaggedSpan
@@ -91,7 +90,7 @@ class Engine:
         found = Entities(self.model.complete(document, self.matcher) if self.model else document.entities)
         found._text = text
         if document.facts:
-            found._facts = sorted(document.facts, key=attrgetter("start", "end"))
+            found._facts = in_order(document.facts)
         link_mentions(found, text, self.name_reader)
         return found
 
@@ -160,8 +159,11 @@ class Engine:
             matcher.add_pos(document, tags)
         elif self.model and (guessed := self.model.pos_tags(document)) is not None:
             matcher.add_pos(document, guessed)
-        if entities:
-            matcher.add_entities(document, self._declared(_spans(entities, text, "entities")))
+        if given := entities and list(entities):
+            matcher.add_entities(document, self._declared(_spans(given, text, "entities")))
+            values = {(one.start, one.end, one.label): one.values for one in given if isinstance(one, Entity)}
+            for entity in document.entities if values else ():
+                entity.values.update(values.get((entity.start, entity.end, entity.label), ()))
         matcher.run(document, traces)
         return document
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import total_ordering
 from typing import Any, NamedTuple, Protocol
 
+from rulener.text.values import written_values
+
 
 class Evidence(Protocol):
     """Works out an entity's details when they are read; most programs never read them."""
@@ -192,6 +194,10 @@ class Fact(Entity):
             plain["arguments"] = {name: entity._reference() for name, entity in self.arguments.items()}
         return plain
 
+    def summary(self) -> str:
+        """The arguments and values on one line."""
+        return written_values({name: entity.text for name, entity in self.arguments.items()} | self.values)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Fact, super().__reduce__()[1], (None, {"arguments": self.arguments})
 
@@ -213,8 +219,17 @@ class Entities(list[Entity]):
 
         text = getattr(self, "_text", "")
         is_of_text = all(type(e) is Entity and text.startswith(e.text, e.start) for e in self)
-        return marked_text(text, self) if text and is_of_text else None
+        return marked_text(text, self, self.facts) if text and is_of_text else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Stored results must not carry the whole document along unseen.
         return Entities, (list(self),), (None, {"_facts": self.facts})
+
+
+def facts_of(entities: Sequence[Entity]) -> list[Fact]:
+    """The facts of a result. A plain list has none."""
+    return entities.facts if isinstance(entities, Entities) else []
+
+
+def in_order(facts: Sequence[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: (fact.start, fact.end))

@@ -41,7 +41,7 @@ def check_rules(source, must_fail):
             rulener.compile(source)
     else:
         failures = run_examples(rulener.compile(source)).failures
-        assert [failure.got for failure in failures] == [failure.example.marked for failure in failures]
+        assert [failure.differences for failure in failures] == []
 
 
 def output_of(command):

@@ -128,6 +128,7 @@ def _settings(job: ShardJob, engine: Engine) -> str:
     """A digest of all but the input that decides what a shard holds."""
     source = engine.source
     rules = [source.text, list(source.files.texts.values()), source.lists, engine.hard_lines]
+    rules += [source.today] if source.today else []
     model = (
         [sha256(engine.model.to_bytes()).hexdigest(), engine.model.threshold] if isinstance(engine.model, Model) else []
     )

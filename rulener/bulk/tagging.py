@@ -32,7 +32,7 @@ class Tagging:
         return ((next(behind), entities) for entities in results)
 
     def write(self, writer: Writer, stream: TextIO) -> None:
-        if self.workers == 1 or writer not in _PIECEWISE:
+        if self.workers == 1 or getattr(writer, "func", writer) not in _PIECEWISE:
             writer(self, stream)
             return
         from rulener.parallel.batches import batches_of, pool_for, results_of

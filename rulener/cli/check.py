@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from rulener.cli.options import RuleOptions, RulesArgument
+from rulener.cli.options import GivenFunctions, RuleOptions, RulesArgument
 from rulener.cli.terminal import complain, counted, safe
+from rulener.inspection.subject import stand_ins
 from rulener.inspection.warnings import find_warnings
 from rulener.language.resolve import resolve
 
@@ -14,10 +15,12 @@ def run(
     name: RulesArgument = None,
     *,
     rules: RuleOptions,
+    given_functions: GivenFunctions = None,
     strict: Annotated[bool, typer.Option("--strict", help="Also fail if there is a warning.")] = False,
 ) -> None:
     """Report every mistake in a rule set, and what looks like one."""
     source = rules.source(rules.names(name), lists_are_optional=True)
+    source.functions = stand_ins(given_functions or ())
     resolved = resolve(source)
     warnings = find_warnings(resolved, source)
     for error in resolved.errors:

@@ -10,10 +10,11 @@ from rulener.cli.terminal import address, counted, heading, marked, one_line, pa
 from rulener.corpus import InputFormat
 from rulener.corpus.mistakes import Excerpt
 from rulener.corpus.tokenised import sentences_in
-from rulener.entity import Entity
+from rulener.entity import Entity, Fact
 from rulener.inspection.explain import CandidateOutcome, Explanation
 from rulener.inspection.near_misses import near_misses, occurrences
 from rulener.language.ruleset import Rule
+from rulener.text.values import written_values
 
 _OCCURRENCES_SHOWN = 3
 
@@ -73,7 +74,15 @@ def _show_entities(explanation: Explanation) -> None:
         _show_entity(explanation, entity)
     if not explanation.entities:
         print("  none")
+    _show_facts(explanation, explanation.facts)
     _show_losers(explanation, explanation.proposals)
+
+
+def _show_facts(explanation: Explanation, facts: list[Fact]) -> None:
+    if facts:
+        heading("Facts")
+    for fact in facts:
+        _show_entity(explanation, fact)
 
 
 def _show_entity(explanation: Explanation, entity: Entity) -> None:
@@ -85,7 +94,8 @@ def _show_entity(explanation: Explanation, entity: Entity) -> None:
 
 def _evidence(explanation: Explanation, entity: Entity) -> Iterator[tuple[str, str]]:
     proposal = explanation.proposal_of(entity)
-    yield "rule", _located(proposal.rule) if proposal else entity.rule
+    rule = explanation.engine.rules.rules[entity.rule] if isinstance(entity, Fact) else proposal and proposal.rule
+    yield "rule", _located(rule) if rule else entity.rule
     if entity.confidence is not None:
         yield "confidence", f"{entity.confidence:.2f}"
     if proposal:
@@ -100,6 +110,14 @@ def _evidence(explanation: Explanation, entity: Entity) -> Iterator[tuple[str, s
         yield "entry", f'"{row["name"]}" in @{row["list"]}{columns}'
     if earlier := entity.antecedent:
         yield "antecedent", f"[{earlier.text}]({earlier.label}) at {earlier.start}-{earlier.end}"
+    if isinstance(entity, Fact):
+        yield from (("argument", f"{name} [{one.text}]({one.label})") for name, one in entity.arguments.items())
+    elif children := entity.children:
+        yield "children", ", ".join(f"[{child.text}]({child.label})" for child in children)
+    if entity.values:
+        yield "values", written_values(entity.values)
+    for adder, values in explanation.additions(entity):
+        yield "added", f"{written_values(values)}, by {_located(adder)}"
 
 
 def _located(rule: Rule) -> str:
@@ -134,6 +152,9 @@ def _show_why(explanation: Explanation, start: int, end: int, label: str | None,
         heading("It was found" if is_found else "Found instead")
     for entity in touching:
         _show_entity(explanation, entity)
+    facts = [fact for fact in explanation.facts if fact.start < end and start < fact.end]
+    is_found |= any((fact.start, fact.end) == (start, end) and label in (None, fact.label) for fact in facts)
+    _show_facts(explanation, facts)
     _show_list_hits(explanation, first, after)
     _show_losers(explanation, (proposal for proposal in explanation.proposals if proposal.overlaps(first, after)))
     if not is_found:

@@ -40,6 +40,10 @@ GivenLabels = Annotated[
     list[str] | None,
     typer.Option("--given-label", metavar="LABEL", help="A label of entities that an application passes in."),
 ]
+GivenFunctions = Annotated[
+    list[str] | None,
+    typer.Option("--given-function", metavar="NAME", help="A function that an application passes in."),
+]
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,10 @@ class RuleOptions:
         typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day that `today` stands for in the rules."),
     ] = None
 
+    @property
+    def day(self) -> str | None:
+        return self.today.date().isoformat() if self.today else None
+
     def name(self) -> str:
         return ", ".join(self.names())
 
@@ -83,7 +91,7 @@ class RuleOptions:
         """The rules of -r, or other rules, with the lists of --list. An optional list that is not given is empty."""
         names = names or self.names()
         source = Source("") if names == [self.model] and not self.rules else source_of(names)
-        source.today = self.today.date().isoformat() if self.today else None
+        source.today = self.day
         lists = {name: _entries(file) for name, file in self.list_files.items()}
         if lists_are_optional and lists:
             lists = {name: [] for name in given_lists(source)} | lists

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -11,11 +12,14 @@ import typer
 from rulener.bulk.tagging import Tagging
 from rulener.cli.options import Files, InputOptions, RuleOptions
 from rulener.cli.progress import progress
-from rulener.cli.terminal import SafeStream, has_colour, label_colour, one_line, paint, safe
+from rulener.cli.terminal import SafeStream, has_colour, label_colour, marked, one_line, paint, safe
 from rulener.corpus import writers
 from rulener.corpus.output import whole_file, whole_folder
 from rulener.corpus.writers import Tagged, Writer
+from rulener.engine import Engine
+from rulener.entity import facts_of
 from rulener.errors import RulenerError
+from rulener.text.values import written_values
 
 
 class Format(StrEnum):
@@ -63,7 +67,8 @@ def run(
         from rulener.cli.cluster import tag_on_cluster
 
         chosen = output_format or Format.JSONL
-        tag_on_cluster(scheduler, rules.load(), files, reading.corpus(files), output, _writer(chosen), chosen)
+        engine = rules.load()
+        tag_on_cluster(scheduler, engine, files, reading.corpus(files), output, _writer(chosen, engine), chosen)
         return
     corpus = reading.corpus(files)
     engine = rules.load()
@@ -80,29 +85,30 @@ def run(
             # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
             encoding = "utf-8-sig" if output_format is Format.CSV else "utf-8"
             with whole_file(output, [*corpus.inputs, *rules.files(engine)], encoding) as stream:
-                results.write(_writer(output_format), stream)
+                results.write(_writer(output_format, engine), stream)
 
 
 def _print(tagged: Tagging, output_format: Format | None) -> None:
     if not sys.stdout.isatty():
-        tagged.write(_writer(output_format or Format.JSONL), sys.stdout)
+        tagged.write(_writer(output_format or Format.JSONL, tagged.engine), sys.stdout)
     elif output_format is None and has_colour(sys.stdout):
         _write_coloured(tagged, sys.stdout)
     else:
-        tagged.write(_writer(output_format or Format.INLINE), SafeStream())
+        tagged.write(_writer(output_format or Format.INLINE, tagged.engine), SafeStream())
 
 
-def _writer(output_format: Format) -> Writer:
+def _writer(output_format: Format, engine: Engine) -> Writer:
     if output_format is Format.HTML:
         from rulener.report.documents import write_documents
 
         return write_documents
-    return {
+    by_format: dict[Format, Writer] = {
         Format.INLINE: writers.write_inline,
         Format.JSONL: writers.write_jsonl,
-        Format.CSV: writers.write_csv,
+        Format.CSV: partial(writers.write_csv, value_names=sorted(engine.rules.value_names)),
         Format.CONLL: writers.write_conll,
-    }[output_format]
+    }
+    return by_format[output_format]
 
 
 def _write_coloured(tagged: Iterable[Tagged], stream: TextIO) -> None:
@@ -113,7 +119,10 @@ def _write_coloured(tagged: Iterable[Tagged], stream: TextIO) -> None:
         for piece, entity in writers.segments(document.text, entities):
             if entity:
                 colour = label_colour(entity.label)
-                pieces += [paint(piece, colour, bold=True), paint(f"[{entity.label}]", colour, dim=True)]
+                note = f"{entity.label} {written_values(entity.values)}".rstrip()
+                pieces += [paint(piece, colour, bold=True), paint(f"[{note}]", colour, dim=True)]
             else:
                 pieces.append(safe(piece))
         print("".join(pieces).rstrip(), file=stream)
+        for fact in facts_of(entities):
+            print(f"  -> {marked(fact.text, fact.label)} {paint(fact.summary(), dim=True)}", file=stream)

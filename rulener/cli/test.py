@@ -19,8 +19,11 @@ def run(
     results = run_examples(rules.load(rules.source(rules.names(name), lists_are_optional=True)))
     for outcome in results.failures:
         print(paint(f"{address(outcome.example.place)}: the example fails", bold=True))
-        print(paint(_on_one_line(f"  - {outcome.example.marked}"), "red"))
-        print(paint(_on_one_line(f"  + {outcome.got}"), "green"))
+        if outcome.got == outcome.example.marked:
+            print(safe(_on_one_line(f"    {outcome.got}")))
+        else:
+            print(paint(_on_one_line(f"  - {outcome.example.marked}"), "red"))
+            print(paint(_on_one_line(f"  + {outcome.got}"), "green"))
         print(*(safe(_on_one_line(f"    {line}")) for line in outcome.differences), "", sep="\n")
     for rule in results.unexercised:
         kind = "veto" if rule.is_veto else "rule"

@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from rulener.editor.cursor import Cursor
 from rulener.editor.roots import source_around
 from rulener.engine import Engine
 from rulener.errors import Place, RuleError
 from rulener.inspection.examples import run_examples
-from rulener.inspection.subject import Subject, given_lists
+from rulener.inspection.subject import Subject, given_lists, stand_ins
 from rulener.inspection.warnings import find_warnings
 from rulener.language.files import Files
+from rulener.language.parser import clause_spans, last_statement
 from rulener.language.resolve import resolve
 
 
@@ -26,14 +28,30 @@ class Analysis:
     """`buffers` has the text of each open file, this one included, by its real path."""
 
     def __init__(
-        self, path: str, buffers: Mapping[str, str], folders: Iterable[str] = (), given_labels: Iterable[str] = ()
+        self,
+        path: str,
+        buffers: Mapping[str, str],
+        folders: Iterable[str] = (),
+        given_labels: Iterable[str] = (),
+        given_functions: Iterable[str] = (),
     ) -> None:
         self.path, self.folder = path, posixpath.dirname(path)
         self.lines = re.split("\r\n|\r|\n", buffers[path].removeprefix("\ufeff"))
         self.source = source_around(path, Files(dict(buffers)), folders)
         self.source.given_labels = tuple(given_labels)
+        self.source.functions = stand_ins(given_functions)
         self.rules = resolve(self.source)
         self.pack = Subject.of(self.source).pack
+
+    def cursor(self, line: int, column: int, whole_word: bool = True) -> Cursor:
+        above = "".join(f"{text}\n" for text in self.lines[:line])
+        source, rule = above + self.lines[line][: None if whole_word else column], None
+        for start, end in clause_spans(source).items():
+            if end >= len(above):  # Here a slash divides, and must not be read as the start of a regular expression.
+                source = source[:start] + source[start:end].replace("/", "*") + source[end:]
+            if start <= len(above) + column <= end:
+                rule = last_statement(source[:start])
+        return replace(Cursor.at(source[len(above) :], column), rule=rule)
 
     def mistakes(self) -> list[Problem]:
         problems = [Problem("error", error.reason, error.place) for error in self.rules.errors]
@@ -61,11 +79,13 @@ class Analysis:
             yield Problem("note", f"the examples cannot be run here: {error.reason}", own[0].place)
             return
         absent = ", ".join(sorted(given_lists(self.source))) if failures else ""
+        caveat = f"\nthe editor has no entries for the `given` lists: {absent}" * bool(absent)
+        if functions := ", ".join(self.source.functions):
+            caveat += f"\nthe editor cannot run the application's functions: {functions}"
         for outcome in failures:
             if outcome.example.place.file == self.path:
                 message = f"the example fails: {'; '.join(outcome.differences)}\ngot: {outcome.got}"
-                caveat = f"\nthe editor has no entries for the `given` lists: {absent}" * bool(absent)
-                yield Problem("note" if absent else "error", message + caveat, outcome.example.place)
+                yield Problem("note" if caveat else "error", message + caveat, outcome.example.place)
 
     def _from_elsewhere(self, error: RuleError, others: int) -> Problem:
         """Shown at the import of the file at fault if there is one, and else at the top."""

@@ -5,45 +5,75 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rulener.editor.analysis import Analysis
+from rulener.editor.clauses import function_help, parts
 from rulener.editor.cursor import Cursor
 from rulener.editor.navigation import size_of
+from rulener.language.expressions import WORDS
 from rulener.language.files import pack_names
+from rulener.language.functions import BUILT_IN
 from rulener.language.mistakes import KEYWORDS
 from rulener.text.tokens import SHAPES
+
+_LIST_OPTIONS = ("ignore case", "ignore accents", "fuzzy", "pieces", "suffixes", "prefixes")
 
 
 class Suggestion(NamedTuple):
     text: str
-    kind: Literal["list", "macro", "label", "test", "keyword", "pack", "phase"]
+    kind: Literal["list", "macro", "label", "test", "keyword", "pack", "phase", "function", "part", "field"]
     detail: str = ""
 
 
 def complete(analysis: Analysis, line: int, column: int) -> tuple[int, list[Suggestion]]:
     """The column from which a suggestion replaces what was typed, and the suggestions."""
-    cursor = Cursor.at(analysis.lines[line][:column], column)
+    cursor = analysis.cursor(line, column, whole_word=False)
     if cursor.kind == "string" and (mark := re.search(r"\]\(([A-Z0-9_]*)$", cursor.text)):
         return cursor.start + mark.start(1), [*_labels(analysis)]
     if cursor.kind != "name":
         return column, []
+    if cursor.rule is not None:
+        return cursor.start + cursor.text.rfind(".") + 1, [*_in_clauses(analysis, cursor.text, cursor.rule)]
     if cursor.text.startswith("@"):
         return cursor.start + 1, [*_lists(analysis)]
     return cursor.start, [*_names(analysis, cursor)]
 
 
+def _in_clauses(analysis: Analysis, typed: str, rule: str) -> Iterator[Suggestion]:
+    known = parts(analysis, rule)
+    if rule.startswith("example"):
+        yield from (Suggestion(name, "field") for name in sorted(analysis.rules.value_names))
+    elif "." in typed:
+        yield from (Suggestion(name, "field") for name in sorted(known.get(typed.partition(".")[0], ())))
+    else:
+        yield from (Suggestion(name, "part") for name in known)
+        yield from (Suggestion(name, "function", function_help(name)[0]) for name in BUILT_IN)
+        yield from (Suggestion(name, "function") for name in analysis.source.functions)
+        yield from (Suggestion(word, "keyword") for word in (*WORDS, "if", "and", "or", "not"))
+
+
 def _names(analysis: Analysis, cursor: Cursor) -> Iterator[Suggestion]:
     if cursor.follows("import"):
         yield from (Suggestion(pack, "pack") for pack in pack_names())
+    elif imported := re.search(r"\bimport\s+(\w+)[\w.]*\s+(without\s+)?([\w.]+\s*,\s*)*$", cursor.before):
+        pack = f"{imported[1]}."
+        names = [name for name in (*analysis.rules.phases, *analysis.rules.rules) if name.startswith(pack)]
+        choices = (Suggestion(name.removeprefix(pack), "phase", "phase or rule") for name in dict.fromkeys(names))
+        yield from choices if imported[2] else [Suggestion("without", "keyword")]
+    elif cursor.before.rstrip().endswith("->"):
+        yield from (Suggestion(label, "label") for label in sorted(analysis.rules.fact_labels | analysis.rules.labels))
     elif cursor.follows("phase"):
         yield from (Suggestion(_as_written(phase, analysis), "phase") for phase in analysis.rules.phases)
     elif cursor.follows("list"):
         yield from _lists(analysis)
     elif cursor.follows("seen") or re.search(r"(?<!\?)<\s*$", cursor.before):
         yield from _labels(analysis)
+    elif re.search(r"\blist\s+[\w.]+\s*=.*[\w\"\]]\s+$", cursor.before):
+        yield from (Suggestion(option, "keyword") for option in _LIST_OPTIONS if not cursor.follows("ignore"))
+        yield from (one._replace(text=f"@{one.text}") for one in _lists(analysis))
     elif not any(map(cursor.follows, ("rule", "veto", "let"))):
         yield from (Suggestion(_as_written(macro, analysis), "macro") for macro in analysis.rules.macros)
         yield from (one._replace(text=f"@{one.text}") for one in _lists(analysis))
         yield from _labels(analysis)
-        yield from (Suggestion(shape, "test") for shape in SHAPES)
+        yield from (Suggestion(shape, "test") for shape in (*SHAPES, "LineStart", "LineEnd"))
         yield from (Suggestion(keyword, "keyword") for keyword in KEYWORDS if not cursor.before.strip())
 
 

@@ -17,6 +17,8 @@ class Cursor:
     start: int
     before: str
     after: str
+    rule: str | None = None
+    """Among values and conditions: the statement up to them."""
 
     @classmethod
     def at(cls, line: str, column: int) -> "Cursor":

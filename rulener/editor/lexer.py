@@ -43,6 +43,7 @@ class RulenerLexer(RegexLexer):
             (r"(rule|veto|let)(\s+)(\w+)", bygroups(Keyword, Whitespace, Name.Function)),
             (r'(example)(\s*)(")', bygroups(Keyword, Whitespace, String), "example"),
             (words(KEYWORDS, suffix=r"\b"), Keyword),
+            (r"(->)(\s*)(no)\b", bygroups(Operator, Whitespace, Keyword)),
             include("pattern"),
         ],
         "list": [
@@ -51,6 +52,7 @@ class RulenerLexer(RegexLexer):
             include("pattern"),
         ],
         "example": [
+            (r'(")(\s+)(today)\b', bygroups(String, Whitespace, Keyword), "#pop"),
             (r'"|$', String, "#pop"),
             (r"(\])(\()([A-Z][A-Z0-9_]*)(\))", bygroups(String.Interpol, String.Interpol, Name.Class, String.Interpol)),
             (r"\[", String.Interpol),

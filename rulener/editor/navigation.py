@@ -4,12 +4,14 @@ import posixpath
 import re
 
 from rulener.editor.analysis import Analysis
+from rulener.editor.clauses import function_help
 from rulener.editor.cursor import Cursor
 from rulener.errors import Place
 from rulener.inspection.subject import given_lists
 from rulener.inspection.writing import written
 from rulener.language import syntax
 from rulener.language.files import PACK_FILE
+from rulener.language.functions import BUILT_IN
 from rulener.language.imports import Scope
 from rulener.language.ruleset import Macro, NameList, Rule
 
@@ -19,7 +21,7 @@ _MOST_CHARACTERS = 1_000
 
 def definitions(analysis: Analysis, line: int, column: int) -> list[Place]:
     """A label is defined by each rule that makes it."""
-    cursor, files = Cursor.at(analysis.lines[line], column), analysis.source.files
+    cursor, files = analysis.cursor(line, column), analysis.source.files
     if cursor.kind == "string":
         path = files.locate(analysis.folder, cursor.text.strip('"').replace("\\\\", "\\"))
     elif cursor.follows("import"):
@@ -32,7 +34,10 @@ def definitions(analysis: Analysis, line: int, column: int) -> list[Place]:
 
 def describe(analysis: Analysis, line: int, column: int) -> str | None:
     """In Markdown. What comes from the user's files stands in a code block."""
-    match _named(analysis, Cursor.at(analysis.lines[line], column)):
+    cursor = analysis.cursor(line, column)
+    if cursor.rule is not None and cursor.text in BUILT_IN and cursor.after.lstrip().startswith("("):
+        return "`{}`: {}".format(*function_help(cursor.text))
+    match _named(analysis, cursor):
         case [NameList() as names]:
             heading = f"list `{names.name}`: {size_of(names)}"
             if names.name in given_lists(analysis.source):
@@ -58,8 +63,12 @@ def _named(analysis: Analysis, cursor: Cursor) -> list[NameList | Macro | Rule]:
     rules, name = analysis.rules, cursor.text.removeprefix("@").rstrip(".")
     if cursor.kind != "name" or cursor.after.lstrip().startswith(":"):  # a part or a rule may have a macro's name
         return []
-    if (label := name.partition(".")[0]) in rules.labels:
-        return [rule for rule in rules.rules.values() if label in rule.labels and not rule.is_veto]
+    if cursor.rule is not None:  # of the names in an expression, only an entity's value is defined elsewhere
+        return [
+            rule for rule in rules.rules.values() if rule.has_clauses and name.partition(".")[2] in rule.value_names
+        ]
+    if (label := name.partition(".")[0]) in rules.labels | rules.fact_labels:
+        return [rule for rule in rules.rules.values() if label in (*rule.labels, rule.fact) and not rule.is_veto]
     defined = rules.lists if cursor.text.startswith("@") or cursor.follows("list") else rules.macros
     found = defined.get(Scope(analysis.pack, analysis.folder).qualify(name))
     return [found] if found else []

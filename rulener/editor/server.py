@@ -33,16 +33,19 @@ _KINDS = {
     "keyword": types.CompletionItemKind.Keyword,
     "pack": types.CompletionItemKind.Module,
     "phase": types.CompletionItemKind.Module,
+    "function": types.CompletionItemKind.Function,
+    "part": types.CompletionItemKind.Variable,
+    "field": types.CompletionItemKind.Field,
 }
 
 
 class Server(LanguageServer):
     """Analysis runs in threads, so the editor is answered while a large list loads."""
 
-    def __init__(self, given_labels: tuple[str, ...] = ()) -> None:
+    def __init__(self, given_labels: tuple[str, ...] = (), given_functions: tuple[str, ...] = ()) -> None:
         # Whole texts, as pygls applies an edit to the wrong line after a character such as U+2028.
         super().__init__("rulener", _version(), types.TextDocumentSyncKind.Full)
-        self.given_labels = given_labels
+        self.given = given_labels, given_functions
         self._analyses: dict[str, asyncio.Task[Analysis]] = {}
         self._checking: asyncio.Task[None] | None = None
         self._latest = ""
@@ -57,7 +60,7 @@ class Server(LanguageServer):
         if uri not in self._analyses:
             documents = [*self.workspace.text_documents.values(), self.workspace.get_text_document(uri)]
             buffers = {self._path(document.uri): document.source for document in documents}
-            work = asyncio.to_thread(Analysis, self._path(uri), buffers, self._folders(), self.given_labels)
+            work = asyncio.to_thread(Analysis, self._path(uri), buffers, self._folders(), *self.given)
             self._analyses[uri] = asyncio.create_task(work)
         return await asyncio.shield(self._analyses[uri])  # a cancelled request must not cancel it for the others
 
@@ -126,8 +129,8 @@ def _version() -> str:
         return "0"
 
 
-def create_server(given_labels: tuple[str, ...] = ()) -> Server:
-    server = Server(given_labels)
+def create_server(given_labels: tuple[str, ...] = (), given_functions: tuple[str, ...] = ()) -> Server:
+    server = Server(given_labels, given_functions)
 
     for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_SAVE):
         server.feature(method)(lambda params: server.changed(params.text_document.uri))

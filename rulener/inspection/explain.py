@@ -1,12 +1,14 @@
 """What the engine decided about one text, and why, from the trace of a real run."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from rulener.engine import Engine
-from rulener.entity import Entity
+from rulener.entity import Entity, in_order
 from rulener.language.ruleset import Rule
-from rulener.matching import Candidate, EntitySpan, Obstacle, PhaseTrace, match_ends
+from rulener.matching import Candidate, EntitySpan, FailedCondition, Obstacle, PhaseTrace, match_ends
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Explanation:
         self.traces: list[PhaseTrace] = []
         self.document = engine.analyse(text, traces=self.traces, with_sentences=True)
         self.entities = engine.tag(text) if engine.model else self.document.entities
+        self.facts = in_order(self.document.facts)
 
     def text_of(self, first: int, after: int) -> str:
         start, end = self.document.span(first, after)
@@ -57,7 +60,14 @@ class Explanation:
             for (_, first, _, start, mark), loss in fates:
                 key = (mark.rule, mark.label, first, first + mark.length)
                 distinct.setdefault(key, CandidateOutcome(*key, start, loss))
+            for failed in trace.failed:
+                key = (failed.mark.rule, failed.mark.label, failed.first, failed.first + failed.mark.length)
+                distinct.setdefault(key, CandidateOutcome(*key, failed.match_start, self._failure(failed)))
         return list(distinct.values())
+
+    def additions(self, entity: Entity) -> list[tuple[Rule, dict[str, Any]]]:
+        """The values that rules of later phases added to an entity."""
+        return self._additions.get((entity.label, entity.start, entity.end), [])
 
     def proposal_of(self, entity: Entity) -> CandidateOutcome | None:
         """None for a model's entity."""
@@ -66,7 +76,26 @@ class Explanation:
     def match_end(self, proposal: CandidateOutcome) -> int:
         """The token after the rule's whole match, context included."""
         trace = next(trace for trace in self.traces if trace.phase.name == proposal.rule.phase)
-        return max(match_ends(trace, proposal.rule, proposal.match_start), default=proposal.after)
+        ends = sorted(set(match_ends(trace, proposal.rule, proposal.match_start)), reverse=True)
+        return next(iter(ends[self._failures[proposal.rule, proposal.match_start] :]), proposal.after)
+
+    @cached_property
+    def _failures(self) -> Counter[tuple[Rule, int]]:
+        """How many longer matches a rule gave up at each token, as a condition failed."""
+        return Counter((failed.mark.rule, failed.match_start) for trace in self.traces for failed in trace.failed)
+
+    @cached_property
+    def _additions(self) -> dict[tuple[str, int, int], list[tuple[Rule, dict[str, Any]]]]:
+        additions: dict[tuple[str, int, int], list[tuple[Rule, dict[str, Any]]]] = {}
+        for first, mark, values in (addition for trace in self.traces for addition in trace.added if addition[2]):
+            key = (mark.label, *self.document.span(first, first + mark.length))
+            additions.setdefault(key, []).append((mark.rule, values))
+        return additions
+
+    def _failure(self, failed: FailedCondition) -> str:
+        first, parts = failed.first, failed.mark.parts.items()
+        texts = ", ".join(f'{name} "{self.text_of(first + start, first + end)}"' for name, (start, end) in parts)
+        return f"fails `{failed.condition.written}`" + f", with {texts}" * bool(texts)
 
     @cached_property
     def _winners(self) -> dict[tuple[str, int, int], CandidateOutcome]:

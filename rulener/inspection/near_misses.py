@@ -41,6 +41,8 @@ def occurrences(explanation: Explanation, name: str) -> list[tuple[int, int]]:
 def near_misses(explanation: Explanation, first: int, after: int, label: str | None = None) -> list[NearMiss]:
     """The rules that did not propose these tokens, the nearest first."""
     proposers = {p.rule for p in explanation.proposals if (p.first, p.after) == (first, after)}
+    span = explanation.document.span(first, after)
+    proposers |= {explanation.engine.rules.rules[f.rule] for f in explanation.facts if (f.start, f.end) == span}
     ranked, vetoes = [], []
     for phase, trace in enumerate(explanation.traces):
         aligner = Aligner(explanation.document, trace, first, after, label)
@@ -49,7 +51,9 @@ def near_misses(explanation: Explanation, first: int, after: int, label: str | N
         for rule in trace.phase.first_nodes:
             if not rule.is_veto and rule not in proposers and (way := aligner.best(rule)):
                 reasons = [wording.failure(failure, rule) for failure in way.failures] or [wording.outdone(way, rule)]
-                if veto := next((v for v in vetoes if v.label in (way.label, syntax.ANY_LABEL)), None):
+                if not rule.fact and (
+                    veto := next((v for v in vetoes if v.label in (way.label, syntax.ANY_LABEL)), None)
+                ):
                     reasons.append(f"and {veto.rule.name} would veto it")
                 ranked.append(((len(way.failures), -way.support, way.cost), NearMiss(rule, way.label, reasons)))
     return [miss for _, miss in sorted(ranked, key=lambda pair: pair[0])]
@@ -65,6 +69,8 @@ class _Wording:
         """For a rule that could have marked the span."""
         candidates = [*self._trace.accepted, *(candidate for candidate, _ in self._trace.losers)]
         marks = [(first, mark) for _, first, _, start, mark in candidates if mark.rule is rule and start == way.start]
+        if rule.fact:
+            return "fits, but a longer match of this rule covers it"
         if marks:
             spans = (f"[{self._explanation.text_of(first, first + m.length)}]({m.label})" for first, m in marks)
             return f"fits, but a rule takes its longest match, and that marks {' and '.join(spans)}"
@@ -80,7 +86,11 @@ class _Wording:
             wanted = "next, inside the label" if in_label else self._between(first)
             return f"needs {self._named(test)} {wanted}"
         where = f"at {self._quoted(first, after)}"
-        if in_label and not isinstance(test, syntax.EntityRef) and (holder := self._holder(first, after, rule)):
+        if (
+            in_label
+            and not (rule.fact or isinstance(test, syntax.EntityRef))
+            and (holder := self._holder(first, after, rule))
+        ):
             entity = holder.entity
             return (
                 f"{where}: already in [{entity.text}]({entity.label}) from {entity.rule}, whose priority is not lower"

@@ -4,21 +4,26 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from rulener.engine import Engine
+from rulener.entity import Entity, in_order
 from rulener.errors import RuleError, RulenerError
 from rulener.inspection.subject import Subject
 from rulener.language import syntax
 from rulener.language.parser import parse
 from rulener.language.resolve import Source
-from rulener.matching import PhaseTrace
+from rulener.matching import PhaseTrace, entity_of
 
 _FILE = "<pattern>"
 _NAME = "pattern_to_find"
 
 
 class Search:
-    """The pattern runs as a veto in a last phase, as a veto matches any tokens and changes no entity."""
+    """The pattern runs as a veto in a last phase, as a veto matches any tokens and changes no entity.
+
+    One that ends in `-> LABEL` runs there as a rule.
+    """
 
     def __init__(self, pattern: str, source: Source, load: Callable[[Source], Engine] = Engine) -> None:
         pattern = " ".join(pattern.splitlines())
@@ -27,20 +32,26 @@ class Search:
             pattern = _qualified(pattern, nodes, pack)
         marks = any(isinstance(node, syntax.Label) for node in nodes)
         self._path = path = source.files.locate(source.folder, _FILE)
-        source.files.texts[path] = f"phase {_NAME} veto {_NAME}: " + (f"\n{pattern}" if marks else f"_(\n{pattern}\n)")
+        head = f"phase {_NAME} {'rule' if isinstance(nodes[0], syntax.FactLabel) else 'veto'} {_NAME}: "
+        source.files.texts[path] = head + (f"\n{pattern}" if marks else f"_(\n{pattern}\n)")
         with self._naming_the_pattern():
             self._engine = load(replace(source, text=f'{source.text}\nimport "{_FILE}"'))
 
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        """The leftmost and longest matches that do not overlap; of a pattern with labels, what those mark."""
+    def matches(self, text: str) -> Iterator[tuple[int, int, dict[str, Any]]]:
+        """The leftmost and longest matches that do not overlap, with their values.
+
+        Of a pattern with labels, they are what those mark. Of one that makes facts, they are all its facts.
+        """
         traces: list[PhaseTrace] = []
         with self._naming_the_pattern():
             document = self._engine.analyse(text, traces=traces)
+        yield from ((fact.start, fact.end, fact.values) for fact in in_order(document.facts) if fact.rule == _NAME)
         end = 0
-        for first, shortness in sorted((first, -mark.length) for _, first, _, _, mark in traces[-1].vetoes):
+        for _, first, _, _, mark in sorted(traces[-1].vetoes, key=lambda veto: (veto[1], -veto[4].length)):
             if first >= end:
-                end = first - shortness
-                yield document.span(first, end)
+                end = first + mark.length
+                values = entity_of(Entity, document, first, mark, {}).values if mark.program else {}
+                yield *document.span(first, end), values
 
     @contextmanager
     def _naming_the_pattern(self) -> Iterator[None]:
@@ -53,12 +64,12 @@ class Search:
 def _parsed(pattern: str) -> syntax.Node:
     if not pattern.strip():
         raise RulenerError("the pattern is empty")
-    statements, errors = parse(f"let {_NAME} =\n{pattern}", _FILE)
+    statements, errors = parse(f"rule {_NAME}:\n{pattern}", _FILE)
     if errors:
         raise _in_the_pattern(errors[0])
     if len(statements) > 1:
         raise _in_the_pattern(RuleError("give a pattern alone, without statements", statements[1].place))
-    assert isinstance(statements[0], syntax.MacroStatement)
+    assert isinstance(statements[0], syntax.RuleStatement)
     return statements[0].pattern
 
 

@@ -1,5 +1,6 @@
 """Which part of a rule set its writer answers for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Protocol
@@ -8,6 +9,7 @@ from rulener.errors import Place
 from rulener.language import syntax
 from rulener.language.imports import Importer, Scope
 from rulener.language.resolve import Source
+from rulener.language.ruleset import Functions
 
 
 class Defined(Protocol):
@@ -54,3 +56,8 @@ def given_lists(source: Source) -> set[str]:
         if isinstance(node := statement.node, syntax.ListStatement)
         and any(isinstance(one, syntax.Given) for one in node.sources)
     }
+
+
+def stand_ins(names: Iterable[str]) -> Functions:
+    """Functions without a value in place of an application's, so that rules which call them can be checked."""
+    return dict.fromkeys(names, lambda *arguments: None)

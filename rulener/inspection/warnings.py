@@ -11,6 +11,7 @@ from rulener.coreference.vocabulary import LISTS_FOR_NAMES_ALONE
 from rulener.errors import Place
 from rulener.inspection.subject import Subject, is_shared_by_packs
 from rulener.language import regexes, syntax
+from rulener.language.mistakes import did_you_mean
 from rulener.language.resolve import Source
 from rulener.language.ruleset import Macro, NameList, RuleSet
 from rulener.text.forms import folding, spellings
@@ -20,7 +21,7 @@ _ENTRIES_SHOWN = 10
 
 @dataclass(frozen=True)
 class RuleWarning:
-    kind: Literal["unused", "empty", "shared entries", "never matches"]
+    kind: Literal["unused", "empty", "shared entries", "never matches", "no value"]
     reason: str
     place: Place
 
@@ -33,7 +34,7 @@ def find_warnings(rules: RuleSet, source: Source) -> list[RuleWarning]:
     subject = Subject.of(source)
     found = [*_shared_entries(rules, subject), *_never_matching(rules, subject)]
     if not rules.errors:  # A broken statement may be the one that uses a name, or fills a list.
-        found += [*_unused(rules, subject), *_empty(rules, subject)]
+        found += [*_unused(rules, subject), *_empty(rules, subject), *_without_value(rules, subject)]
     return sorted(found, key=lambda warning: (warning.place.file, warning.place.line, warning.place.column))
 
 
@@ -62,10 +63,35 @@ def _never_matching(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
             yield RuleWarning("never matches", reason, node.place)
 
 
+def _without_value(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
+    """Expressions that load, but can never be worked out."""
+    nodes = syntax.walk(*(rule.pattern for rule in rules.rules.values() if rule.has_clauses and rule in subject))
+    for label in {node.place: node for node in nodes if isinstance(node, syntax.Label)}.values():
+        parts = [node for node in syntax.walk(label.body) if isinstance(node, syntax.Part)]
+        texts = {"text", *(part.name for part in parts)}
+        for node in syntax.walk(*(clause.expression for clause in label.clauses)):
+            if isinstance(node, syntax.Operation) and (text := _text_used_as_number(node, texts)):
+                reason = f"'{text.name}' is text, and is used as a number here; write number({text.name})"
+                yield RuleWarning("no value", reason, text.place)
+            elif isinstance(node, syntax.Field) and node.name not in (known := rules.value_names):
+                tests = syntax.walk(*(part for part in parts if part.name == node.part.name))
+                if not rules.given_labels and not any(isinstance(test, syntax.ListRef) for test in tests):
+                    reason = f"no rule gives an entity the value '{node.name}'{did_you_mean(node.name, known)}"
+                    yield RuleWarning("no value", reason, node.place)
+
+
+def _text_used_as_number(node: syntax.Operation, texts: set[str]) -> syntax.Variable | None:
+    if node.operators[0] in ("and", "or", "not"):
+        return None
+    has_number = any(isinstance(item, syntax.Constant) and not isinstance(item.value, str) for item in node.items)
+    variables = (item for item in node.items if isinstance(item, syntax.Variable) and item.name in texts)
+    return next(variables, None) if has_number or {"-", "*", "/"}.intersection(node.operators) else None
+
+
 def _shared_entries(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
     labels: defaultdict[str, set[str]] = defaultdict(set)
     for rule in rules.rules.values():
-        for name, label in () if rule.is_veto else _lists_in_labels(rule.pattern):
+        for name, label in () if rule.is_veto or rule.fact else _lists_in_labels(rule.pattern):
             labels[name].add(label)
 
     @cache

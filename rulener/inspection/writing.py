@@ -35,7 +35,8 @@ def written(node: syntax.Node, macros: Mapping[syntax.Node, str]) -> str:
             bounds = node.least if node.least == node.most else f"{node.least},{node.most or ''}"
             return inner(node.body) + _REPEATS.get((node.least, node.most), f"{{{bounds}}}")
         case syntax.Label():
-            return f"{node.name}({inner(node.body, syntax.Group)})"
+            clauses = ", ".join(clause.written for clause in node.clauses)
+            return f"{node.name}({inner(node.body, syntax.Group)}{'; ' * bool(clauses)}{clauses})"
         case syntax.Part():
             return f"{node.name}:{inner(node.body)}"
         case syntax.Look():

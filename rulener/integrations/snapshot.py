@@ -7,6 +7,7 @@ from rulener.engine import Engine
 from rulener.errors import InputError
 from rulener.language.files import Files
 from rulener.language.resolve import Source
+from rulener.language.ruleset import Functions
 from rulener.learn.model import Model
 from rulener.learn.storage import field, require
 from rulener.loading import engine_for
@@ -32,7 +33,7 @@ def to_snapshot(engine: Engine) -> bytes:
     return json.dumps(snapshot, indent=1).encode()
 
 
-def from_snapshot(data: bytes, file: str, hard_lines: bool, threshold: float | None) -> Engine:
+def from_snapshot(data: bytes, file: str, hard_lines: bool, threshold: float | None, functions: Functions) -> Engine:
     try:
         saved = json.loads(data)
         require(field(saved, "format", str) == _FORMAT, "not a snapshot")
@@ -46,6 +47,7 @@ def from_snapshot(data: bytes, file: str, hard_lines: bool, threshold: float | N
             field(saved, "lists", dict[str, list]),  # type: ignore[type-arg]
             tuple(field(saved, "given_labels", list[str])),
             Files(texts, real_paths, field(saved, "packs_folder", str), frozen=True),
+            functions,
         )
         model = b64decode(field(saved, "model", str))
     except (ValueError, LookupError, RecursionError):

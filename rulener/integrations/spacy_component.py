@@ -1,9 +1,7 @@
 """`nlp.add_pipe("rulener")`. spaCy imports this module through an entry point."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,23 +13,15 @@ import rulener
 from rulener.corpus.documents import rule_label
 from rulener.corpus.output import whole_path
 from rulener.engine import Engine
+from rulener.entity import Details, Entity
 from rulener.errors import RulenerError
 from rulener.integrations.snapshot import from_snapshot, to_snapshot
+from rulener.integrations.spacy_details import Record, details_of, key_of, merged
 from rulener.integrations.spacy_tokens import span_at, split_tokens
 from rulener.matching import GIVEN_RULE, TaggedSpan
 
 _RULES_FILE = "rules.json"
-
-
-def _details_of(span: Span) -> dict[str, Any] | None:
-    found = span.doc._.rulener or ()
-    index = bisect_left(found, span.start_char, key=itemgetter("start"))
-    is_there = index < len(found) and found[index]["end"] <= span.end_char and found[index]["label"] == span.label_
-    return found[index] if is_there else None
-
-
-Doc.set_extension("rulener", default=None, force=True)
-Span.set_extension("rulener", getter=_details_of, force=True)
+_FACTS = "facts"
 
 
 @Language.factory(
@@ -41,6 +31,8 @@ Span.set_extension("rulener", getter=_details_of, force=True)
         "model": None,
         "threshold": None,
         "lists": {},
+        "functions": {},
+        "today": None,
         "hard_lines": False,
         "use_ents": True,
         "given_labels": [],
@@ -53,10 +45,12 @@ Span.set_extension("rulener", getter=_details_of, force=True)
 def make_component(
     nlp: Language,
     name: str,
-    rules: str | None,
+    rules: str | list[str] | None,
     model: str | None,
     threshold: float | None,
     lists: dict[str, list[Any]],
+    functions: dict[str, Any],
+    today: str | None,
     hard_lines: bool,
     use_ents: bool,
     given_labels: list[str],
@@ -65,8 +59,8 @@ def make_component(
 ) -> "Component":
     if not rules and not model:
         raise RulenerError('name the rules to use: nlp.add_pipe("rulener", config={"rules": "nl"}), or a .rules file')
-    options = {"lists": lists, "hard_lines": hard_lines, "model": model, "threshold": threshold}
-    return Component(nlp, name, rules, options, given_labels, use_ents, spans_key, split_tokens)
+    options = {"lists": lists, "functions": functions, "hard_lines": hard_lines, "model": model, "threshold": threshold}
+    return Component(nlp, name, rules, options, today, given_labels, use_ents, spans_key, split_tokens)
 
 
 class Component:
@@ -76,8 +70,9 @@ class Component:
         self,
         nlp: Language,
         name: str,
-        rules: str | None,
+        rules: str | list[str] | None,
         options: dict[str, Any],
+        today: str | None,
         given_labels: Iterable[str],
         use_ents: bool,
         spans_key: str | None,
@@ -85,6 +80,7 @@ class Component:
     ) -> None:
         self.name, self.use_ents, self.spans_key, self.split_tokens = name, use_ents, spans_key, split_tokens
         self._nlp, self._rules, self._options, self._given_labels = nlp, rules, options, tuple(given_labels)
+        self.today = today
         self._engine: Engine | None = None
 
     @property
@@ -102,18 +98,28 @@ class Component:
         self._engine_that_takes(set())
 
     def __call__(self, doc: Doc) -> Doc:
-        given = [(span.start_char, span.end_char, rule_label(span.label_)) for span in doc.ents if self.use_ents]
-        engine = self._engine_that_takes({label for _, _, label in given})
-        results = engine.tag(doc.text, pos=_pos_tags(doc, engine), entities=given)
-        found = [entity.to_dict() for entity in results if entity.rule != GIVEN_RULE]
-        doc._.rulener = found
+        before = [details_of(span) for span in doc.ents]
+        given = list(map(_as_entity, doc.ents, before)) if self.use_ents else []
+        engine = self._engine_that_takes({entity.label for entity in given})
+        results = engine.tag(doc.text, pos=_pos_tags(doc, engine), entities=given, today=self.today)
+        # A rule may be called `given` too, so the rule's name does not tell which entities were passed in.
+        passed_in = dict(zip(given, before, strict=False))
+        found = [entity.to_dict() for entity in results if entity not in passed_in]
+        extended = [_with_values(e, passed_in[e]) for e in results if e in passed_in and e.values]
         if self.split_tokens:
             split_tokens(doc, [(entity["start"], entity["end"]) for entity in found])
         spans = [span_at(doc, e["start"], e["end"], e["label"], span_id=_id_of(e)) for e in found]
+        replaced = set()
         if self.spans_key is None:
             doc.ents = _without_overlaps([*spans, *doc.ents])
+            standing = {id(details_of(span)) for span in doc.ents}
+            replaced = {key_of(record) for record in before if record and id(record) not in standing}
         else:
             doc.spans[self.spans_key] = [*doc.spans.get(self.spans_key, ()), *spans]
+        earlier = [*(doc._.rulener or ()), *extended]
+        doc._.rulener = merged((record for record in earlier if key_of(record) not in replaced), found)
+        if engine.rules.fact_labels:
+            _add_facts(doc, [fact.to_dict() for fact in results.facts])
         return doc
 
     def score(self, examples: Iterable[Any], **_: Any) -> dict[str, Any]:
@@ -123,7 +129,9 @@ class Component:
         return to_snapshot(self.engine)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = (), file: str = "<bytes>") -> Self:
-        self._engine = from_snapshot(data, file, self._options["hard_lines"], self._options["threshold"])
+        self._engine = from_snapshot(
+            data, file, self._options["hard_lines"], self._options["threshold"], self._options["functions"]
+        )
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -144,8 +152,9 @@ class Component:
         engine = self._engine
         if engine is None:
             declared = sorted(labels.union(map(rule_label, [*self._given_labels, *self._earlier_labels()])))
-            load = rulener.load if self._rules else rulener.compile
-            engine = self._engine = load(self._rules or "", given_labels=declared, **self._options)
+            options: dict[str, Any] = self._options | {"given_labels": declared}
+            engine = rulener.load(self._rules, **options) if self._rules else rulener.compile("", **options)
+            self._engine = engine
         elif labels and not labels.issubset(engine.source.given_labels):
             source = replace(engine.source, given_labels=tuple(sorted(labels.union(engine.source.given_labels))))
             engine = self._engine = Engine(source, engine.hard_lines, engine.model)
@@ -161,6 +170,21 @@ class Component:
             if {"doc.ents", "doc.spans"}.intersection(self._nlp.get_pipe_meta(name).assigns):
                 labels += getattr(component, "labels", ())
         return labels
+
+
+def _as_entity(span: Span, record: Record | None) -> Entity:
+    details = Details(values=record.get("values", {}) if record else {})
+    return Entity(span.text, rule_label(span.label_), span.start_char, span.end_char, GIVEN_RULE, None, details)
+
+
+def _with_values(entity: Entity, record: Record | None) -> Record:
+    return record | {"values": entity.values} if record else entity.to_dict()
+
+
+def _add_facts(doc: Doc, facts: list[Record]) -> None:
+    spans = [span_at(doc, fact["start"], fact["end"], fact["label"]) for fact in facts]
+    doc.spans[_FACTS] = [*doc.spans.get(_FACTS, ()), *spans]
+    doc._.rulener_facts = sorted([*(doc._.rulener_facts or ()), *facts], key=lambda fact: (fact["start"], fact["end"]))
 
 
 def _pos_tags(doc: Doc, engine: Engine) -> list[TaggedSpan] | None:

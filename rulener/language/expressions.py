@@ -157,6 +157,24 @@ class ProgramBuilder:
         return _calculating(node.operators, operands if len(operands) > 1 else [lambda _: 0, *operands])
 
 
+def stated_values(clauses: tuple[syntax.Clause, ...]) -> dict[str, Any]:
+    """The values that an example states. They are constants."""
+    values = {}
+    for clause in clauses:
+        match clause.name, clause.expression:
+            case name, _ if name in values:
+                raise RuleError(f"the value '{name}' is stated twice", clause.place)
+            case str(name), syntax.Constant() as constant:
+                values[name] = _constant(constant)
+            case str(name), syntax.Variable(name="true" | "false" as word):
+                values[name] = word == "true"
+            case str(name), syntax.Operation(operators=("-",), items=(syntax.Constant(value=Decimal()) as constant,)):
+                values[name] = ARITHMETIC["-"](0, _constant(constant))
+            case _:
+                raise RuleError('an example states plain values, as in DOSE(amount = 5, unit = "mg")', clause.place)
+    return values
+
+
 def _constant(node: syntax.Node) -> Any:
     assert isinstance(node, syntax.Constant)
     if (value := as_value(node.value)) is None:

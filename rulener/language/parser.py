@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from datetime import date
 from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -52,6 +53,13 @@ def clause_spans(source: str) -> dict[int, int]:
                     break
             spans[start] = position
     return spans
+
+
+def last_statement(source: str) -> str:
+    """The source from its last keyword on, without comments, strings and regular expressions."""
+    source = _blanked(source, clause_spans(source))
+    start = max((found.start() for found in _landmarks().finditer(source) if found["keyword"]), default=0)
+    return _landmarks().sub(lambda found: found[0] if found.lastgroup else " ", source[start:])
 
 
 def _blanked(source: str, spans: dict[int, int]) -> str:
@@ -160,7 +168,19 @@ class _Parser:
                 return syntax.RuleStatement(place, name, body, int(priority or 0), is_veto=False)
             case "veto", [pattern]:
                 return syntax.RuleStatement(place, name, self.pattern(pattern), 0, is_veto=True)
-        return syntax.ExampleStatement(place, unquote(first))
+        return syntax.ExampleStatement(place, unquote(first), self.day(rest[0]), tuple(map(self.expectation, rest[1:])))
+
+    def day(self, token: Token | None) -> str | None:
+        try:
+            return token and date.fromisoformat(unquote(token)).isoformat()
+        except ValueError:
+            assert token
+            raise RuleError('this is no day; write one as "2031-03-01"', self.place(token)) from None
+
+    def expectation(self, tree: Any) -> syntax.Expectation:
+        label = tree.children[0]
+        clauses = self.clauses(tree.children[1]) if tree.data == "fact" else None
+        return syntax.Expectation(self.place(label), str(label), clauses)
 
     def clauses(self, opener: Token | None) -> tuple[syntax.Clause, ...]:
         if opener is None:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from rulener.errors import Place, RuleError
 from rulener.language import limits, syntax
+from rulener.language.expressions import stated_values
 from rulener.language.files import Files
 from rulener.language.imports import MAIN_PHASE, Importer, Scope, Statement
 from rulener.language.lists import GivenLists, Lists
 from rulener.language.mistakes import did_you_mean, unknown
 from rulener.language.names import Names, Reported
 from rulener.language.patterns import Patterns, Resolved
-from rulener.language.ruleset import Example, Functions, Macro, Rule, RuleSet
+from rulener.language.ruleset import Example, Expected, Functions, Macro, Rule, RuleSet
 
 UNNAMED = "<rules>"
 
@@ -116,7 +117,11 @@ class _Collector:
             case syntax.PhaseStatement() if statement.phase not in self.rules.phases:
                 raise RuleError(unknown("phase", node.name, self.rules.phases), node.place)
             case syntax.ExampleStatement():
-                self.rules.examples.append(Example(node.marked, node.place, scope.pack))
+                expected = (
+                    Expected(one.name, None if one.clauses is None else stated_values(one.clauses))
+                    for one in node.expectations
+                )
+                self.rules.examples.append(Example(node.marked, node.place, scope.pack, node.today, tuple(expected)))
             case syntax.Abbreviations():
                 name = self.names.find("list", node, scope)
                 if self.rules.lists[name].memories:

@@ -128,12 +128,27 @@ class Rule:
     has_clauses: bool = False
     has_conditions: bool = False
 
+    @cached_property
+    def value_names(self) -> frozenset[str]:
+        labels = (node for node in syntax.walk(self.pattern) if isinstance(node, syntax.Label))
+        return frozenset(clause.name for label in labels for clause in label.clauses if clause.name)
+
+
+@dataclass(frozen=True)
+class Expected:
+    """`-> LABEL(name = value)` after an example. `values` is None for `-> no LABEL`."""
+
+    label: str
+    values: dict[str, Any] | None
+
 
 @dataclass(frozen=True)
 class Example:
     marked: str
     place: Place
     pack: str | None
+    today: str | None = None
+    expected: tuple[Expected, ...] = field(default=(), hash=False)
 
 
 @dataclass(frozen=True)
@@ -163,3 +178,13 @@ class RuleSet:
     @property
     def labels(self) -> set[str]:
         return {label for rule in self.rules.values() if not rule.is_veto for label in rule.labels}
+
+    @property
+    def fact_labels(self) -> set[str]:
+        return {rule.fact for rule in self.rules.values() if rule.fact}
+
+    @property
+    def value_names(self) -> set[str]:
+        """The values that entities can have."""
+        rules = (rule for rule in self.rules.values() if rule.has_clauses and not (rule.is_veto or rule.fact))
+        return {name for rule in rules for name in rule.value_names}

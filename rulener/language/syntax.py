@@ -222,8 +222,17 @@ class RuleStatement(Named):
 
 
 @dataclass(frozen=True)
+class Expectation(Named):
+    """`-> LABEL(values)` after an example. `-> no LABEL` has None for `clauses`."""
+
+    clauses: tuple[Clause, ...] | None
+
+
+@dataclass(frozen=True)
 class ExampleStatement(Node):
     marked: str
+    today: str | None = None
+    expectations: tuple[Expectation, ...] = ()
 
 
 @dataclass(frozen=True)

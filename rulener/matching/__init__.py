@@ -1,5 +1,6 @@
 """The engine's inside: lists, automata, memory and conflicts. Other packages import only the names below."""
 
+from rulener.matching.actions import FailedCondition, entity_of
 from rulener.matching.alignment import Aligner, Failure, Way, match_ends
 from rulener.matching.automaton.captures import Capture
 from rulener.matching.conflicts import Candidate, Obstacle
@@ -21,12 +22,14 @@ __all__ = [
     "Candidate",
     "Capture",
     "EntitySpan",
+    "FailedCondition",
     "Failure",
     "Matcher",
     "Obstacle",
     "PhaseTrace",
     "TaggedSpan",
     "Way",
+    "entity_of",
     "gives_way",
     "match_ends",
     "rank_of",

@@ -21,6 +21,7 @@ class FailedCondition(NamedTuple):
     first: int
     mark: Capture
     condition: syntax.Clause
+    match_start: int
 
 
 def entity_of(kind: type[E], document: Analysis, first: int, mark: Capture, origins: Origins) -> E:
@@ -49,7 +50,7 @@ class Actions:
         for marks in matches:
             placed = [(start + mark.offset, mark) for mark in marks if mark.brackets is None]
             additions = [pair for mark in marks if (pair := self._on_standing(start + mark.offset, mark))]
-            if not all(self._holds(first, mark) for first, mark in (*placed, *additions)):
+            if not all(self._holds(first, mark, start) for first, mark in (*placed, *additions)):
                 continue
             self.added += [(first, mark, self._entity(first, mark).values) for first, mark in additions]
             if marks and marks[0].rule.fact:
@@ -77,12 +78,12 @@ class Actions:
                 return first, marks[0]
         return None
 
-    def _holds(self, first: int, mark: Capture) -> bool:
+    def _holds(self, first: int, mark: Capture, start: int) -> bool:
         if not (mark.program and mark.program.conditions):
             return True
         condition = mark.program.failed_condition(MatchBindings(mark, self._entity(first, mark)))
         if condition:
-            self.failed.append(FailedCondition(first, mark, condition))
+            self.failed.append(FailedCondition(first, mark, condition, start))
         return condition is None
 
     def _make_facts(self, matches: list[tuple[int, Capture]]) -> None:

@@ -5,7 +5,7 @@ from typing import Any, TextIO
 
 import jinja2
 
-from rulener.highlight import label_hue
+from rulener.highlight import label_hue, tooltip
 
 
 def write_page(template: str, stream: TextIO, **values: Any) -> None:
@@ -26,4 +26,5 @@ def _environment() -> jinja2.Environment:
     environment.filters["percent"] = lambda fraction: f"{100 * fraction:.2f}"
     environment.filters["thousands"] = "{:,}".format
     environment.filters["hue"] = label_hue
+    environment.filters["tooltip"] = tooltip
     return environment

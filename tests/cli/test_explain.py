@@ -24,6 +24,7 @@ def test_tokens_lists_evidence_and_losers(cli):
         "Entities",
         "[Bank van Gent](ORG) 0-13",
         "rule bank (my.rules:11), phase context",
+        "children [Gent](LOC)",
         "[Smit](PER) 25-29",
         "rule chairman (my.rules:10), phase context",
         "matched voorzitter [Smit]",

@@ -55,7 +55,8 @@ def test_both_highlighters_know_every_word_of_the_language():
     assert textmate["scopeName"] == grammar["scopeName"]
     words = re.findall(r"^\w+: /([a-z]+)\\b/$", (ROOT / "rulener/language/grammar.lark").read_text(), re.MULTILINE)
     assert len(words) > 10
+    places = {"priority": "rule a", "without": "import en", "today": 'example "a"', "no": 'example "a" ->'}
     for word in [*KEYWORDS, *SHAPES, *words]:
         assert re.search(rf"[|(:]{word}[|)]", json.dumps(textmate)), word
-        source = {"priority": "rule a", "without": "import en"}.get(word, "list a =") + f" {word}"
+        source = places.get(word, "list a =") + f" {word}"
         assert kinds(source)[-1][0].startswith(("Keyword", "Name.Builtin")), word

@@ -198,3 +198,17 @@ async def test_semantic_tokens(editor):
         (0, 2, 4, "string"),
         (0, 5, 2, "variable"),
     ]
+
+
+async def test_values_and_facts(editor):
+    rules = RULES + "rule size: N(Number; amount = 1)\nphase last\n"
+    names = await editor.complete(rules + "rule a: X(n:<N> t:@town;\n  v = 1 / ¦")
+    assert {"n", "t", "number", "today"} <= names.keys() and "Cap" not in names and "a" not in names
+    assert names["number"].detail == "number(text, mark)"
+    assert list(await editor.complete(rules + "rule a: n:<N> t:@town -> F(v = n.¦)")) == ["amount"]
+    assert list(await editor.complete(rules + "rule a: X(n:<N> t:@town; v = t.n¦)")) == ["name"]
+    assert "LineStart" in await editor.complete(rules + "rule a: X(Cap; v = 1 / 2) ¦")
+    assert "pieces" in await editor.complete('list a = "towns.txt" ¦')
+    assert "guess" in await editor.complete("import en without ¦")
+    assert "small letters" in await editor.hover(rules + "rule a: X(Cap; v = 1 / low¦er(text))")
+    assert await editor.define(rules + "rule a: X(n:<N>; v = n.amo¦unt)") == [(editor.uri("my.rules"), 8)]

@@ -1,8 +1,11 @@
-"""A slow matcher that follows the language reference line by line. It shares only the parser with the engine."""
+"""A slow matcher that follows the language reference line by line.
+
+It shares only the parser and the interpreter of expressions with the engine.
+"""
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, pairwise
 
@@ -153,15 +156,37 @@ class Found:
     label: str
     rule: object
     parts: dict
+    program: object = None
+    taken: list = field(default_factory=list)
+    values: dict = field(default_factory=dict)
+    adds: bool = False
+
+
+class Names:
+    """What the names in an expression mean for a mark."""
+
+    def __init__(self, paragraph, found):
+        self.paragraph, self.found, self.values, self.today = paragraph, found, {}, None
+        self.text = paragraph.text_of(found.first, found.after)
+
+    def part(self, name):
+        return self.paragraph.text_of(*self.found.parts[name]) if name in self.found.parts else None
+
+    def field(self, part, name, _):
+        first, after = self.found.parts.get(part, (0, 0))
+        return next((f.values[name] for f in self.found.taken if first <= f.first < after and name in f.values), None)
 
 
 class Paragraph:
-    def __init__(self, tokens, rules):
-        self.tokens, self.rules = tokens, rules
+    def __init__(self, tokens, rules, text):
+        self.tokens, self.rules, self.text, self.facts = tokens, rules, text, []
         self.found, self.vetoes, self.entries = [], [], {}
         self.starts, self.ends = set(), {len(tokens)}
         self.spans = [(i, j) for i in range(len(tokens)) for j in range(i + 1, len(tokens) + 1)]
         self.find_sentences()
+
+    def text_of(self, first, after):
+        return self.text[self.tokens[first].start : self.tokens[after - 1].end]
 
     def find_sentences(self):
         tokens = self.tokens
@@ -270,32 +295,64 @@ class Paragraph:
             options = [then(node.body, *progress, fewer)] if node.most != 0 else []
             options += [] if node.least else [then()]
         elif isinstance(node, syntax.Label):
-            steps = [
-                (step, None if rule.is_veto else rule)
-                for step in (("open", node.name), node.body, ("close", node.name))
-            ]
-            options = [] if rule.is_veto else [then(syntax.EntityRef(node.place, node.name))]
+            as_context = rule.is_veto or rule.fact
+            steps = [(step, None if as_context else rule) for step in (("open", node), node.body, ("close", node))]
+            options = [] if as_context else [then(("stands", node), syntax.EntityRef(node.place, node.name))]
             options.append(self.ways((*steps, *rest), i, rule))
         else:
             options = [then(at=j) for j in self.ends_of(node, i, inside)]
+            if options and (isinstance(node, syntax.EntityRef) or self.test(node, i)[2]):
+                options = [{end: (("takes", None, i), *events) for end, events in one.items()} for one in options]
         return {end: events for option in reversed(options) for end, events in option.items()}
+
+    def marked_by(self, events, rule):
+        opened, parts, taken = [], {}, []
+        for action, what, position in events:
+            if action == "stands":
+                after = next(f.after for f in self.found if f.first == position)
+                steps = tuple((step, None) for step in (("open", what), what.body, ("close", what)))
+                for found in self.marked_by(self.ways(steps, position, rule).get(after, ()), rule):
+                    found.adds = True
+                    yield found
+            elif action == "takes":
+                taken += [f for f in self.found if f.first == position]
+            elif action == "open":
+                opened.append(position)
+                parts, taken = (parts, taken) if isinstance(what, str) else ({}, [])
+            elif (first := opened.pop()) < position and isinstance(what, str):
+                parts[what] = (min(first, parts.get(what, [first])[0]), position)
+            elif first < position:
+                yield Found(first, position, what.name, rule, dict(parts), getattr(what, "program", None), [*taken])
 
     def marks(self, rule):
         for start in range(len(self.tokens)):
             ways = self.ways(((rule.pattern, None),), start, rule)
-            opened, parts = [], {}
-            for action, name, position in ways[max(ways)] if ways else ():
-                if action == "open":
-                    opened.append(position)
-                    parts = parts if name.islower() else {}
-                elif (first := opened.pop()) < position and name.islower():
-                    parts[name] = (min(first, parts.get(name, [first])[0]), position)
-                elif first < position:
-                    yield start, Found(first, position, name, rule, dict(parts))
+            for end in sorted(ways, reverse=True):
+                marks = list(self.marked_by(ways[end], rule))
+                if not any(f.program and f.program.failed_condition(Names(self, f)) for f in marks):
+                    for found in marks:
+                        found.values = found.program.evaluate(Names(self, found)) if found.program else {}
+                        yield start, found
+                    break
+
+    def arguments(self, fact):
+        return {name: f for name, span in fact.parts.items() for f in self.found if span == (f.first, f.after)}
+
+    def add_facts(self, facts):
+        for fact in facts:
+            rivals = (f for f in facts if f is not fact and f.rule is fact.rule)
+            around = (f for f in rivals if f.first <= fact.first and fact.after <= f.after)
+            if not any(self.arguments(other) == self.arguments(fact) for other in around):
+                self.facts.append((fact, self.arguments(fact)))
 
     def run(self, rules, entries):
         self.entries, self.ways = entries, cache(self._ways)
         marks = [mark for rule in rules for mark in self.marks(rule)]
+        self.add_facts([found for _, found in marks if found.rule.fact])
+        for _, new in sorted(marks, key=lambda m: (m[1].rule.priority, -m[1].rule.order, -m[0])):
+            if new.adds:
+                next(old for old in self.found if old.first == new.first).values.update(new.values)
+        marks = [mark for mark in marks if not (mark[1].adds or mark[1].rule.fact)]
         self.vetoes += [found for _, found in marks if found.rule.is_veto]
         marks.sort(key=lambda m: (-m[1].rule.priority, m[1].first - m[1].after, m[1].first, m[1].rule.order, m[0]))
         accepted = []
@@ -338,8 +395,8 @@ def remembered(source, options, paragraphs):
 
 
 def tag(rules, text):
-    """Each entity as (start, end, label, rule, parts)."""
-    paragraphs = [Paragraph(tokens, rules) for tokens in tokenise(text)]
+    """Each entity as (start, end, label, rule, parts, values, children), and each fact with arguments for children."""
+    paragraphs = [Paragraph(tokens, rules, text) for tokens in tokenise(text)]
     for phase in rules.phases.values():
         entries = {
             name: one.names + [seen for m in one.memories for seen in remembered(m.source, one.options, paragraphs)]
@@ -347,16 +404,20 @@ def tag(rules, text):
         }
         for paragraph in paragraphs:
             paragraph.run(phase, entries)
+
+    def summary(p, f, last):
+        parts = {name: p.text_of(*span) for name, span in f.parts.items()}
+        return p.tokens[f.first].start, p.tokens[f.after - 1].end, f.label, f.rule.name, parts, f.values, last
+
     entities = [
-        (
-            p.tokens[f.first].start,
-            p.tokens[f.after - 1].end,
-            f.label,
-            f.rule.name,
-            {name: text[p.tokens[i].start : p.tokens[j - 1].end] for name, (i, j) in f.parts.items()},
-        )
+        summary(p, f, [p.text_of(c.first, c.after) for c in f.taken if (c.first, c.after) != (f.first, f.after)])
         for p in paragraphs
         for f in p.found
     ]
+    facts = [
+        summary(p, f, {name: p.text_of(one.first, one.after) for name, one in arguments.items()})
+        for p in paragraphs
+        for f, arguments in p.facts
+    ]
     assert all(a[1] <= b[0] for a, b in pairwise(entities))
-    return entities
+    return entities, sorted(facts, key=lambda fact: fact[:4])

@@ -88,12 +88,30 @@ class Writer:
             return f"{self.pick('(?=', '(?!', '(?<=', '(?<!')} {body})"
         return self.solid(depth, parts)
 
+    def clauses(self, body):
+        parts = [name for name in "pq" if f"({name}:" in body]
+        name = self.pick("text", *parts)
+        values = [f"v = {self.pick(name, f'length({name})', 'true')}", f"w = {self.random.randrange(9)}"]
+        values += [f"x = {part}.v" for part in parts[:1] if f"({part}:<" in body]
+        conditions = [f"if length({name}) {self.pick('<', '<', '>', '!=')} {self.random.randrange(1, 9)}"]
+        return ", ".join(self.random.sample(values + conditions, self.random.randint(1, 3)))
+
+    def label(self, name, body):
+        return f"{name}({body}; {self.clauses(body)})" if self.random.random() < 0.4 else f"{name}({body})"
+
+    def fact(self, name):
+        items = [self.pick(self.solid(1, True), f"(p:{self.atom()})"), self.pick("", "...", self.loose(1))]
+        body = " ".join([*items, self.pick("", f"(q:{self.atom()})")])
+        return f"rule {name}: {body} -> X{self.pick('', f'({self.clauses(body)})')}"
+
     def rule(self, name, made):
+        if self.random.random() < 0.12:
+            return self.fact(name)
         is_veto = self.random.random() < 0.15
         label = self.pick("X", "Y", "_") if is_veto else self.pick("X", "Y")
         body = self.solid(2, True) + self.pick(*[""] * 6, " ...", f" ... {self.atom()}", "?")
-        marked = f"{label}({body})"
-        repeated = f"({label}({self.solid(1, True)}) {self.loose(0)})+"
+        marked = self.label(label, body)
+        repeated = f"({self.label(label, self.solid(1, True))} {self.loose(0)})+"
         items = [self.pick(*[marked] * 5, repeated, f"{marked} {self.loose(0)} {label}({self.atom()})")]
         items = [self.pick("", "", self.loose(2), f"{self.atom()} ..."), *items, self.pick("", "", self.loose(2))]
         if is_veto:

@@ -31,7 +31,11 @@ rule again priority 1: Y(@known) | ^ Z(Any) | Z([!Word]+) $
 
 
 def summary(entities):
-    return [(e.start, e.end, e.label, e.rule, e.parts) for e in entities]
+    def row(e, last):
+        return e.start, e.end, e.label, e.rule, e.parts, e.values, last
+
+    facts = [row(fact, {name: e.text for name, e in fact.arguments.items()}) for fact in entities.facts]
+    return [row(e, [child.text for child in e.children]) for e in entities], sorted(facts, key=lambda fact: fact[:4])
 
 
 @settings(seeded, max_examples=100)
@@ -108,6 +112,10 @@ PIECES = [
     "import",
     "phase",
     "seen",
+    *";-,",
+    "->",
+    "if",
+    "without",
     "X",
     "\ud800",
 ]

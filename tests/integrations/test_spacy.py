@@ -174,3 +174,34 @@ def test_evaluate(pipeline):
     example = spacy.training.Example.from_dict(nlp.make_doc("Gent Luik"), {"entities": [(0, 4, "LOC"), (5, 9, "LOC")]})
     scores = nlp.evaluate([example])
     assert (scores["ents_p"], scores["ents_r"]) == (1, 0.5)
+
+
+def test_values_and_facts_survive_serialising_the_doc(pipeline):
+    spacy.registry.misc.register("test_shout", func=lambda: str.upper)
+    rules = """rule n: N(Number; half = number(text) / 2, day = today) phase later
+    rule pair: a:<N> w:Word b:<N> -> PAIR(word = shout(w))"""
+    nlp = pipeline(rules, today="2031-03-01", functions={"shout": {"@misc": "test_shout"}})
+    nlp = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+    doc = Doc(nlp.vocab).from_bytes(nlp("1 en 3 of 5").to_bytes())
+    assert repr(doc.ents[0]._.rulener["values"]) == "{'half': Decimal('0.5'), 'day': '2031-03-01'}"
+    assert ents(doc.spans["facts"]) == [("1 en 3", "PAIR"), ("3 of 5", "PAIR")]
+    assert doc.spans["facts"][1]._.rulener["values"] == {"word": "OF"}
+
+
+def test_a_rule_may_be_called_given(pipeline):
+    doc = pipeline('rule given: PER("Anna")', earlier=[("Gent", "LOC")])("Anna in Gent")
+    assert ents(doc) == [("Anna", "PER"), ("Gent", "LOC")]
+    assert [entity["text"] for entity in doc._.rulener] == ["Anna"]
+
+
+def test_a_second_component_builds_on_the_first(pipeline, tmp_path):
+    nlp = pipeline('list town = "towns.csv" rule town: LOC(t:@town; id = t.id)')
+    (tmp_path / "b.rules").write_text('rule a: "in" LOC(t:<LOC>; at = lower(t.id)) rule b: ORG("FC" <LOC>)')
+    nlp.add_pipe("rulener", "second", config={"rules": str(tmp_path / "b.rules")})
+    doc = nlp("Brugge en FC Brugge in Gent")
+    assert [span._.rulener for span in doc.ents] == doc._.rulener
+    assert [(one["rule"], one.get("values")) for one in doc._.rulener] == [
+        ("town", None),
+        ("b", None),
+        ("town", {"id": "Q1296", "at": "q1296"}),
+    ]

@@ -14,9 +14,12 @@ list surname = seen PER.last
 rule full_name: PER(first:@first_name last:Cap)
 rule town: LOC(@town)
 rule club: ORG("FC" [@town]+)
-rule number: NUMBER(Number)
+rule number: NUMBER(Number; half = number(text) / 2, day = today)
 phase memory
 rule surname_again: PER(@surname)
+rule speaker: PER(<PER>; speaks = true) "zegt"
+rule visit: who:<PER> "in"? where:<LOC> -> VISIT(town = upper(where))
+rule local: LOCAL("in" <LOC>)
 """
 TOWNS = [{"name": "Gent", "code": 9000}, {"name": "Gent", "code": 1}, {"name": "Den Haag", "code": 2500}]
 GOLD = "".join(
@@ -34,7 +37,7 @@ def texts(count, seed=0):
 
 
 def plain(results):
-    return [[entity.to_dict() for entity in entities] for entities in results]
+    return [[entity.to_dict() for entity in (*entities, *getattr(entities, "facts", ()))] for entities in results]
 
 
 class Trap:

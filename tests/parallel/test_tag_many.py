@@ -39,11 +39,12 @@ def is_alive(pid):
 
 def test_workers_give_the_entities_and_details_of_a_plain_loop(engine, workers):
     sample = [*texts(1500), "Anna Smit \ud800 " * 8_000, *texts(20, seed=1)]
-    wanted = list(map(engine.tag, sample))
-    found = list(engine.tag_many(iter(sample), workers=workers))
+    wanted = [engine.tag(text, today="2031-03-01") for text in sample]
+    found = list(engine.tag_many(iter(sample), workers=workers, today="2031-03-01"))
     assert found == wanted
     assert plain(found) == plain(wanted) == plain(pickle.loads(pickle.dumps(found)))
-    assert {key for entities in plain(found) for e in entities for key in e} >= {"parts", "entries", "antecedent"}
+    details = {"parts", "entries", "antecedent", "values", "children", "arguments"}
+    assert {key for entities in plain(found) for e in entities for key in e} >= details
     assert plain([[e.antecedent for e in one if e.antecedent] for one in found]) == plain(
         [[e.antecedent for e in one if e.antecedent] for one in wanted]
     )
