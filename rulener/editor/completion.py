@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from rulener.editor.analysis import Analysis
 from rulener.editor.clauses import function_help, parts
 from rulener.editor.cursor import Cursor
 from rulener.editor.navigation import size_of
+from rulener.errors import Place, RuleError
+from rulener.language import syntax
 from rulener.language.expressions import WORDS
-from rulener.language.files import pack_names
+from rulener.language.files import Files, pack_names
 from rulener.language.functions import BUILT_IN
+from rulener.language.imports import Importer
 from rulener.language.mistakes import KEYWORDS
 from rulener.text.tokens import SHAPES
 
@@ -53,11 +57,8 @@ def _in_clauses(analysis: Analysis, typed: str, rule: str) -> Iterator[Suggestio
 def _names(analysis: Analysis, cursor: Cursor) -> Iterator[Suggestion]:
     if cursor.follows("import"):
         yield from (Suggestion(pack, "pack") for pack in pack_names())
-    elif imported := re.search(r"\bimport\s+(\w+)[\w.]*\s+(without\s+)?([\w.]+\s*,\s*)*$", cursor.before):
-        pack = f"{imported[1]}."
-        names = [name for name in (*analysis.rules.phases, *analysis.rules.rules) if name.startswith(pack)]
-        choices = (Suggestion(name.removeprefix(pack), "phase", "phase or rule") for name in dict.fromkeys(names))
-        yield from choices if imported[2] else [Suggestion("without", "keyword")]
+    elif imported := re.search(r"\bimport\s+([\w.]+)\s+(without\s+)?([\w.]+\s*,\s*)*$", cursor.before):
+        yield from _phases_and_rules(imported[1]) if imported[2] else [Suggestion("without", "keyword")]
     elif cursor.before.rstrip().endswith("->"):
         yield from (Suggestion(label, "label") for label in sorted(analysis.rules.fact_labels | analysis.rules.labels))
     elif cursor.follows("phase"):
@@ -75,6 +76,16 @@ def _names(analysis: Analysis, cursor: Cursor) -> Iterator[Suggestion]:
         yield from _labels(analysis)
         yield from (Suggestion(shape, "test") for shape in (*SHAPES, "LineStart", "LineEnd"))
         yield from (Suggestion(keyword, "keyword") for keyword in KEYWORDS if not cursor.before.strip())
+
+
+def _phases_and_rules(pack: str) -> Iterator[Suggestion]:
+    """Read afresh, as an `import` that is only half typed has imported nothing."""
+    importer = Importer(Files())
+    with suppress(RuleError):
+        importer.import_pack(pack, Place(pack, 1, 1))
+    yield from (Suggestion(phase.partition(".")[2], "phase") for phase in importer.phases if "." in phase)
+    rules = (one.node for one in importer.statements if isinstance(one.node, syntax.RuleStatement))
+    yield from (Suggestion(rule.name, "macro", "rule") for rule in rules)
 
 
 def _lists(analysis: Analysis) -> Iterator[Suggestion]:
