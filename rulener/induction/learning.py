@@ -7,8 +7,8 @@ import numpy as np
 
 from rulener.induction.conditions import Condition, Spot
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
-from rulener.induction.ripper import Template, cue_templates, recurring
 from rulener.induction.selection import LearnedRule, Pool, select
+from rulener.induction.templates import Template, cue_templates, recurring
 from rulener.progress import Progress, tracked
 
 SURE = 0.65  # the precision from which a rule runs before memory, or may change a label

@@ -1,120 +1,96 @@
-"""Many short runs of RIPPER, and the conjunctions that they agree on."""
+"""RIPPER (Cohen, 1995) on weighted rows: grow and prune rules one by one, then optimise each in turn."""
 
-import random
-import warnings
-from collections import Counter
-from collections.abc import Iterator
-from itertools import combinations
-from typing import NamedTuple
+from dataclasses import dataclass
+from math import log2
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
-from wittgenstein import RIPPER
 
-from rulener.induction.conditions import INSIDE, Condition, Spot
-from rulener.induction.instances import FOLDS, NONE, Array, Instances
+from rulener.induction.instances import Array
 
-MOST_CONDITIONS = 3
-RECURRENCES = 2
-_POSITIVES = 400
-_FEATURES = 60
-_NEGATIVES_FOR_A_POSITIVE = (1, 2, 4)
-_PRUNE_SIZES = (0.33, 0.2)
-_NEAR = (Spot.BEFORE, Spot.ABBREVIATION, Spot.APPOSITION, Spot.FIRST, Spot.LAST)
+Conjunction = tuple[int, ...]
+"""Columns that must all hold, in the order in which they were added."""
+
+_SURPLUS_BITS = 64  # how far the description length may rise above its lowest before no more rules are tried
 
 
-class Template(NamedTuple):
-    """A rule with one word left open: `slot` is any condition of the kind that fills it. Some have no slot."""
+@dataclass
+class Ripper:
+    """`table` says which conditions hold for which rows. A row's weight is above 0 if rules should cover it."""
 
-    label: int
-    fixed: tuple[Condition, ...]
-    slot: Condition | None
+    table: Array
+    weights: Array
+    chance: np.random.RandomState
+    most_conditions: int
+    most_rules: int
+    prune_share: float = 1 / 3
 
+    def __post_init__(self) -> None:
+        self._cells = self.table.astype(np.float32)
+        self._mass = np.stack([self.weights.clip(min=0), (-self.weights).clip(min=0)]).astype(np.float32)
 
-def recurring(instances: Instances, beliefs: Array, pool: Array, label: int, runs: int) -> Iterator[list[Template]]:
-    """Does one run for each item, and gives the templates that have recurred with it. `pool` has the rows to tag."""
-    votes = Counter[Template]()
-    everything = np.flatnonzero(instances.label < beliefs.shape[1])
-    for run in range(runs):
-        # Tagged names show more contexts, but their insides show only what the seed can find.
-        is_context_only = run % 3 == 2 and instances.label[pool[0]] == NONE
-        rows = everything if is_context_only else pool
-        rows = rows[instances.fold[rows] != run % FOLDS]
-        rules = _run(instances, rows, beliefs[rows, label], run, is_context_only) if len(rows) else []
-        templates = {template for rule in rules for template in _templates(label, rule)}
-        votes.update(templates)
-        yield sorted((one for one in templates if votes[one] == min(RECURRENCES, runs)), key=repr)
+    def rules(self, optimisations: int = 0) -> list[Conjunction]:
+        rules = self._extended([])
+        for _ in range(optimisations):
+            for number in range(len(rules)):
+                rules[number] = self._optimised(rules[:number], rules[number], rules[number + 1 :])
+            rules = self._extended(rules)
+        return rules
 
+    def _extended(self, rules: list[Conjunction]) -> list[Conjunction]:
+        """IREP*: adds rules for the positives that are left."""
+        shortest = self._description_length(rules)
+        while len(rules) < self.most_rules:
+            growing, pruning = self._split(rules)
+            rule = self._pruned(self._grown((), growing), pruning)
+            if not rule or (length := self._description_length([*rules, rule])) > shortest + _SURPLUS_BITS:
+                break
+            rules, shortest = [*rules, rule], min(shortest, length)
+        return rules
 
-def cue_templates(label: int) -> list[Template]:
-    """A cue word that is rare never pays for a rule in RIPPER, though a list of them does."""
-    return [Template(label, (), Condition(spot, "word=")) for spot in (*_NEAR, Spot.AFTER)]
+    def _optimised(self, before: list[Conjunction], rule: Conjunction, after: list[Conjunction]) -> Conjunction:
+        """The best of the rule, a revision of it, and a replacement grown from nothing."""
+        growing, pruning = self._split(before + after)
+        variants = [rule, *(self._pruned(self._grown(start, growing), pruning) for start in (rule, ()))]
+        return min(filter(None, variants), key=lambda one: self._description_length([*before, one, *after]))
 
+    def _split(self, rules: list[Conjunction]) -> tuple[Array, Array]:
+        left = np.flatnonzero(~self._covered(rules))
+        is_pruning = self.chance.random_sample(len(left)) < self.prune_share
+        return left[~is_pruning], left[is_pruning]
 
-def _templates(label: int, rule: list[Condition]) -> Iterator[Template]:
-    """Runs seldom agree on a whole rule, so its parts count too."""
-    for size in range(1, len(rule) + 1):
-        for part in combinations(sorted(rule), size):
-            words = [condition for condition in part if condition.is_lexical]
-            yield Template(label, part, None)
-            for word in words:
-                blank = Condition(word.spot, f"{word.feature.partition('=')[0]}={'_' * len(word.value)}")
-                slot = Condition(word.spot, "word=") if word.kind == "word" else blank
-                yield Template(label, tuple(other for other in part if other != word), slot)
+    def _grown(self, rule: Conjunction, rows: Array) -> Conjunction:
+        """Adds the condition with the most information gain, as FOIL does, until no negative is covered."""
+        rows = rows[self.table[rows][:, rule].all(axis=1)] if rule else rows
+        while len(rule) < self.most_conditions:
+            mass = self._mass[:, rows]
+            positive, negative = mass.sum(axis=1)
+            if not (positive and negative):
+                break
+            right, wrong = mass @ self._cells[rows]
+            gains = right * (np.log2((right + 0.1) / (right + wrong + 1)) - log2(positive / (positive + negative)))
+            if gains[best := int(gains.round(3).argmax())] <= 0:
+                break
+            rule, rows = (*rule, best), rows[self.table[rows, best]]
+        return rule
 
+    def _pruned(self, rule: Conjunction, rows: Array) -> Conjunction:
+        """Without the last conditions, if it does as well on these rows without them."""
+        right, wrong = self._mass[:, rows] @ np.logical_and.accumulate(self.table[:, rule][rows], axis=1)
+        return rule[: int(((right - wrong) / (right + wrong + 1)).round(3).argmax()) + 1] if rule else ()
 
-def _run(instances: Instances, rows: Array, beliefs: Array, run: int, is_context_only: bool) -> list[list[Condition]]:
-    chance = np.random.RandomState(run)  # the one generator whose stream numpy keeps from release to release
-    is_positive = chance.random_sample(len(rows)) < beliefs
-    # Sampling without replacement, by weight.
-    order = np.argsort(chance.exponential(size=len(rows)) / instances.weights(rows), kind="stable")
-    positives = rows[order[is_positive[order]][:_POSITIVES]]
-    negatives = rows[order[~is_positive[order]][: len(positives) * _NEGATIVES_FOR_A_POSITIVE[run // 2 % 3]]]
-    if min(len(positives), len(negatives)) < 3:
-        return []
-    table = instances.matrix(np.concatenate([positives, negatives]))
-    is_allowed = np.array([not (is_context_only and one.spot in INSIDE) for one in instances.conditions])
-    columns = _distinct(table, _telling(table, len(positives), is_allowed), instances.conditions)
-    if not columns:
-        return []
-    # A missing value equals nothing, so RIPPER can only ask for what a rule can say.
-    frame = pd.DataFrame(np.where(table[:, columns].toarray() > 0, 1.0, np.nan), columns=list(map(str, columns)))
-    frame["class"] = np.arange(len(frame)) < len(positives)
-    ripper = RIPPER(
-        k=int(run % 4 == 1),
-        prune_size=_PRUNE_SIZES[run % 2],
-        n_discretize_bins=None,
-        max_rules=15,
-        max_rule_conds=MOST_CONDITIONS,
-        random_state=run,
-    )
-    state = random.getstate()  # wittgenstein seeds the generator that the whole program shares
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ripper.fit(frame, class_feat="class", pos_class=True)
-    finally:
-        random.setstate(state)
-    # Optimising ignores max_rule_conds. Conditions come in the order of their gain, so the first are kept.
-    rules = ([cond for cond in rule.conds if cond.val == 1][:MOST_CONDITIONS] for rule in ripper.ruleset_.rules)
-    return [[instances.conditions[int(cond.feature)] for cond in rule] for rule in rules]
+    def _covered(self, rules: list[Conjunction]) -> Array:
+        covered = np.zeros(len(self.table), bool)
+        for rule in rules:
+            covered |= self.table[:, rule].all(axis=1)
+        return covered
 
-
-def _distinct(table: sparse.csr_matrix, columns: Array, conditions: list[Condition]) -> list[int]:
-    """Of conditions that hold for the same rows, the one that is easiest to read."""
-    plainest = sorted(
-        columns.tolist(), key=lambda at: (conditions[at].kind != "word", conditions[at].spot not in _NEAR)
-    )
-    by_rows: dict[bytes, int] = {}
-    for column, cells in zip(plainest, table[:, plainest].toarray().T, strict=True):
-        by_rows.setdefault(cells.tobytes(), column)
-    return list(by_rows.values())
+    def _description_length(self, rules: list[Conjunction]) -> float:
+        """The bits that it takes to send the rules, and then their mistakes."""
+        covered = self._covered(rules)
+        theory = sum(0.5 * (log2(len(rule) + 1) + _subset_bits(self.table.shape[1], len(rule))) for rule in rules)
+        (right, wrong), (missed, left) = self._mass @ covered, self._mass @ ~covered
+        return theory + _subset_bits(right + wrong, wrong) + _subset_bits(missed + left, missed)
 
 
-def _telling(table: sparse.csr_matrix, positives: int, is_allowed: Array) -> Array:
-    """The columns that go with the positives, which are the first rows, by chi-squared."""
-    hits, total = table[:positives].getnnz(axis=0), table.getnnz(axis=0)
-    share = positives / table.shape[0]
-    score = (hits - total * share) / np.sqrt(total * (1 - total / table.shape[0]) + 1) * is_allowed * (hits >= 2)
-    best = np.argsort(-score, kind="stable")[:_FEATURES]
-    return np.asarray(best[score[best] > 0])
+def _subset_bits(size: float, chosen: float) -> float:
+    return sum(-part * log2(part / size) for part in (chosen, size - chosen) if part > 0)

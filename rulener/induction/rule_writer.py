@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from rulener.induction.conditions import ANY_ENTITY, INSIDE, OPENS, Condition, Spot, pattern, written_test
-from rulener.induction.ripper import Template
+from rulener.induction.templates import Template
 from rulener.text.forms import without_accents
 
 _INLINE = 3  # words; more go into a list

@@ -98,7 +98,7 @@ def test_mistakes_are_named_and_nothing_is_written(induce, folder, options, mess
 def test_a_missing_extra_gives_the_line_that_installs_it(induce, monkeypatch):
     for name in [name for name in sys.modules if name.startswith(("rulener.induction", "rulener.cli.review"))]:
         monkeypatch.delitem(sys.modules, name)
-    monkeypatch.setitem(sys.modules, "wittgenstein", None)
+    monkeypatch.setitem(sys.modules, "scipy", None)
     assert 'pip install ".[learn]"' in induce().err
 
 

@@ -15,8 +15,8 @@ from rulener.induction.decisions import Decisions
 from rulener.induction.drafting import Drafter
 from rulener.induction.learning import learn_rules
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
-from rulener.induction.ripper import MOST_CONDITIONS
 from rulener.induction.selection import Pool
+from rulener.induction.templates import MOST_CONDITIONS
 from rulener.induction.texts import CorpusText, gather
 from rulener.progress import quietly
 from tests.induction import invented
