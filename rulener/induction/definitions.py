@@ -1,8 +1,11 @@
 """The lists and macros that proposed rules share."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+
+from rulener.language.syntax import quote
 
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*"')
 _NAME = re.compile(r"(?<![\w.])@?[^\W\d][\w.]*")
@@ -18,6 +21,8 @@ class WordList:
     is_addition: bool = False
     """Whether the words are added to a list of the seed."""
     are_abbreviations: bool = False
+    source: str = ""
+    """Where the words come from instead: `@other`, or `seen PER`."""
 
     @property
     def key(self) -> str:
@@ -25,7 +30,7 @@ class WordList:
 
     @property
     def body(self) -> str:
-        return self.options
+        return f"{self.source} {self.options}"
 
 
 @dataclass(frozen=True)
@@ -54,3 +59,12 @@ def used_by(patterns: Iterable[str], definitions: Mapping[str, Definition]) -> l
                 used.add(key)
                 waiting.append(definitions[key].body)
     return [definition for key, definition in definitions.items() if key in used]
+
+
+def inline_list(name: str, words: Sequence[str]) -> str:
+    # A space within an entry must not become a line break.
+    entries = ", ".join(quote(word).replace(" ", "\0") for word in words)
+    lines = textwrap.wrap(
+        f"list {name} = [{entries}]", 106, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(lines).replace("\0", " ")

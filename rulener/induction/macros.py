@@ -1,14 +1,13 @@
 """The macros and lists that a proposal's rules share: they say what a candidate name is."""
 
 import re
-import textwrap
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import count
 
 from rulener.induction.corpus_stats import Survey
-from rulener.language.syntax import quote
+from rulener.induction.definitions import Definition, Let, WordList
 
-_COMMENT = "# A name is a whole run of words that nothing has tagged yet, less a common word that opens a sentence."
+_COMMENT = "A name is a whole run of words that nothing has tagged yet, less a common word that opens a sentence."
 _PATTERNS = {
     "name_word": "[Cap & !<_>]",
     "opener": """(^ | (?<= /["':]/)) @common_word""",
@@ -42,8 +41,7 @@ def free_prefix(taken: Collection[str]) -> str:
     )
 
 
-def statements(survey: Survey, prefix: str, common_words_file: str, patterns: str) -> list[str]:
-    """The lines that define what `patterns` use."""
+def definitions(survey: Survey, prefix: str) -> list[Definition]:
     macros = dict(_PATTERNS)
     if not survey.has_capitals:
         macros["name_word"] = "[(Cap | Word & !@common_word) & !<_>]"
@@ -51,24 +49,12 @@ def statements(survey: Survey, prefix: str, common_words_file: str, patterns: st
         macros["joint"] = macros["joint"].removeprefix("@link | ")
     if not survey.has_tails:
         macros |= {"name_end": "(?! next_word)", "name": macros["name"].replace(" tail?", "")}
-    lines = {
-        "common_word": f"list {prefix}common_word = {quote(common_words_file)} ignore case",
-        "function_word": f"{inline_list(f'{prefix}function_word', survey.function_words)} ignore case",
-        "link": inline_list(f"{prefix}link", survey.links),
-    }
-    for name, pattern in macros.items():
-        lines[name] = f"let {prefix}{name:12} = {_NAME.sub(lambda found: prefix + found[0], pattern)}"
-    unquoted = re.sub(r'"(\\.|[^"\\])*"', "", patterns)
-    used = {name for name in lines if re.search(rf"(?<![\w.]){prefix}{name}\b", unquoted)}
-    for name in reversed(macros):  # each uses only those above it
-        used.update(_NAME.findall(macros[name]) if name in used else ())
-    return [_COMMENT, *(line for name, line in lines.items() if name in used)] if used else []
-
-
-def inline_list(name: str, words: Sequence[str]) -> str:
-    # A space within an entry must not become a line break.
-    entries = ", ".join(quote(word).replace(" ", "\0") for word in words)
-    lines = textwrap.wrap(
-        f"list {name} = [{entries}]", 106, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
-    )
-    return "\n".join(lines).replace("\0", " ")
+    return [
+        WordList(f"{prefix}common_word", survey.common_words, "ignore case"),
+        WordList(f"{prefix}function_word", survey.function_words, "ignore case"),
+        WordList(f"{prefix}link", survey.links),
+        *(
+            Let(prefix + name, _NAME.sub(lambda found: prefix + found[0], body), _COMMENT * (name == "name_word"))
+            for name, body in macros.items()
+        ),
+    ]

@@ -12,7 +12,7 @@ from rulener.corpus.mistakes import Excerpt
 from rulener.engine import Engine
 from rulener.induction import macros
 from rulener.induction.corpus_stats import Survey
-from rulener.induction.definitions import Definition, Let, WordList, used_by
+from rulener.induction.definitions import Definition, Let, WordList, inline_list, used_by
 from rulener.language.files import Files
 from rulener.language.resolve import Source
 from rulener.language.syntax import quote
@@ -102,6 +102,8 @@ class Proposal:
     def __post_init__(self) -> None:
         rules = self.seed.rules
         self.prefix = macros.free_prefix({*rules.lists, *rules.macros, *rules.phases})
+        if not self.definitions:
+            self.define(*macros.definitions(self.survey, self.prefix))
 
     def define(self, *definitions: Definition) -> None:
         """For this proposal and all that are made from it. Only what a rule uses is written."""
@@ -124,7 +126,6 @@ class Proposal:
         lists = {rule.name: rule.words for rule in self.rules if rule.stage is Stage.NAMES}
         shared = (one for one in self._used(more) if isinstance(one, WordList))
         lists = {one.name: list(one.words) for one in shared if len(one.words) > _LONGEST_INLINE} | lists
-        lists["common_word"] = self.survey.common_words
         return {self._list_file(name): "".join(f"{word}\n" for word in words) for name, words in lists.items()}
 
     def _list_file(self, name: str) -> str:
@@ -141,19 +142,18 @@ class Proposal:
         if isinstance(one, Let):
             return f"{comment}let {one.name} = {one.body}"
         name = one.name + " +" * one.is_addition
-        if len(one.words) > _LONGEST_INLINE:
+        if one.source:
+            statement = f"list {name} = {one.source}"
+        elif len(one.words) > _LONGEST_INLINE:
             statement = f"list {name} = {quote(self._list_file(one.name))}"
         else:
-            statement = macros.inline_list(name, one.words)
+            statement = inline_list(name, one.words)
         statement = f"{comment}{statement.replace(' + =', ' +=', one.is_addition)} {one.options}".rstrip()
         return statement + f"\nabbreviations @{one.name}" * one.are_abbreviations
 
     def text(self, more: str = "", *, is_bare: bool = False) -> str:
         """A bare text has no evidence and no examples."""
-        used = self._used(more)
-        patterns = " ".join([more, *(rule.pattern for rule in self.rules), *(one.body for one in used)])
-        shared = macros.statements(self.survey, self.prefix, self._list_file("common_word"), patterns)
-        shared += map(self._defined, used)
+        shared = list(map(self._defined, self._used(more)))
         lines, phase = [self._import(), *(["", *shared] if shared else [])], None
         if not self.seed.rules.labels:
             lines += ["", _NO_SEED]
@@ -176,7 +176,7 @@ class Proposal:
             listed = f"list {rule.name} = {rule.family} {rule.options or ''}"
         elif rule.has_list:
             options = "ignore case" if rule.options is None else rule.options
-            listed = f"{macros.inline_list(rule.name, rule.words)} {options}"
+            listed = f"{inline_list(rule.name, rule.words)} {options}"
         else:
             listed = ""
         return f"{listed.rstrip()}\n{head}: {rule.pattern}".lstrip()

@@ -70,7 +70,7 @@ def test_other_line_ends_are_no_edit_and_stale_lists_go(induce):
     OUTPUT.write_bytes(OUTPUT.read_bytes().replace(b"\n", b"\r\n"))
     Path("proposed-lists/mine.txt").write_text("Mine\n")
     assert induce("--label", "LOC").code == 0
-    assert set(written()) == {"proposed.rules", "common-word.txt", "loc-names.txt", "mine.txt"}
+    assert set(written()) == {"proposed.rules", "loc-names.txt", "mine.txt"}
 
 
 @pytest.mark.parametrize(
