@@ -39,14 +39,16 @@ def tidy(number: Decimal) -> Number | None:
 
 def as_value(result: Any) -> Any:
     """What a function gave or a list's cell holds, in the types that expressions work with."""
-    if result is None or type(result) is bool:
-        return result
     if isinstance(result, str):
         return result if len(result) <= VALUE_CHARACTERS else None
-    if isinstance(result, int | Integral):
-        return int(result) if abs(int(result)) < _TOO_LARGE else None
-    if isinstance(result, Decimal | float):
-        return tidy(result if isinstance(result, Decimal) else Decimal(str(result)))
+    if isinstance(result, Decimal):
+        return tidy(result)
+    if result is None or isinstance(result, int):
+        return result if result is None or abs(result) < _TOO_LARGE else None
+    if isinstance(result, Integral):  # numpy's
+        return as_value(int(result))
+    if isinstance(result, float):
+        return tidy(Decimal(str(result)))
     return result.isoformat() if isinstance(result, date) else result
 
 

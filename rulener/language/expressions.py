@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from inspect import signature
-from itertools import pairwise
 from operator import attrgetter
 from typing import Any, Protocol
 
@@ -241,11 +240,12 @@ def _either(operands: list[Closure], is_test: bool) -> Closure:
 
 
 def _comparing(operators: tuple[str, ...], operands: list[Closure]) -> Closure:
-    comparisons = [COMPARISONS[operator] for operator in operators]
+    first, steps = operands[0], list(zip(map(COMPARISONS.__getitem__, operators), operands[1:], strict=True))
 
     def compare(bindings: Bindings) -> bool | None:
-        for holds, pair in zip(comparisons, pairwise([operand(bindings) for operand in operands]), strict=True):
-            if not (result := holds(*pair)):
+        left = first(bindings)
+        for holds, operand in steps:
+            if not (result := holds(left, left := operand(bindings))):
                 break
         return result
 

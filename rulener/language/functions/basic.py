@@ -30,6 +30,9 @@ def number(text: str | Number, mark: str = ".") -> Number | None:
         return None
     if text.isdecimal():
         return int(text)
+    whole, _, fraction = text.partition(mark)
+    if whole.isdecimal() and fraction.isdecimal() and mark in _FIGURES:
+        return Decimal(f"{whole}.{fraction}")
     found = _FIGURES[mark].fullmatch(text) or _FIGURES[mark].fullmatch(spaced(text))
     if not found or not (found["whole"] or found["fraction"]):
         return None
