@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from inspect import getdoc, signature
 
-from rulener.editor.analysis import Analysis
+from rulener.editor.open_file import OpenFile
 from rulener.language import syntax
 from rulener.language.functions import BUILT_IN
 from rulener.language.imports import Scope
@@ -12,9 +12,9 @@ from rulener.language.imports import Scope
 _PART = re.compile(r"(\w+)\s*:\s*(?=(\([^()]*\)|\[[^\]]*\]|\S*))")
 
 
-def parts(analysis: Analysis, rule: str) -> dict[str, set[str]]:
+def parts(open_file: OpenFile, rule: str) -> dict[str, set[str]]:
     """The parts in a half-typed rule and in its macros, each with the names that can follow its dot."""
-    rules, scope = analysis.rules, Scope(analysis.pack, analysis.folder)
+    rules, scope = open_file.rules, Scope(open_file.pack, open_file.folder)
     pattern = re.sub(r"^[^:=]*[:=]", "", rule)
 
     def with_macros(text: str) -> list[syntax.Node]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from rulener.editor.analysis import Analysis
 from rulener.editor.clauses import function_help, parts
 from rulener.editor.cursor import Cursor
 from rulener.editor.navigation import size_of
+from rulener.editor.open_file import OpenFile
 from rulener.errors import Place, RuleError
 from rulener.language import syntax
 from rulener.language.expressions import WORDS
@@ -27,53 +27,55 @@ class Suggestion(NamedTuple):
     detail: str = ""
 
 
-def complete(analysis: Analysis, line: int, column: int) -> tuple[int, list[Suggestion]]:
+def complete(open_file: OpenFile, line: int, column: int) -> tuple[int, list[Suggestion]]:
     """The column from which a suggestion replaces what was typed, and the suggestions."""
-    cursor = analysis.cursor(line, column, whole_word=False)
+    cursor = open_file.cursor(line, column, whole_word=False)
     if cursor.kind == "string" and (mark := re.search(r"\]\(([A-Z0-9_]*)$", cursor.text)):
-        return cursor.start + mark.start(1), [*_labels(analysis)]
+        return cursor.start + mark.start(1), [*_labels(open_file)]
     if cursor.kind != "name":
         return column, []
     if cursor.rule is not None:
-        return cursor.start + cursor.text.rfind(".") + 1, [*_in_clauses(analysis, cursor.text, cursor.rule)]
+        return cursor.start + cursor.text.rfind(".") + 1, [*_in_clauses(open_file, cursor.text, cursor.rule)]
     if cursor.text.startswith("@"):
-        return cursor.start + 1, [*_lists(analysis)]
-    return cursor.start, [*_names(analysis, cursor)]
+        return cursor.start + 1, [*_lists(open_file)]
+    return cursor.start, [*_names(open_file, cursor)]
 
 
-def _in_clauses(analysis: Analysis, typed: str, rule: str) -> Iterator[Suggestion]:
-    known = parts(analysis, rule)
+def _in_clauses(open_file: OpenFile, typed: str, rule: str) -> Iterator[Suggestion]:
+    known = parts(open_file, rule)
     if rule.startswith("example"):
-        yield from (Suggestion(name, "field") for name in sorted(analysis.rules.value_names))
+        yield from (Suggestion(name, "field") for name in sorted(open_file.rules.value_names))
     elif "." in typed:
         yield from (Suggestion(name, "field") for name in sorted(known.get(typed.partition(".")[0], ())))
     else:
         yield from (Suggestion(name, "part") for name in known)
         yield from (Suggestion(name, "function", function_help(name)[0]) for name in BUILT_IN)
-        yield from (Suggestion(name, "function") for name in analysis.source.functions)
+        yield from (Suggestion(name, "function") for name in open_file.source.functions)
         yield from (Suggestion(word, "keyword") for word in (*WORDS, "if", "and", "or", "not"))
 
 
-def _names(analysis: Analysis, cursor: Cursor) -> Iterator[Suggestion]:
+def _names(open_file: OpenFile, cursor: Cursor) -> Iterator[Suggestion]:
     if cursor.follows("import"):
         yield from (Suggestion(pack, "pack") for pack in pack_names())
     elif imported := re.search(r"\bimport\s+([\w.]+)\s+(without\s+)?([\w.]+\s*,\s*)*$", cursor.before):
         yield from _phases_and_rules(imported[1]) if imported[2] else [Suggestion("without", "keyword")]
     elif cursor.before.rstrip().endswith("->"):
-        yield from (Suggestion(label, "label") for label in sorted(analysis.rules.fact_labels | analysis.rules.labels))
+        yield from (
+            Suggestion(label, "label") for label in sorted(open_file.rules.fact_labels | open_file.rules.labels)
+        )
     elif cursor.follows("phase"):
-        yield from (Suggestion(_as_written(phase, analysis), "phase") for phase in analysis.rules.phases)
+        yield from (Suggestion(_as_written(phase, open_file), "phase") for phase in open_file.rules.phases)
     elif cursor.follows("list"):
-        yield from _lists(analysis)
+        yield from _lists(open_file)
     elif cursor.follows("seen") or re.search(r"(?<!\?)<\s*$", cursor.before):
-        yield from _labels(analysis)
+        yield from _labels(open_file)
     elif re.search(r"\blist\s+[\w.]+\s*=.*[\w\"\]]\s+$", cursor.before):
         yield from (Suggestion(option, "keyword") for option in _LIST_OPTIONS if not cursor.follows("ignore"))
-        yield from (one._replace(text=f"@{one.text}") for one in _lists(analysis))
+        yield from (one._replace(text=f"@{one.text}") for one in _lists(open_file))
     elif not any(map(cursor.follows, ("rule", "veto", "let"))):
-        yield from (Suggestion(_as_written(macro, analysis), "macro") for macro in analysis.rules.macros)
-        yield from (one._replace(text=f"@{one.text}") for one in _lists(analysis))
-        yield from _labels(analysis)
+        yield from (Suggestion(_as_written(macro, open_file), "macro") for macro in open_file.rules.macros)
+        yield from (one._replace(text=f"@{one.text}") for one in _lists(open_file))
+        yield from _labels(open_file)
         yield from (Suggestion(shape, "test") for shape in (*SHAPES, "LineStart", "LineEnd"))
         yield from (Suggestion(keyword, "keyword") for keyword in KEYWORDS if not cursor.before.strip())
 
@@ -88,14 +90,14 @@ def _phases_and_rules(pack: str) -> Iterator[Suggestion]:
     yield from (Suggestion(rule.name, "macro", "rule") for rule in rules)
 
 
-def _lists(analysis: Analysis) -> Iterator[Suggestion]:
-    for name, names in analysis.rules.lists.items():
-        yield Suggestion(_as_written(name, analysis), "list", size_of(names))
+def _lists(open_file: OpenFile) -> Iterator[Suggestion]:
+    for name, names in open_file.rules.lists.items():
+        yield Suggestion(_as_written(name, open_file), "list", size_of(names))
 
 
-def _labels(analysis: Analysis) -> Iterator[Suggestion]:
-    return (Suggestion(label, "label") for label in sorted(analysis.rules.labels.union(analysis.rules.given_labels)))
+def _labels(open_file: OpenFile) -> Iterator[Suggestion]:
+    return (Suggestion(label, "label") for label in sorted(open_file.rules.labels.union(open_file.rules.given_labels)))
 
 
-def _as_written(name: str, analysis: Analysis) -> str:
-    return name.removeprefix(f"{analysis.pack}.") if analysis.pack else name
+def _as_written(name: str, open_file: OpenFile) -> str:
+    return name.removeprefix(f"{open_file.pack}.") if open_file.pack else name

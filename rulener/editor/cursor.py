@@ -1,4 +1,4 @@
-"""What the cursor is on. It goes by the line alone, so it works in a statement that is only half typed."""
+"""What the cursor is on. It needs no parser, so it works in a statement that is only half typed."""
 
 import re
 from dataclasses import dataclass

@@ -3,9 +3,9 @@
 import posixpath
 import re
 
-from rulener.editor.analysis import Analysis
 from rulener.editor.clauses import function_help
 from rulener.editor.cursor import Cursor
+from rulener.editor.open_file import OpenFile
 from rulener.errors import Place
 from rulener.inspection.subject import given_lists
 from rulener.inspection.writing import written
@@ -19,33 +19,33 @@ ITEMS_SHOWN = 10
 _MOST_CHARACTERS = 1_000
 
 
-def definitions(analysis: Analysis, line: int, column: int) -> list[Place]:
+def definitions(open_file: OpenFile, line: int, column: int) -> list[Place]:
     """A label is defined by each rule that makes it."""
-    cursor, files = analysis.cursor(line, column), analysis.source.files
+    cursor, files = open_file.cursor(line, column), open_file.source.files
     if cursor.kind == "string":
-        path = files.locate(analysis.folder, cursor.text.strip('"').replace("\\\\", "\\"))
+        path = files.locate(open_file.folder, cursor.text.strip('"').replace("\\\\", "\\"))
     elif cursor.follows("import"):
         pack, _, extra = cursor.text.partition(".")
         path = files.locate(files.packs_folder, f"{pack}/{extra or PACK_FILE}.rules")
     else:
-        return [item.place for item in _named(analysis, cursor)]
+        return [item.place for item in _named(open_file, cursor)]
     return [Place(path, 1, 1, length=0)] if files.exists(path) else []
 
 
-def describe(analysis: Analysis, line: int, column: int) -> str | None:
+def describe(open_file: OpenFile, line: int, column: int) -> str | None:
     """In Markdown. What comes from the user's files stands in a code block."""
-    cursor = analysis.cursor(line, column)
+    cursor = open_file.cursor(line, column)
     if cursor.rule is not None and cursor.text in BUILT_IN and cursor.after.lstrip().startswith("("):
         return "`{}`: {}".format(*function_help(cursor.text))
-    match _named(analysis, cursor):
+    match _named(open_file, cursor):
         case [NameList() as names]:
             heading = f"list `{names.name}`: {size_of(names)}"
-            if names.name in given_lists(analysis.source):
+            if names.name in given_lists(open_file.source):
                 heading += ", and those that the application gives"
             origins = [f"# {posixpath.basename(file)}" for file in names.files[:ITEMS_SHOWN]]
             return heading + _code([*origins, *_first([*map(syntax.quote, names.names[: ITEMS_SHOWN + 1])])])
         case [Macro() as macro]:
-            others = {other.pattern: name for name, other in analysis.rules.macros.items()}
+            others = {other.pattern: name for name, other in open_file.rules.macros.items()}
             return f"macro `{macro.name}`" + _code([written(macro.pattern, others)[:_MOST_CHARACTERS]])
         case [Rule(), *_] as rules:
             return "made by" + _code(_first([f"rule {rule.name}" for rule in rules]))
@@ -59,8 +59,8 @@ def size_of(names: NameList) -> str:
     return ", ".join(([count] if names.names or not seen else []) + seen)
 
 
-def _named(analysis: Analysis, cursor: Cursor) -> list[NameList | Macro | Rule]:
-    rules, name = analysis.rules, cursor.text.removeprefix("@").rstrip(".")
+def _named(open_file: OpenFile, cursor: Cursor) -> list[NameList | Macro | Rule]:
+    rules, name = open_file.rules, cursor.text.removeprefix("@").rstrip(".")
     if cursor.kind != "name" or cursor.after.lstrip().startswith(":"):  # a part or a rule may have a macro's name
         return []
     if cursor.rule is not None:  # of the names in an expression, only an entity's value is defined elsewhere
@@ -70,7 +70,7 @@ def _named(analysis: Analysis, cursor: Cursor) -> list[NameList | Macro | Rule]:
     if (label := name.partition(".")[0]) in rules.labels | rules.fact_labels:
         return [rule for rule in rules.rules.values() if label in (*rule.labels, rule.fact) and not rule.is_veto]
     defined = rules.lists if cursor.text.startswith("@") or cursor.follows("list") else rules.macros
-    found = defined.get(Scope(analysis.pack, analysis.folder).qualify(name))
+    found = defined.get(Scope(open_file.pack, open_file.folder).qualify(name))
     return [found] if found else []
 
 

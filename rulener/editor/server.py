@@ -1,14 +1,14 @@
-"""The language server: the protocol's messages, to and from an `Analysis`."""
+"""The language server: the protocol's messages, to and from an `OpenFile`."""
 
 import asyncio
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from rulener.editor.analysis import Analysis, Problem
-from rulener.editor.colours import LEGEND, semantic_tokens
 from rulener.editor.completion import complete
 from rulener.editor.navigation import definitions, describe
+from rulener.editor.open_file import Diagnostic, OpenFile
+from rulener.editor.semantic_tokens import LEGEND, semantic_tokens
 from rulener.errors import Place
 from rulener.extras import needs_extra
 from rulener.language.files import Files
@@ -40,37 +40,37 @@ _KINDS = {
 
 
 class Server(LanguageServer):
-    """Analysis runs in threads, so the editor is answered while a large list loads."""
+    """Files are checked in threads, so the editor is answered while a large list loads."""
 
     def __init__(self, given_labels: tuple[str, ...] = (), given_functions: tuple[str, ...] = ()) -> None:
         # Whole texts, as pygls applies an edit to the wrong line after a character such as U+2028.
         super().__init__("rulener", _version(), types.TextDocumentSyncKind.Full)
         self.given = given_labels, given_functions
-        self._analyses: dict[str, asyncio.Task[Analysis]] = {}
+        self._open_files: dict[str, asyncio.Task[OpenFile]] = {}
         self._checking: asyncio.Task[None] | None = None
         self._latest = ""
 
     def changed(self, uri: str | None = None) -> None:
         """Any open file may depend on the one that changed, so all are checked again."""
-        self._analyses, self._latest = {}, uri or self._latest
+        self._open_files, self._latest = {}, uri or self._latest
         if self._checking is None or self._checking.done():
             self._checking = asyncio.create_task(self._check_until_settled())
 
-    async def analysis(self, uri: str) -> Analysis:
-        if uri not in self._analyses:
+    async def open_file(self, uri: str) -> OpenFile:
+        if uri not in self._open_files:
             documents = [*self.workspace.text_documents.values(), self.workspace.get_text_document(uri)]
             buffers = {self._path(document.uri): document.source for document in documents}
-            work = asyncio.to_thread(Analysis, self._path(uri), buffers, self._folders(), *self.given)
-            self._analyses[uri] = asyncio.create_task(work)
-        return await asyncio.shield(self._analyses[uri])  # a cancelled request must not cancel it for the others
+            work = asyncio.to_thread(OpenFile, self._path(uri), buffers, self._folders(), *self.given)
+            self._open_files[uri] = asyncio.create_task(work)
+        return await asyncio.shield(self._open_files[uri])  # a cancelled request must not cancel it for the others
 
-    async def at(self, params: Any) -> tuple[Analysis, int, int]:
-        """The analysis, line and column of a request."""
-        analysis = await self.analysis(params.text_document.uri)
-        line = min(params.position.line, len(analysis.lines) - 1)
+    async def at(self, params: Any) -> tuple[OpenFile, int, int]:
+        """The file, line and column of a request."""
+        open_file = await self.open_file(params.text_document.uri)
+        line = min(params.position.line, len(open_file.lines) - 1)
         position = types.Position(0, params.position.character)
-        column = self.workspace.position_codec.position_from_client_units([analysis.lines[line]], position).character
-        return analysis, line, column
+        column = self.workspace.position_codec.position_from_client_units([open_file.lines[line]], position).character
+        return open_file, line, column
 
     def range_of(self, place: Place) -> types.Range:
         def position(column: int) -> types.Position:
@@ -78,7 +78,7 @@ class Server(LanguageServer):
 
         return types.Range(position(place.column - 1), position(place.column - 1 + place.length))
 
-    def publish(self, uri: str, problems: list[Problem]) -> None:
+    def publish(self, uri: str, problems: list[Diagnostic]) -> None:
         diagnostics = [
             types.Diagnostic(
                 self.range_of(problem.place),
@@ -92,24 +92,24 @@ class Server(LanguageServer):
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics))
 
     async def _check_until_settled(self) -> None:
-        """One check at a time, however fast the typing. Each change replaces `_analyses`, which marks a check stale."""
+        """One check at a time, however fast the typing. A change replaces `_open_files`, so a check is stale."""
         checked = None
-        while checked is not self._analyses:
-            checked = self._analyses
+        while checked is not self._open_files:
+            checked = self._open_files
             await asyncio.sleep(_TYPING_PAUSE)
             uris = [document.uri for document in self.workspace.text_documents.values()]  # its keys are unescaped
             for uri in sorted(uris, key=lambda uri: uri != self._latest):
-                if checked is self._analyses:
+                if checked is self._open_files:
                     problems = await self._problems(uri)
-                    if checked is self._analyses:
+                    if checked is self._open_files:
                         self.publish(uri, problems)
 
-    async def _problems(self, uri: str) -> list[Problem]:
+    async def _problems(self, uri: str) -> list[Diagnostic]:
         try:
-            analysis = await self.analysis(uri)
-            return await asyncio.to_thread(lambda: [*analysis.mistakes(), *analysis.failing_examples()])
+            open_file = await self.open_file(uri)
+            return await asyncio.to_thread(lambda: [*open_file.errors_and_warnings(), *open_file.failing_examples()])
         except Exception as error:  # or the editor would go on showing old results, as if they held
-            return [Problem("error", f"rulener could not check this file: {error!r}", Place("", 1, 1))]
+            return [Diagnostic("error", f"rulener could not check this file: {error!r}", Place("", 1, 1))]
 
     def _folders(self) -> list[str]:
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
@@ -143,9 +143,9 @@ def create_server(given_labels: tuple[str, ...] = (), given_functions: tuple[str
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["@", "<", "."]))
     async def completion(params: types.CompletionParams) -> list[types.CompletionItem]:
-        analysis, line, column = await server.at(params)
-        start, suggestions = complete(analysis, line, column)
-        typed = server.range_of(Place(analysis.path, line + 1, start + 1, analysis.lines[line], column - start))
+        open_file, line, column = await server.at(params)
+        start, suggestions = complete(open_file, line, column)
+        typed = server.range_of(Place(open_file.path, line + 1, start + 1, open_file.lines[line], column - start))
         return [
             types.CompletionItem(text, kind=_KINDS[kind], detail=detail or kind, text_edit=types.TextEdit(typed, text))
             for text, kind, detail in suggestions
@@ -153,13 +153,13 @@ def create_server(given_labels: tuple[str, ...] = (), given_functions: tuple[str
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     async def definition(params: types.DefinitionParams) -> list[types.Location]:
-        analysis, line, column = await server.at(params)
+        open_file, line, column = await server.at(params)
         return [
             types.Location(
-                params.text_document.uri if place.file == analysis.path else Path(place.file).as_uri(),
+                params.text_document.uri if place.file == open_file.path else Path(place.file).as_uri(),
                 server.range_of(place),
             )
-            for place in definitions(analysis, line, column)
+            for place in definitions(open_file, line, column)
         ]
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)

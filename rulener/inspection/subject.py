@@ -1,4 +1,4 @@
-"""Which part of a rule set its writer answers for."""
+"""Telling the user's own rules from those of imported packs, and what an application must pass in."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulener.editor.colours import LEGEND
+from rulener.editor.semantic_tokens import LEGEND
 from rulener.language.files import PACKS_FOLDER
 
 pytest_lsp = pytest.importorskip("pytest_lsp")

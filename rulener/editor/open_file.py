@@ -1,4 +1,4 @@
-"""What is known of one open file, by the parser and checks that the command line uses."""
+"""A file that is open in the editor, parsed and checked as the command line would."""
 
 import posixpath
 import re
@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from rulener.editor.cursor import Cursor
-from rulener.editor.roots import source_around
+from rulener.editor.workspace import rule_set_of
 from rulener.engine import Engine
 from rulener.errors import Place, RuleError
 from rulener.inspection.examples import run_examples
@@ -18,13 +18,13 @@ from rulener.language.parser import clause_spans, last_statement
 from rulener.language.resolve import resolve
 
 
-class Problem(NamedTuple):
+class Diagnostic(NamedTuple):
     kind: Literal["error", "warning", "unused", "note"]
     message: str
     place: Place
 
 
-class Analysis:
+class OpenFile:
     """`buffers` has the text of each open file, this one included, by its real path."""
 
     def __init__(
@@ -37,7 +37,7 @@ class Analysis:
     ) -> None:
         self.path, self.folder = path, posixpath.dirname(path)
         self.lines = re.split("\r\n|\r|\n", buffers[path].removeprefix("\ufeff"))
-        self.source = source_around(path, Files(dict(buffers)), folders)
+        self.source = rule_set_of(path, Files(dict(buffers)), folders)
         self.source.given_labels = tuple(given_labels)
         self.source.functions = stand_ins(given_functions)
         self.rules = resolve(self.source)
@@ -53,30 +53,30 @@ class Analysis:
                 rule = last_statement(source[:start])
         return replace(Cursor.at(source[len(above) :], column), rule=rule)
 
-    def mistakes(self) -> list[Problem]:
-        problems = [Problem("error", error.reason, error.place) for error in self.rules.errors]
+    def errors_and_warnings(self) -> list[Diagnostic]:
+        problems = [Diagnostic("error", error.reason, error.place) for error in self.rules.errors]
         problems = [problem for problem in problems if problem.place.file == self.path]
         if elsewhere := [error for error in self.rules.errors if error.file != self.path]:
-            problems.append(self._from_elsewhere(elsewhere[0], len(elsewhere) - 1))
+            problems.append(self._error_in_other_file(elsewhere[0], len(elsewhere) - 1))
         for warning in find_warnings(self.rules, self.source):
             if warning.place.file == self.path:
                 problems.append(
-                    Problem("unused" if warning.kind == "unused" else "warning", warning.reason, warning.place)
+                    Diagnostic("unused" if warning.kind == "unused" else "warning", warning.reason, warning.place)
                 )
         return problems
 
-    def failing_examples(self) -> Iterator[Problem]:
-        """Slower than `mistakes`, as it compiles the rules."""
+    def failing_examples(self) -> Iterator[Diagnostic]:
+        """Slower than `errors_and_warnings`, as it compiles the rules."""
         own = [example for example in self.rules.examples if example.place.file == self.path]
         if self.rules.errors or not own:
             return
-        # An engine shuts the disk out of its files, which other requests may still be using.
+        # An engine freezes its `Files`, so it gets a copy: other requests may still need to read from the disk.
         files = self.source.files
         source = replace(self.source, files=Files(dict(files.texts), dict(files.real_paths)))
         try:
             failures = run_examples(Engine(source)).failures
         except RuleError as error:
-            yield Problem("note", f"the examples cannot be run here: {error.reason}", own[0].place)
+            yield Diagnostic("note", f"the examples cannot be run here: {error.reason}", own[0].place)
             return
         absent = ", ".join(sorted(given_lists(self.source))) if failures else ""
         caveat = f"\nthe editor has no entries for the `given` lists: {absent}" * bool(absent)
@@ -85,11 +85,13 @@ class Analysis:
         for outcome in failures:
             if outcome.example.place.file == self.path:
                 message = f"the example fails: {'; '.join(outcome.differences)}\ngot: {outcome.got}"
-                yield Problem("note" if caveat else "error", message + caveat, outcome.example.place)
+                yield Diagnostic("note" if caveat else "error", message + caveat, outcome.example.place)
 
-    def _from_elsewhere(self, error: RuleError, others: int) -> Problem:
+    def _error_in_other_file(self, error: RuleError, others: int) -> Diagnostic:
         """Shown at the import of the file at fault if there is one, and else at the top."""
         name = posixpath.basename(error.file)
         number = next((n for n, line in enumerate(self.lines) if "import" in line and name in line), 0)
         message = f"{error.file}:{error.line}: {error.reason}" + f" (and {others} more in other files)" * bool(others)
-        return Problem("error", message, Place(self.path, number + 1, 1, self.lines[number], len(self.lines[number])))
+        return Diagnostic(
+            "error", message, Place(self.path, number + 1, 1, self.lines[number], len(self.lines[number]))
+        )

@@ -1,4 +1,4 @@
-"""Which rule set an open file is part of. A file that another imports may use that one's names."""
+"""Finding the rule set that an open file is part of, as an imported file may use the names of its importer."""
 
 import os
 import posixpath
@@ -16,7 +16,7 @@ from rulener.language.resolve import Source
 MOST_FOLDERS_SEARCHED = 2_000
 
 
-def source_around(path: str, files: Files, folders: Iterable[str]) -> Source:
+def rule_set_of(path: str, files: Files, folders: Iterable[str]) -> Source:
     """The pack that has the file at `path`, or else the outermost file under `folders` that imports it, or itself."""
     if pack := _pack_with(path, files):
         return Source(f"import {pack}", pack, files=files)
