@@ -33,9 +33,8 @@ def source_of(rules: PathLike | Sequence[PathLike]) -> Source:
     # A pack's source is already an import, and has read no file.
     imports = [f"import {quote(one.file)}" if one.files.texts else one.text for one in sources]
     files = Files({path: text for one in sources for path, text in one.files.texts.items()})
-    return Source(
-        "\n".join(imports), f"<{', '.join(os.path.basename(one.file) for one in sources)}>", os.getcwd(), files=files
-    )
+    name = f"<{', '.join(os.path.basename(one.file) for one in sources)}>"
+    return Source("\n".join(imports), name, os.getcwd(), files=files, members=tuple(sources))
 
 
 def _one_source(rules: PathLike) -> Source:

@@ -66,7 +66,9 @@ def run(
 
             write_evaluation(evaluation, rules.name(), files or ["standard input"], page)
     _point_out_labels(labels, evaluation)
-    rule_names = [rule.name for rule in engine.rules.rules.values() if not rule.is_veto] if by_rule else None
+    rule_names = (
+        [rule.name for rule in engine.rules.rules.values() if not (rule.is_veto or rule.fact)] if by_rule else None
+    )
     if as_json:
         print(to_json(evaluation_json.record(evaluation, rule_names, errors=errors, error_rate=error_rate)))
     else:

@@ -182,7 +182,9 @@ class Proposal:
         return f"{listed.rstrip()}\n{head}: {rule.pattern}".lstrip()
 
     def _import(self) -> str:
-        source = self.seed.source
+        return "\n".join(map(self._import_of, self.seed.source.members or [self.seed.source]))
+
+    def _import_of(self, source: Source) -> str:
         if source.text == f"import {source.file}":
             return source.text
         path = os.path.realpath(source.file)

@@ -34,6 +34,7 @@ class Source:
     files: Files = field(default_factory=Files)
     functions: Functions = field(default_factory=dict)
     today: str | None = None
+    members: tuple["Source", ...] = ()  # the rule sets that were named together, which `text` imports
 
 
 def resolve(source: Source) -> RuleSet:

@@ -103,3 +103,8 @@ def test_repeated_rules(run):
     labels = [entity["label"] for entity in run("tag", "-r", "my.rules").records[0]["entities"]]
     assert labels == ["PER", "DOSE", "CODE"]
     assert run("test", "-r", "my.rules").code == 0
+
+
+def test_induce_imports_each_of_several_rule_sets(run):
+    assert run("induce", "-r", "my.rules", "gold.jsonl", "-o", "out.rules").code == 0
+    assert 'import "v.rules"\nimport "my.rules"' in Path("out.rules").read_text()
