@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Literal
 
 from rulener.coreference.vocabulary import LISTS_FOR_NAMES_ALONE
 from rulener.errors import Place
 from rulener.inspection.subject import Subject, is_shared_by_packs
 from rulener.language import regexes, syntax
+from rulener.language.functions.basic import number
 from rulener.language.mistakes import did_you_mean
 from rulener.language.resolve import Source
-from rulener.language.ruleset import Macro, NameList, RuleSet
+from rulener.language.ruleset import Macro, NameList, RuleSet, column_key
 from rulener.text.forms import folding, spellings
 
 _ENTRIES_SHOWN = 10
@@ -73,11 +74,29 @@ def _without_value(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
             if isinstance(node, syntax.Operation) and (text := _text_used_as_number(node, texts)):
                 reason = f"'{text.name}' is text, and is used as a number here; write number({text.name})"
                 yield RuleWarning("no value", reason, text.place)
+            elif isinstance(node, syntax.Call) and node.name == "number":
+                yield from islice(_unreadable_cells(node, parts, rules), 1)
             elif isinstance(node, syntax.Field) and node.name not in (known := rules.value_names):
                 tests = syntax.walk(*(part for part in parts if part.name == node.part.name))
                 if not rules.given_labels and not any(isinstance(test, syntax.ListRef) for test in tests):
                     reason = f"no rule gives an entity the value '{node.name}'{did_you_mean(node.name, known)}"
                     yield RuleWarning("no value", reason, node.place)
+
+
+def _unreadable_cells(call: syntax.Call, parts: list[syntax.Part], rules: RuleSet) -> Iterator[RuleWarning]:
+    """A table may have been saved with the other decimal mark."""
+    field, *marks = call.items or [call]
+    mark = getattr(marks[0], "value", None) if marks else "."
+    if not isinstance(field, syntax.Field) or mark not in (".", ","):
+        return
+    tests = syntax.walk(*(part for part in parts if part.name == field.part.name))
+    for names in (rules.lists[test.name] for test in tests if isinstance(test, syntax.ListRef)):
+        for position, name in enumerate(names.names):
+            cell = names.cells(position).get(column_key(field.name))
+            if isinstance(cell, str) and cell.strip() and number(cell, mark) is None:
+                where = f"{syntax.quote(cell[:40])}, in the row of {syntax.quote(name)} in '{names.name}'"
+                advice = '; for a decimal comma, write number(x, ",")' * (mark == "." and "," in cell)
+                yield RuleWarning("no value", f"number( ) cannot read {where}{advice}", field.place)
 
 
 def _text_used_as_number(node: syntax.Operation, texts: set[str]) -> syntax.Variable | None:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.parallel.samples import GOLD
+
 RULES = """\
 rule per: PER("Ada" | "Omar")
 rule dose: DOSE(n:Number "mg"; grams = number(n) / 3000, day = today, if number(n) < 500)
@@ -99,6 +101,15 @@ def test_check(cli):
     assert result.code == 0 and "write number(n)" in result.err and "did you mean 'size'" in result.err
 
 
+def test_check_finds_cells_that_are_no_numbers(cli):
+    Path("u.csv").write_text("name;grams\nmg;0,001\ng;1\npinch;\n")
+    rules = 'list u = "u.csv" rule r: X(u:@u; g = number(u.grams%s))'
+    Path("v.rules").write_text(rules % "")
+    assert 'cannot read "0,001", in the row of "mg"' in cli("check", "v.rules").err
+    Path("v.rules").write_text(rules % ', ","')
+    assert cli("check", "v.rules", "--strict").code == 0
+
+
 def test_repeated_rules(run):
     labels = [entity["label"] for entity in run("tag", "-r", "my.rules").records[0]["entities"]]
     assert labels == ["PER", "DOSE", "CODE"]
@@ -106,5 +117,6 @@ def test_repeated_rules(run):
 
 
 def test_induce_imports_each_of_several_rule_sets(run):
+    Path("gold.jsonl").write_text(GOLD)
     assert run("induce", "-r", "my.rules", "gold.jsonl", "-o", "out.rules").code == 0
     assert 'import "v.rules"\nimport "my.rules"' in Path("out.rules").read_text()

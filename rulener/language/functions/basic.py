@@ -16,6 +16,7 @@ def _figures(mark: str, other: str) -> re.Pattern[str]:
 
 
 _FIGURES = {".": _figures(".", ","), ",": _figures(",", ".")}
+_FULL_WIDTH = str.maketrans("．，＋－", ".,+-")
 
 
 def as_text(value: str | Number) -> str:
@@ -33,7 +34,7 @@ def number(text: str | Number, mark: str = ".") -> Number | None:
     whole, _, fraction = text.partition(mark)
     if whole.isdecimal() and fraction.isdecimal() and mark in _FIGURES:
         return Decimal(f"{whole}.{fraction}")
-    found = _FIGURES[mark].fullmatch(text) or _FIGURES[mark].fullmatch(spaced(text))
+    found = _FIGURES[mark].fullmatch(text) or _FIGURES[mark].fullmatch(spaced(text).translate(_FULL_WIDTH))
     if not found or not (found["whole"] or found["fraction"]):
         return None
     sign, whole, gap, fraction, power = found.groups("")
