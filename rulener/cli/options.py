@@ -92,7 +92,7 @@ class RuleOptions:
         names = names or self.names()
         source = Source("") if names == [self.model] and not self.rules else source_of(names)
         source.today = self.day
-        lists = {name: _entries(file) for name, file in self.list_files.items()}
+        lists = {name: list_entries(file) for name, file in self.list_files.items()}
         if lists_are_optional and lists:
             lists = {name: [] for name in given_lists(source)} | lists
         source.lists = None if lists_are_optional and not lists else lists
@@ -120,14 +120,14 @@ class RuleOptions:
         return files
 
 
-def _entries(file: str) -> list[str | dict[str, Any]]:
+def list_entries(file: str, column: str | None = None) -> list[str | dict[str, Any]]:
     """A list file's entries, as an application would pass them."""
     with open(file, "rb") as stream:
         data = stream.read(limits.LIST_FILE_BYTES + 1)
     if len(data) > limits.LIST_FILE_BYTES:
         raise InputError(f"a list file may have at most {limits.LIST_FILE_BYTES // 1_000_000} MB", file)
     found = NameList(file, Place(file, 1, 1), None)
-    entries_of_file(decode(data, file), file, None, found)
+    entries_of_file(decode(data, file), file, column, found)
     if not any(found.columns):
         return [*found.names]
     return [{key: cell for key, cell in found.row(n).items() if key != "list"} for n in range(len(found.names))]

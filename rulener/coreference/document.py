@@ -9,21 +9,24 @@ from rulener.coreference.names import Kind, Name, NameReader, Written
 from rulener.coreference.short_forms import ShortForms
 from rulener.entity import Entity
 
-_OPENING_BRACKET = re.compile(r"""\s*[(\[]["'“‘]?""")
+_LONGEST_GAP = 4  # characters from a name to its acronym
+_OPENING_BRACKET = re.compile(r"""\(["'“‘]?""")
 
 
 class Mentions:
     """The entities of one document. Nothing is worked out until the first of them is asked for its canonical one."""
 
-    __slots__ = ("_canonical", "_entities", "_reader", "_text")
+    __slots__ = ("_after_brackets", "_canonical", "_entities", "_reader")
 
     def __init__(self, entities: Sequence[Entity], text: str, reader: NameReader) -> None:
-        self._entities, self._text, self._reader = tuple(entities), text, reader
+        self._entities, self._reader = tuple(entities), reader
+        # Only the garbage collector frees this object, as its entities refer back to it, so it must not keep the text.
+        self._after_brackets = [*map(re.Match.end, _OPENING_BRACKET.finditer(text))] if "(" in text else []
         self._canonical: dict[int, Entity] | None = None
 
     def canonical_of(self, entity: Entity) -> Entity:
         if self._canonical is None:
-            fullest = fullest_mentions(self._entities, self._text, self._reader)
+            fullest = _fullest_mentions(self._entities, set(self._after_brackets), self._reader)
             self._canonical = dict(zip(map(id, self._entities), fullest, strict=True))
         return self._canonical.get(id(entity), entity)
 
@@ -35,14 +38,14 @@ def link_mentions(entities: Sequence[Entity], text: str, reader: NameReader) -> 
             entity._canonical = mentions
 
 
-def fullest_mentions(entities: Sequence[Entity], text: str, reader: NameReader) -> list[Entity]:
+def _fullest_mentions(entities: Sequence[Entity], after_brackets: set[int], reader: NameReader) -> list[Entity]:
     """For each entity, the fullest mention. Where several fit, it is the one that was last mentioned before."""
     read = reader.read(dict.fromkeys((entity.label, entity.text) for entity in entities))
     written = [read[entity.label, entity.text] for entity in entities]
     short_forms = ShortForms(reader.vocabulary)
     short_forms.add(read.values())
     full = short_forms.full
-    _define_acronyms(entities, written, text, full)
+    _define_acronyms(entities, written, after_brackets, full)
 
     best: dict[Name, tuple[tuple[int, ...], Entity]] = {}
     for entity, one in zip(entities, written, strict=True):
@@ -64,12 +67,13 @@ def fullest_mentions(entities: Sequence[Entity], text: str, reader: NameReader) 
 
 
 def _define_acronyms(
-    entities: Sequence[Entity], written: list[Written], text: str, full: dict[Name, list[Name]]
+    entities: Sequence[Entity], written: list[Written], after_brackets: set[int], full: dict[Name, list[Name]]
 ) -> None:
     """An acronym in brackets is that of the body before it, even if its letters are of another language."""
     defined: dict[Name, list[Name]] = {}
     for (before, long), (after, short) in pairwise(zip(entities, written, strict=True)):
-        if short.is_acronym and _OPENING_BRACKET.fullmatch(text, before.end, after.start) and len(long.name.words) > 1:
+        in_brackets = after.start in after_brackets and after.start - before.end <= _LONGEST_GAP
+        if in_brackets and short.is_acronym and len(long.name.words) > 1:
             is_body = long.name.kind not in (Kind.PERSON, Kind.PLACE, Kind.VALUE) and short.name.kind is not Kind.PLACE
             if is_body and full[short.name] == [short.name] and short.name not in full[long.name]:
                 defined.setdefault(short.name, full[long.name])

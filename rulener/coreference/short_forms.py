@@ -58,21 +58,25 @@ class ShortForms:
         letters = acronym.words[0]
         found = self._by_initials.get(letters, [])[:_MOST_COMPARED]
         if self._is_strict:
-            return [full for full in found if full.name.label == acronym.label and full.name.kind is not Kind.PERSON]
+            alike = (full for full in found if full.name.label == acronym.label and full.name.kind is not Kind.PERSON)
+            return [full for full in alike if len(letters) > 2 or self._is_listed(full.name)]
         if not found and len(letters) > 3:
             found = [full for full in self._by_letter[letters[0]][:_MOST_COMPARED] if _is_clipped(letters, full)]
         if letters in self._known.places:  # The US is not Ursula Steiner.
             return [full for full in found if full.name.kind is Kind.PLACE]
         return found
 
+    def _is_listed(self, name: Name) -> bool:
+        spelled = "".join(name.words)
+        return spelled in self._known.places or spelled in self._known.bodies
+
     def _fits(self, short: Written, full: Written) -> bool:
         kind, full_kind = short.name.kind, full.name.kind
-        if not _closings_agree(short.name.closing, full.name.closing):
+        if not closings_agree(short.name.closing, full.name.closing):
             return False
         if short.name.label != full.name.label and Kind.OWN not in (kind, full_kind):
             # A word on its own often gets the wrong label, unless a list has it.
-            word, *more = short.name.words
-            if more or word in self._known.places or word in self._known.bodies or len(full.name.words) == 1:
+            if len(short.name.words) > 1 or len(full.name.words) == 1 or self._is_listed(short.name):
                 return False
             if self._is_strict or Kind.THING in (kind, full_kind) or (kind is Kind.PLACE and full_kind is Kind.BODY):
                 return False
@@ -124,8 +128,8 @@ class ShortForms:
         size = len(short.words)
         if short.words == full.words:
             return True
-        is_listed = "".join(short.words) in self._known.places
-        return not is_listed and short.words == full.words[:size] and full.words[-1] in self._known.place_words
+        is_plain = not (self._is_strict or self._is_listed(short))
+        return is_plain and short.words == full.words[:size] and full.words[-1] in self._known.place_words
 
 
 def _telling_words(one: Written) -> set[str]:
@@ -151,7 +155,7 @@ def _is_clipped(letters: str, full: Written) -> bool:
     return len(letters) in ends
 
 
-def _closings_agree(short: str, full: str) -> bool:
+def closings_agree(short: str, full: str) -> bool:
     """Ltd is Limited, but Norvik Ltd is not Norvik GmbH."""
     few, many = sorted([short, full], key=len)
     return not few or few == many or (len(many) > len(few) + 2 and few[0] == many[0] and is_within(few, many))

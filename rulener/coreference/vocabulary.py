@@ -89,7 +89,7 @@ class Vocabulary:
 
     @cached_property
     def body_words(self) -> frozenset[str]:
-        return self.spelled("organisation_word", "company_suffix")
+        return self.spelled("organisation_word", "company_suffix") - self.spelled("institution_word")
 
     @cached_property
     def _endings(self) -> dict[str, set[str]]:

@@ -1,10 +1,11 @@
 """Giving a corpus's gold labels the names that the rules use."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 
 from rulener.corpus.documents import Document, Span, rule_label
 from rulener.engine import Engine
+from rulener.errors import RulenerError
 
 _LEFT_OUT = "O"
 _SYNONYMS = [
@@ -26,6 +27,14 @@ _BROADER = {
 def labels_of(engine: Engine) -> set[str]:
     """The labels that an engine's rules and model can give."""
     return {*engine.rules.labels, *getattr(engine.model, "labels", ())}
+
+
+def checked_labels(written: Iterable[str], known: Collection[str]) -> set[str]:
+    """Labels that a user typed, in any letter case. One that the rules cannot give is a mistake."""
+    labels = set(map(rule_label, written))
+    if unknown := sorted(labels.difference(known)):
+        raise RulenerError(f"these rules find no {', '.join(unknown)}; their labels are {', '.join(sorted(known))}")
+    return labels
 
 
 class LabelMap:

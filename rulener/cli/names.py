@@ -1,0 +1,128 @@
+"""`rulener names`"""
+
+import shutil
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulener.bulk.linking import Entry, Linker
+from rulener.bulk.name_index import NameIndex, NameRow, index_names, usual_labels
+from rulener.cli.options import Files, InputOptions, RuleOptions, comma_separated, list_entries
+from rulener.cli.progress import progress
+from rulener.cli.terminal import SafeStream, counted, label_colour, one_line, paint, print_table, safe
+from rulener.corpus.labels import checked_labels, labels_of
+from rulener.corpus.output import refuse_to_overwrite, whole_file
+from rulener.errors import InputError, RulenerError
+from rulener.report.names import ambiguity, spellings_of, write_names_csv, write_names_page
+
+_ON_A_TERMINAL = 40  # rows
+_WIDEST_CELL, _NARROWEST_EXAMPLE = 32, 30  # characters
+
+
+class NamesFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    HTML = "html"
+
+
+def run(
+    files: Files = None,
+    *,
+    rules: RuleOptions,
+    output_format: Annotated[
+        NamesFormat | None,
+        typer.Option("--format", "-f", case_sensitive=False, help="By default: a table, or what -o's name ends in."),
+    ] = None,
+    output: Annotated[str | None, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .html file.")] = None,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PER,ORG", help="By default: people, bodies, places, and the labels of your own rules."),
+    ] = None,
+    link: Annotated[str | None, typer.Option(metavar="FILE", help="Join the names to the rows of this list.")] = None,
+    link_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The list's column with the names.  [default: name]")
+    ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help=f"Only the most mentioned.  [on a terminal: {_ON_A_TERMINAL}]"),
+    ] = None,
+    workers: Annotated[int, typer.Option(metavar="N", min=1, help="Tag in this many processes.")] = 1,
+    reading: InputOptions,
+) -> None:
+    """List the people, bodies and places in a collection."""
+    output = None if output == "-" else output
+    if output and output_format is NamesFormat.TABLE:
+        raise RulenerError("a table is for the terminal; -o writes csv or html")
+    if output and not output_format:
+        is_page = Path(output.lower().removesuffix(".gz")).suffix in (".html", ".htm")
+        output_format = NamesFormat.HTML if is_page else NamesFormat.CSV
+    corpus = reading.corpus(files)
+    engine = rules.load()
+    inputs = [*corpus.inputs, *rules.files(engine), *filter(None, [link])]
+    refuse_to_overwrite(output or sys.stdout, inputs)
+    wanted = checked_labels(comma_separated(labels), labels_of(engine)) or usual_labels(labels_of(engine))
+    linker = Linker(_entries(link, link_column), engine.name_reader) if link else None
+    with progress(corpus, corpus) as documents:
+        index = index_names(engine, documents, wanted, workers)
+    if output_format in (None, NamesFormat.TABLE):
+        _print(index, linker, top or (_ON_A_TERMINAL if sys.stdout.isatty() else None))
+        return
+    write = write_names_csv if output_format is NamesFormat.CSV else write_names_page
+    index = index._replace(rows=index.rows[:top])
+    if not output:
+        write(index, linker, SafeStream() if sys.stdout.isatty() else sys.stdout)
+        return
+    with whole_file(output, inputs, "utf-8-sig" if output_format is NamesFormat.CSV else "utf-8") as stream:
+        write(index, linker, stream)
+
+
+def _entries(file: str, column: str | None) -> list[Entry]:
+    try:
+        return [{"name": entry} if isinstance(entry, str) else entry for entry in list_entries(file, column)]
+    except InputError as error:
+        advice = " (--link-column names the column with the names)" * error.reason.startswith("no column")
+        raise InputError(error.reason + advice, error.file, error.line) from None
+
+
+def _print(index: NameIndex, linker: Linker | None, top: int | None) -> None:
+    rows = index.rows[:top]
+    header = ["name", "label", "mentions", "documents", "other spellings", *["in your list"] * bool(linker)]
+    table = [_cells(row, linker) for row in rows]
+    used = sum(max(map(len, column)) + 2 for column in zip(header, *table, strict=True))
+    room = max(_NARROWEST_EXAMPLE, shutil.get_terminal_size((120, 0)).columns - used)
+    for row, cells in zip(rows, table, strict=True):
+        cells[1] = paint(row.label, label_colour(row.label))
+        cells.append(_example(row, room))
+    if rows:
+        print_table([*header, "example"], table, "<<>><")
+    summary = f"{counted(len(index.rows), 'name')} in {counted(index.documents, 'document')}"
+    print(paint(summary + "; -o names.html has them all" * (len(rows) < len(index.rows)), dim=True))
+
+
+def _cells(row: NameRow, linker: Linker | None) -> list[str]:
+    others = ", ".join(text for text in spellings_of(row) if text != row.name)
+    cells = [_cut(row.name), row.label, f"{row.mentions:,}", f"{row.documents:,}", _cut(others)]
+    if linker:
+        entries = linker.entries_for(row)
+        linked = ", ".join(str(cell) for entry in entries for cell in entry.values() if cell)
+        cells.append(_cut(ambiguity(entries) if len(entries) > 1 else linked))
+    return cells
+
+
+def _cut(text: str) -> str:
+    """Cells are whole where the output is no terminal."""
+    text = safe(one_line(text))
+    return text if len(text) <= _WIDEST_CELL or not sys.stdout.isatty() else text[: _WIDEST_CELL - 1] + "…"
+
+
+def _example(row: NameRow, room: int) -> str:
+    _, _, before, text, after = row.example
+    room = max(0, room - len(text) - 4)
+    if len(before) > (left := max(room // 2, room - len(after))):
+        before = "… " + before[len(before) - left :].partition(" ")[2]
+    if len(after) > (right := max(0, room - len(before) + 2)):
+        after = after[:right].rpartition(" ")[0] + " …"
+    return safe(before) + paint(text, bold=True) + safe(after)
