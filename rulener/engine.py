@@ -149,8 +149,8 @@ class Engine:
         if not isinstance(text, str):
             raise TypeError(f"the text must be a str, not {type(text).__name__}")
         matcher = self.matcher
-        document = matcher.read(text, with_sentences or self.model is not None)
-        document.today = self.source.today if today is None else _iso_day(today)
+        day = self.source.today if today is None else _iso_day(today)
+        document = matcher.read(text, with_sentences or self.model is not None, day)
         if pos is not None:
             tags: list[str | None] = [None] * len(document.forms)
             for start, end, tag in _spans(pos, text, "pos"):

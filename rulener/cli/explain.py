@@ -9,7 +9,6 @@ from rulener.cli.options import InputOptions, RuleOptions
 from rulener.cli.terminal import address, counted, heading, marked, one_line, paint, print_table, safe
 from rulener.corpus import InputFormat
 from rulener.corpus.mistakes import Excerpt
-from rulener.corpus.tokenised import sentences_in
 from rulener.entity import Entity, Fact
 from rulener.inspection.explain import CandidateOutcome, Explanation
 from rulener.inspection.near_misses import near_misses, occurrences
@@ -54,7 +53,7 @@ def run(
 def _show_tokens(explanation: Explanation) -> None:
     print(paint("Tokens", bold=True), paint("(a sentence to a line)", dim=True))
     text = explanation.document.text
-    for sentence in sentences_in(explanation.document):
+    for sentence in explanation.sentences:
         print("  " + paint(" · ", dim=True).join(safe(text[start:end]) for start, end in sentence))
 
 
@@ -99,7 +98,7 @@ def _evidence(explanation: Explanation, entity: Entity) -> Iterator[tuple[str, s
     if entity.confidence is not None:
         yield "confidence", f"{entity.confidence:.2f}"
     if proposal:
-        start, end = explanation.document.span(proposal.match_start, explanation.match_end(proposal))
+        start, end = explanation.document.span(proposal.match_start, proposal.match_end)
         if (start, end) != (entity.start, entity.end):
             text = explanation.document.text
             yield "matched", f"{text[start : entity.start]}[{entity.text}]{text[entity.end : end]}"

@@ -102,7 +102,7 @@ def run_examples(engine: Engine) -> ExampleRun:
             exercised.update(engine.rules.rules[fact.rule] for fact in document.facts)
             for trace in traces:
                 exercised.update(mark.rule for _, mark, _ in trace.added)
-                exercised.update(candidate[-1].rule for candidate in trace.accepted)
+                exercised.update(candidate.capture.rule for candidate in trace.accepted)
                 exercised.update(culprit for _, (reason, culprit) in trace.losers if reason == "vetoed")
     rules = sorted(engine.rules.rules.values(), key=lambda rule: rule.order)
     return ExampleRun(outcomes, [rule for rule in rules if rule in subject and rule not in exercised])

@@ -1,6 +1,5 @@
 """What the engine decided about one text, and why, from the trace of a real run."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from rulener.engine import Engine
 from rulener.entity import Entity, in_order
 from rulener.language.ruleset import Rule
-from rulener.matching import Candidate, EntitySpan, FailedCondition, Obstacle, PhaseTrace, match_ends
+from rulener.matching import Candidate, EntitySpan, FailedCondition, Obstacle, PhaseTrace
 
 
 @dataclass
@@ -20,6 +19,7 @@ class CandidateOutcome:
     first: int
     after: int
     match_start: int
+    match_end: int
     loss: str | None = None
     """Why it is not among the entities."""
 
@@ -31,7 +31,8 @@ class Explanation:
     def __init__(self, engine: Engine, text: str) -> None:
         self.engine = engine
         self.traces: list[PhaseTrace] = []
-        self.document = engine.analyse(text, traces=self.traces, with_sentences=True)
+        whole = engine.analyse(text, traces=self.traces, with_sentences=True)
+        self.sentences, self.document = whole.sentences(), whole.as_matched()
         self.entities = engine.tag(text) if engine.model else self.document.entities
         self.facts = in_order(self.document.facts)
 
@@ -57,12 +58,14 @@ class Explanation:
         for number, trace in enumerate(self.traces):
             fates = [(candidate, self._undoing(candidate, number)) for candidate in trace.accepted]
             fates += [(candidate, self._defeat(candidate, obstacle)) for candidate, obstacle in trace.losers]
-            for (_, first, _, start, mark), loss in fates:
-                key = (mark.rule, mark.label, first, first + mark.length)
-                distinct.setdefault(key, CandidateOutcome(*key, start, loss))
+            for candidate, loss in fates:
+                mark, start = candidate.capture, candidate.match_start
+                key = (mark.rule, mark.label, candidate.first, candidate.after)
+                distinct.setdefault(key, CandidateOutcome(*key, start, start + mark.match_length, loss))
             for failed in trace.failed:
                 key = (failed.mark.rule, failed.mark.label, failed.first, failed.first + failed.mark.length)
-                distinct.setdefault(key, CandidateOutcome(*key, failed.match_start, self._failure(failed)))
+                match = failed.match_start, failed.match_start + failed.mark.match_length
+                distinct.setdefault(key, CandidateOutcome(*key, *match, self._failure(failed)))
         return list(distinct.values())
 
     def additions(self, entity: Entity) -> list[tuple[Rule, dict[str, Any]]]:
@@ -72,17 +75,6 @@ class Explanation:
     def proposal_of(self, entity: Entity) -> CandidateOutcome | None:
         """None for a model's entity."""
         return self._winners.get((entity.rule, entity.start, entity.end))
-
-    def match_end(self, proposal: CandidateOutcome) -> int:
-        """The token after the rule's whole match, context included."""
-        trace = next(trace for trace in self.traces if trace.phase.name == proposal.rule.phase)
-        ends = sorted(set(match_ends(trace, proposal.rule, proposal.match_start)), reverse=True)
-        return next(iter(ends[self._failures[proposal.rule, proposal.match_start] :]), proposal.after)
-
-    @cached_property
-    def _failures(self) -> Counter[tuple[Rule, int]]:
-        """How many longer matches a rule gave up at each token, as a condition failed."""
-        return Counter((failed.mark.rule, failed.match_start) for trace in self.traces for failed in trace.failed)
 
     @cached_property
     def _additions(self) -> dict[tuple[str, int, int], list[tuple[Rule, dict[str, Any]]]]:
@@ -108,18 +100,16 @@ class Explanation:
     def _described(self, rival: Candidate | EntitySpan) -> str:
         if isinstance(rival, EntitySpan):
             return f"[{rival.entity.text}]({rival.entity.label}) from {rival.entity.rule}"
-        _, first, _, _, mark = rival
-        return f"[{self.text_of(first, first + mark.length)}]({mark.label}) from {mark.rule.name}"
+        return f"[{self.text_of(rival.first, rival.after)}]({rival.capture.label}) from {rival.capture.rule.name}"
 
     def _undoing(self, accepted: Candidate, phase: int) -> str | None:
         """What later took an accepted candidate's place."""
-        _, first, _, _, mark = accepted
-        if (mark.rule.name, *self.document.span(first, first + mark.length)) in self._final:
+        if (accepted.capture.rule.name, *self.document.span(accepted.first, accepted.after)) in self._final:
             return None
         later = (candidate for trace in self.traces[phase + 1 :] for candidate in trace.accepted)
-        rival = next((other for other in later if other[1] <= first < other[1] + other[4].length), None)
+        rival = next((other for other in later if other.first <= accepted.first < other.after), None)
         return (
-            f"replaced in phase {rival[4].rule.phase} by {self._described(rival)}"
+            f"replaced in phase {rival.capture.rule.phase} by {self._described(rival)}"
             if rival
             else "overruled by the model"
         )
@@ -136,14 +126,16 @@ class Explanation:
 
 
 def _advantage(winner: Candidate, loser: Candidate) -> str:
-    won, lost = winner[4], loser[4]
+    won, lost = winner.capture, loser.capture
     same_author = (won.rule.pack is None) == (lost.rule.pack is None)
     # To a user's rules, a pack's have priority 0.
     high, low = (mark.rule.priority if same_author or not mark.rule.pack else 0 for mark in (won, lost))
     if high != low:
         return f"has a higher priority ({high} against {low})" if high > low else "is the user's own"
-    if won.length != lost.length:
+    if winner.extent != loser.extent:
         return "is longer"
-    if winner[1] != loser[1]:
+    if winner.first != loser.first:
         return "starts further left"
+    if won.rule.order > lost.rule.order:
+        return "is spelt without a typo"
     return "is the earlier rule" if won.rule is not lost.rule else "was matched from further left"

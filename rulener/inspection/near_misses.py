@@ -13,6 +13,7 @@ from rulener.language.ruleset import Rule
 from rulener.matching import (
     FULL_STOP,
     GIVEN_RANK,
+    TOKEN_EDGE,
     Aligner,
     EntitySpan,
     Failure,
@@ -43,18 +44,15 @@ def near_misses(explanation: Explanation, first: int, after: int, label: str | N
     proposers = {p.rule for p in explanation.proposals if (p.first, p.after) == (first, after)}
     span = explanation.document.span(first, after)
     proposers |= {explanation.engine.rules.rules[f.rule] for f in explanation.facts if (f.start, f.end) == span}
-    ranked, vetoes = [], []
+    ranked = []
     for phase, trace in enumerate(explanation.traces):
-        aligner = Aligner(explanation.document, trace, first, after, label)
+        aligner = Aligner(trace, first, after, label)
         wording = _Wording(explanation, phase)
-        vetoes += [mark for _, start, _, _, mark in trace.vetoes if start <= first and after <= start + mark.length]
-        for rule in trace.phase.first_nodes:
+        for rule in trace.phase.starts:
             if not rule.is_veto and rule not in proposers and (way := aligner.best(rule)):
                 reasons = [wording.failure(failure, rule) for failure in way.failures] or [wording.outdone(way, rule)]
-                if not rule.fact and (
-                    veto := next((v for v in vetoes if v.label in (way.label, syntax.ANY_LABEL)), None)
-                ):
-                    reasons.append(f"and {veto.rule.name} would veto it")
+                if not rule.fact and (veto := trace.vetoed_by(first, after, way.label, rule)):
+                    reasons.append(f"and {veto.name} would veto it")
                 ranked.append(((len(way.failures), -way.support, way.cost), NearMiss(rule, way.label, reasons)))
     return [miss for _, miss in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -68,11 +66,11 @@ class _Wording:
     def outdone(self, way: Way, rule: Rule) -> str:
         """For a rule that could have marked the span."""
         candidates = [*self._trace.accepted, *(candidate for candidate, _ in self._trace.losers)]
-        marks = [(first, mark) for _, first, _, start, mark in candidates if mark.rule is rule and start == way.start]
+        marks = [one for one in candidates if one.capture.rule is rule and one.match_start == way.start]
         if rule.fact:
             return "fits, but a longer match of this rule covers it"
         if marks:
-            spans = (f"[{self._explanation.text_of(first, first + m.length)}]({m.label})" for first, m in marks)
+            spans = (f"[{self._explanation.text_of(one.first, one.after)}]({one.capture.label})" for one in marks)
             return f"fits, but a rule takes its longest match, and that marks {' and '.join(spans)}"
         return f"fits, but its longest match keeps an earlier entity, or needs more than {MATCH_TOKENS} tokens"
 
@@ -80,6 +78,8 @@ class _Wording:
         test, first, after, in_label = failure
         if test is None:
             return f"the label ends before {self._quoted(first, after)}"
+        if test is TOKEN_EDGE:
+            return f"the match would stop inside a token, {self._between(first)}: spell out the rest, or use `pieces`"
         if isinstance(test, syntax.Anchor | syntax.Look):
             return f"{self._named(test)} does not hold {self._between(first)}"
         if first == after:
@@ -95,7 +95,7 @@ class _Wording:
             return (
                 f"{where}: already in [{entity.text}]({entity.label}) from {entity.rule}, whose priority is not lower"
             )
-        features = self._trace.symbols[first].features
+        features = self._trace.features(first, after)
         stop = ", which ends a sentence" if features & FULL_STOP else ""
         if isinstance(test, syntax.ListRef):
             return f"{where}{stop}: not in @{test.name}"

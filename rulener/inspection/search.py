@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from rulener.engine import Engine
-from rulener.entity import Entity, in_order
+from rulener.entity import in_order
 from rulener.errors import RuleError, RulenerError
 from rulener.inspection.subject import Subject
 from rulener.language import syntax
 from rulener.language.parser import parse
 from rulener.language.resolve import Source
-from rulener.matching import PhaseTrace, entity_of
+from rulener.matching import PhaseTrace
 
 _FILE = "<pattern>"
 _NAME = "pattern_to_find"
@@ -44,14 +44,13 @@ class Search:
         """
         traces: list[PhaseTrace] = []
         with self._naming_the_pattern():
-            document = self._engine.analyse(text, traces=traces)
+            document = self._engine.analyse(text, traces=traces).as_matched()
         yield from ((fact.start, fact.end, fact.values) for fact in in_order(document.facts) if fact.rule == _NAME)
         end = 0
-        for _, first, _, _, mark in sorted(traces[-1].vetoes, key=lambda veto: (veto[1], -veto[4].length)):
-            if first >= end:
-                end = first + mark.length
-                values = entity_of(Entity, document, first, mark, {}).values if mark.program else {}
-                yield *document.span(first, end), values
+        for veto in sorted(traces[-1].vetoes, key=lambda veto: (veto.first, -veto.after)):
+            if veto.first >= end:
+                end = veto.after
+                yield *document.span(veto.first, end), traces[-1].values_of(veto)
 
     @contextmanager
     def _naming_the_pattern(self) -> Iterator[None]:

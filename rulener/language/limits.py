@@ -1,6 +1,7 @@
 """The sizes past which rules are refused. docs/limits.md gives them to users."""
 
 MATCH_TOKENS = 64
+RUN_CHARACTERS = 10_000
 NESTING = 100
 IMPORT_DEPTH = 50
 RULE_STEPS = 20_000

@@ -260,6 +260,8 @@ class _Parser:
                 return syntax.ListRef(place, token[1:])
             case "ENTITY":
                 return syntax.EntityRef(place, token[1:-1].strip())
+            case "SHAPE" if token in syntax.LINE_ANCHORS:
+                return syntax.Anchor(place, str(token))
             case "GAP":
                 return syntax.Gap(place)
         return _NAMED_TESTS[token.type](place, str(token))

@@ -140,7 +140,7 @@ class Patterns:
     def _leaf(self, node: syntax.Node, scope: Scope) -> Resolved:
         match node:
             case syntax.Shape() if node.name not in SHAPES:
-                reason = f"{unknown('token test', node.name, SHAPES)} ({', '.join(SHAPES)})"
+                reason = f"{unknown('token test', node.name, [*SHAPES, *syntax.LINE_ANCHORS])} ({', '.join(SHAPES)})"
                 is_near_a_test = node.name.capitalize() in SHAPES or node.name[:-1] in SHAPES
                 other_reason = None if is_near_a_test else meant_as_something_else(node.name, node.place)
                 raise RuleError(other_reason or reason, node.place)

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from math import inf, prod
 from string import punctuation
 from typing import NamedTuple
@@ -87,10 +87,10 @@ def _demands_of(source: str) -> _Demands:
 
 
 @lru_cache(maxsize=4096)
-def _compile(source: str, ignore_case: bool) -> regex.Pattern[str]:
+def _compile(source: str, ignore_case: bool, flags: int = 0) -> regex.Pattern[str]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return regex.compile(normalize("NFC", source).translate(_PLAIN), regex.IGNORECASE if ignore_case else 0)
+        return regex.compile(normalize("NFC", source).translate(_PLAIN), flags | regex.IGNORECASE * ignore_case)
 
 
 def compiled(expression: syntax.Expression) -> regex.Pattern[str]:
@@ -112,30 +112,25 @@ def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
         return None
 
 
-def _mirrored(pieces: Iterator[str]) -> str:
-    choices: list[list[str]] = [[]]
-    for piece in takewhile(")".__ne__, pieces):
-        if piece == "|":
-            choices.append([])
-        elif choices[-1] and (repeat := _REPEAT.match(piece)):
-            choices[-1][-1] += repeat[0]  # Lazy or possessive, it matches no more than a greedy one.
-        else:
-            choices[-1].append(f"{piece}{_mirrored(pieces)})" if piece[0] == "(" else piece)
-    return "|".join("".join(reversed(items)) for items in choices)
+def for_longest(expression: syntax.Expression) -> regex.Pattern[str]:
+    """An expression whose match at the start of a longer text is the longest, however lazy the original is."""
+    source = "".join(piece for piece in _PIECE.findall(expression.source) if piece not in ("$", "\\Z", "\\z"))
+    try:
+        return _compile(source, expression.ignore_case, regex.POSIX)
+    except regex.error:
+        return compiled(expression)
 
 
-def for_ends(expression: syntax.Expression) -> regex.Pattern[str] | None:
-    """The same for the reversed ends of matches, where a wildcard makes an expression's beginning say little.
-
-    regex has a flag to match in reverse, but with it partial matches are missed.
-    """
-    source = normalize("NFC", expression.source)
-    pieces = _PIECE.findall(source)
-    has_wildcard = any(piece == "." and _REPEAT.match(following) for piece, following in pairwise(pieces))
-    is_simple = not (_ASSERTIONS.intersection(pieces) or "{" in pieces or re.search(r"\(\?(?!:)|\\[xuUL0]", source))
-    if not (has_wildcard and is_simple) or _EXOTIC.search(source):
+def for_characters(expression: syntax.Expression) -> regex.Pattern[str] | None:
+    """An expression that matches every character that a match can hold, or None if that cannot be had."""
+    if _EXOTIC.search(expression.source) or re.search(r"\(\?[^:=!>]|\\[xuUL0]", expression.source):
         return None
-    return _compile(_mirrored(iter(pieces)), expression.ignore_case)
+    pieces = _PIECE.findall(normalize("NFC", expression.source))
+    tests = {piece for piece in pieces if piece[0] not in "()|" and not _REPEAT.match(piece)} - _ASSERTIONS
+    try:
+        return _compile("|".join(sorted(tests)), expression.ignore_case)
+    except regex.error:
+        return None
 
 
 def harmless_length(expression: syntax.Expression) -> int:

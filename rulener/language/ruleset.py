@@ -11,6 +11,7 @@ from typing import Any, Literal
 from rulener.errors import Place, RuleError
 from rulener.language import syntax
 from rulener.text.forms import Fold, folding, spellings
+from rulener.text.tokens import is_one_piece
 
 Columns = tuple[Sequence[str], Sequence[Any], int] | None
 """A table's header, an entry's cells, and which of them holds the name."""
@@ -31,6 +32,7 @@ class Options:
     suffixes: frozenset[str] = frozenset()
     prefixes: frozenset[str] = frozenset()
     any_prefix: bool = False
+    pieces: bool = False
 
     @property
     def fold(self) -> Fold:
@@ -63,7 +65,7 @@ class NameList:
     @cached_property
     def may_span_tokens(self) -> bool:
         options = self.options
-        return bool(self.memories or options.suffixes or options.prefixes) or not all(map(str.isalnum, self.names))
+        return bool(self.memories or options.suffixes or options.prefixes) or not all(map(is_one_piece, self.names))
 
     @cached_property
     def _positions(self) -> tuple[dict[str, int], dict[str, list[int]]]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from rulener.errors import Place
 
 ANY_LABEL = "_"
+LINE_ANCHORS = ("LineStart", "LineEnd")
 _ESCAPE = re.compile(r'\\(["\\n])')
 
 
@@ -54,7 +55,7 @@ class MacroRef(Named):
 
 
 class Anchor(Named):
-    """`^`, `$` or `~`"""
+    """`^`, `$`, `~`, `LineStart` or `LineEnd`"""
 
 
 class Gap(Node):
@@ -178,7 +179,7 @@ class Seen(Node):
 
 @dataclass(frozen=True)
 class Option(Named):
-    """`ignore case`, `ignore accents`, `fuzzy`, `suffixes`, `prefixes` or `prefixes any`."""
+    """`ignore case`, `ignore accents`, `fuzzy`, `pieces`, `suffixes`, `prefixes` or `prefixes any`."""
 
     affixes: ListRef | None
 

@@ -1,13 +1,16 @@
 """The engine's inside: lists, automata, memory and conflicts. Other packages import only the names below."""
 
-from rulener.matching.actions import FailedCondition, entity_of
-from rulener.matching.alignment import Aligner, Failure, Way, match_ends
+from rulener.matching.actions import FailedCondition
+from rulener.matching.alignment import TOKEN_EDGE, Aligner, Failure, Way
+from rulener.matching.analysis import Analysis
 from rulener.matching.automaton.captures import Capture
 from rulener.matching.conflicts import Candidate, Obstacle
-from rulener.matching.document import BLANK_LINE, Analysis, EntitySpan
-from rulener.matching.features import FULL_STOP, GIVEN_RANK, GLUED, SENTENCE_END, SENTENCE_START, gives_way, rank_of
+from rulener.matching.features import FULL_STOP, GIVEN_RANK, SENTENCE_END, SENTENCE_START, gives_way, rank_of
+from rulener.matching.lattice import EntitySpan
 from rulener.matching.matcher import GIVEN_RULE, Matcher, TaggedSpan
 from rulener.matching.phase import PhaseTrace
+from rulener.text.tokenizer import BLANK_LINE
+from rulener.text.tokens import GLUED
 
 __all__ = [
     "BLANK_LINE",
@@ -17,6 +20,7 @@ __all__ = [
     "GLUED",
     "SENTENCE_END",
     "SENTENCE_START",
+    "TOKEN_EDGE",
     "Aligner",
     "Analysis",
     "Candidate",
@@ -29,8 +33,6 @@ __all__ = [
     "PhaseTrace",
     "TaggedSpan",
     "Way",
-    "entity_of",
     "gives_way",
-    "match_ends",
     "rank_of",
 ]

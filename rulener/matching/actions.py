@@ -1,20 +1,18 @@
 """What a match does besides marking spans: testing conditions, adding values to entities, and making facts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from rulener.entity import Entity, Fact
 from rulener.language import syntax
 from rulener.language.ruleset import Rule
 from rulener.matching.automaton.captures import Capture, MatchBindings
-from rulener.matching.document import Analysis
+from rulener.matching.automaton.pikevm import Matches
 from rulener.matching.gazetteer.entries import Origins
+from rulener.matching.lattice import Lattice
 
 E = TypeVar("E", bound=Entity)
-
-Matches = Iterable[list[Capture]]
-"""The marks of each match at one token, the longest match first."""
 
 
 class FailedCondition(NamedTuple):
@@ -24,13 +22,15 @@ class FailedCondition(NamedTuple):
     match_start: int
 
 
-def entity_of(kind: type[E], document: Analysis, first: int, mark: Capture, origins: Origins) -> E:
-    """The entity or fact of a mark that has clauses or took in entities. Those must still stand."""
-    after, found = first + mark.length, document.found
-    start, end = document.span(first, after)
+def entity_of(kind: type[E], lattice: Lattice, first: int, mark: Capture, origins: Origins) -> E:
+    """The entity or fact of a mark. The entities that it took in must still stand."""
+    after, found = first + mark.length, lattice.found
+    start, end = lattice.span(first, after)
+    if not (mark.parts or mark.lists or mark.taken or mark.program):
+        return kind(lattice.text[start:end], mark.label, start, end, mark.rule.name, None, mark, None)
     taken = [(at, found[first + at].entity) for at in mark.taken if first + at in found] if mark.taken else ()
-    context = document.offsets[first : after + 1], origins, taken, document.today
-    entity = kind(document.text[start:end], mark.label, start, end, mark.rule.name, None, mark, context)
+    context = lattice.offsets[first : after + 1], origins, taken, lattice.today
+    entity = kind(lattice.text[start:end], mark.label, start, end, mark.rule.name, None, mark, context)
     if taken and mark.program:  # Their values may be added to later.
         entity._values = mark.values_of(entity)
     return entity
@@ -39,8 +39,8 @@ def entity_of(kind: type[E], document: Analysis, first: int, mark: Capture, orig
 class Actions:
     """One phase's work on one document. `matches_of(rule, node, token)` runs the automaton from a node."""
 
-    def __init__(self, document: Analysis, origins: Origins, matches_of: Callable[[Rule, int, int], Matches]) -> None:
-        self.document, self.origins, self.matches_of = document, origins, matches_of
+    def __init__(self, lattice: Lattice, origins: Origins, matches_of: Callable[[Rule, int, int], Matches]) -> None:
+        self.lattice, self.origins, self.matches_of = lattice, origins, matches_of
         self.failed: list[FailedCondition] = []
         self.added: list[tuple[int, Capture, dict[str, Any]]] = []
         self._facts: defaultdict[Rule, list[tuple[int, Capture]]] = defaultdict(list)
@@ -64,12 +64,12 @@ class Actions:
         for matches in self._facts.values():
             self._make_facts(matches)
         for first, mark, values in sorted(self.added, key=lambda one: (-one[1].rule.priority, one[1].order))[::-1]:
-            _, _, rule, entity = self.document.found[first]
+            _, _, rule, entity = self.lattice.found[first]
             if not mark.rule.pack or (rule and rule.pack):  # A pack leaves the user's entities alone.
                 entity.values.update(values)
 
     def _entity(self, first: int, mark: Capture) -> Entity:
-        return entity_of(Entity, self.document, first, mark, self.origins)
+        return entity_of(Entity, self.lattice, first, mark, self.origins)
 
     def _on_standing(self, first: int, mark: Capture) -> tuple[int, Capture] | None:
         """For a label on a standing entity, the match of its brackets on that entity's tokens."""
@@ -88,7 +88,7 @@ class Actions:
 
     def _make_facts(self, matches: list[tuple[int, Capture]]) -> None:
         """The matches come by start, so one lies within another if it does not reach further."""
-        found = self.document.found
+        found = self.lattice.found
         furthest: dict[frozenset[tuple[str, int]], int] = {}
         for first, mark in matches:
             arguments = {
@@ -98,6 +98,6 @@ class Actions:
             }
             if furthest.get(key := frozenset(arguments.items()), 0) < first + mark.length:
                 furthest[key] = first + mark.length
-                fact = entity_of(Fact, self.document, first, mark, self.origins)
+                fact = entity_of(Fact, self.lattice, first, mark, self.origins)
                 fact.arguments = {name: found[token].entity for name, token in arguments.items()}
-                self.document.facts.append(fact)
+                self.lattice.facts.append(fact)

@@ -1,21 +1,23 @@
-"""The way through a rule that would mark a given span with the fewest tests failing.
+"""The path through a rule that would mark a given span with the fewest tests failing.
 
-It runs on a phase's own automaton, and takes every verdict on a token from the trace of the real run.
+It runs on a phase's own automaton, and takes the result of every test from the trace of the real run.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
+from rulener.errors import Place
 from rulener.language import syntax
 from rulener.language.limits import MATCH_TOKENS
 from rulener.language.ruleset import Rule
-from rulener.matching.automaton.compiler import CLOSE
-from rulener.matching.automaton.nfa import NodeKind
-from rulener.matching.document import Analysis
+from rulener.matching.automaton.compiler import CLOSE, NOTES
+from rulener.matching.automaton.nfa import ACCEPT, DEAD_END, MAY_END, MAY_START, NodeKind
 from rulener.matching.phase import PhaseTrace
+
+TOKEN_EDGE = syntax.Anchor(Place("", 1, 1), "")
+"""The test that a match does not start or end at a seam."""
 
 _MOST_COST = 3.5
 _BEFORE, _AFTER = 0, -1  # in between, the stage counts the open marks
@@ -49,18 +51,13 @@ class _Step(NamedTuple):
 class Aligner:
     """Aligns the rules of one phase with the tokens from `first` to `after`."""
 
-    def __init__(self, document: Analysis, trace: PhaseTrace, first: int, after: int, label: str | None) -> None:
-        self._forms, self._trace, self._graph = document.forms, trace, trace.phase.graph
+    def __init__(self, trace: PhaseTrace, first: int, after: int, label: str | None) -> None:
+        self._forms, self._trace, self._nfa = trace.lattice.forms(), trace, trace.phase.nfa
         self._first, self._after, self._label = first, after, label
         self._earliest = first
-        while self._earliest > max(0, after - MATCH_TOKENS) and document.forms[self._earliest - 1]:
+        while self._earliest > max(0, after - MATCH_TOKENS) and self._forms[self._earliest - 1]:
             self._earliest -= 1
-        self._passing: dict[int, int] = {}
-        self._phrases: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)  # by their first token
-        for token in range(self._earliest, min(first + MATCH_TOKENS + 1, len(document.forms))):
-            self._passing[token], lengths = trace.phase.scanner.verdicts[trace.symbols[token]]
-            for length, nodes in lengths:
-                self._phrases[token + 1 - length].append((length, nodes))
+        self._tests = trace.tests(range(self._earliest, min(after + MATCH_TOKENS + 1, len(self._forms))))
 
     def best(self, rule: Rule) -> Way | None:
         """Cheapest first within each position; as positions only grow, the first way to reach a step is its best."""
@@ -70,52 +67,51 @@ class Aligner:
 
         def push(step: _Step) -> None:
             limit = self._first if step.stage == _BEFORE else self._after if step.stage > 0 else step.position
-            if step.way.cost <= _MOST_COST and step.position <= limit and step.position in self._passing:
+            if step.way.cost <= _MOST_COST and step.position <= limit and step.position in self._tests:
                 heappush(heap, (step.position, step.way.cost, -step.way.support, next(order), step))
 
+        starts = self._trace.phase.starts[rule]
         for start in range(self._earliest, self._first + 1):
-            push(_Step(self._trace.phase.first_nodes[rule], start, _BEFORE, Way(0, 0, start, "", ())))
+            way = Way(0, 0, start, "", ())
+            if not self._tests[start][0] >> MAY_START & 1:
+                push(_Step(starts.at_seam or DEAD_END, start, _BEFORE, way))
+                way = _failed(way, TOKEN_EDGE, start, 0, False, 1)
+            push(_Step(starts.first, start, _BEFORE, way))
         while heap:
             step = heappop(heap)[-1]
             if step[:3] in visited:
                 continue
             visited.add(step[:3])
-            if self._graph.kinds[step.node] is NodeKind.ACCEPT and step.stage == _AFTER:
+            if step.node == ACCEPT and step.stage == _AFTER:
                 finished.append(step.way)
             for following in self._steps_from(*step):
                 push(following)
         return min(finished, key=lambda way: (way.cost, -way.support), default=None)
 
     def _steps_from(self, node: int, position: int, stage: int, way: Way) -> Iterator[_Step]:
-        kind, nexts = self._graph.kinds[node], self._graph.nexts[node]
+        kind, nexts, test = self._nfa.kinds[node], self._nfa.nexts[node], self._nfa.sources[node]
+        moves = [(one, 0) for one in nexts] if kind is NodeKind.GAP else self._nfa.moves(node, *self._tests[position])
         if kind is NodeKind.TAG:
             yield from self._past_tag(node, position, stage, way)
-        elif kind is NodeKind.TOKEN:
-            yield from self._past_test(node, position, stage, way)
-        elif kind is NodeKind.SPAN:
-            for length, nodes in self._phrases[position]:
-                tokens = range(position, position + length)
-                if nodes >> node & 1 and all(self._passing[token] >> node & 1 for token in tokens):
-                    yield _Step(nexts[0], tokens.stop, stage, way._replace(support=way.support + 2 * length))
-        elif kind in (NodeKind.ASSERT, NodeKind.LOOK) and not self._holds(node, position):
-            yield _Step(nexts[0], position, stage, _failed(way, self._graph.sources[node], position, 0, False, 1))
-        else:
-            yield from (_Step(following, position, stage, way) for following in nexts)
+        elif moves:
+            for following, length in moves:
+                support = 2 * length if kind is NodeKind.SPAN else _weight(test) if length else 0
+                yield _Step(following, position + length, stage, way._replace(support=way.support + support))
+        elif kind is NodeKind.TOKEN and node != DEAD_END:
+            yield from self._past_failed_test(node, position, stage, way)
+        elif kind in (NodeKind.ASSERT, NodeKind.LOOK):
+            failed = _failed(way, TOKEN_EDGE if node == MAY_END else test, position, 0, False, 1)
+            yield _Step(nexts[0], position, stage, failed)
 
-    def _holds(self, node: int, position: int) -> bool:
-        if self._graph.kinds[node] is not NodeKind.LOOK:
-            return bool(self._passing[position] >> node & 1)
-        body, negative, _ = self._graph.data[node]
-        return bool(self._trace.states[position].reach >> body & 1 != negative)
-
-    def _past_test(self, node: int, position: int, stage: int, way: Way) -> Iterator[_Step]:
-        following, test, inside = self._graph.nexts[node][0], self._graph.sources[node], stage > 0
-        if self._holds(node, position):
-            yield _Step(following, position + 1, stage, way._replace(support=way.support + _weight(test)))
-        elif self._forms[position]:
-            yield _Step(following, position + 1, stage, _failed(way, test, position, 1, inside, 1))
+    def _past_failed_test(self, node: int, position: int, stage: int, way: Way) -> Iterator[_Step]:
+        following, test, inside = self._nfa.nexts[node][0], self._nfa.sources[node], stage > 0
+        if self._forms[position]:
+            whole = self._trace.lattice.wholes.get(position)
+            is_cut = whole is None or position < self._first < whole.after or position < self._after < whole.after
+            size = 1 if is_cut or whole is None else whole.after - position
+            yield _Step(following, position + size, stage, _failed(way, test, position, size, inside, 1))
             if inside and position > self._first:  # The rule may have no place for this token at all.
-                yield _Step(node, position + 1, stage, _failed(way, test, position, 1, inside, 1.1))
+                yield _Step(node, position + size, stage, _failed(way, test, position, size, inside, 1.1))
             if inside and isinstance(test, syntax.ListRef):  # A longer name may be missing from the list.
                 for length in range(2, self._after - position + 1):
                     missing = _failed(way, test, position, length, inside, 1 + length / 100)
@@ -126,8 +122,10 @@ class Aligner:
             yield _Step(following, position, stage, _failed(way, test, position, 0, inside, 1.25))
 
     def _past_tag(self, node: int, position: int, stage: int, way: Way) -> Iterator[_Step]:
-        following, event = self._graph.nexts[node][0], self._graph.data[node]
-        if stage <= 0:
+        following, event = self._nfa.nexts[node][0], self._nfa.data[node]
+        if event[0] in NOTES:
+            yield _Step(following, position, stage, way)
+        elif stage <= 0:
             yield _Step(following, position, stage, way)
             if stage == _BEFORE and position == self._first and event[0] == "label" and self._label in (None, event[1]):
                 yield _Step(following, position, 1, way._replace(label=event[1]))
@@ -151,23 +149,3 @@ def _weight(test: syntax.Node | None) -> int:
         return 0
     children = syntax.children(test) if test else ()
     return (max if isinstance(test, syntax.Both) else min)(map(_weight, children)) if children else 2
-
-
-def match_ends(trace: PhaseTrace, rule: Rule, start: int) -> Iterator[int]:
-    """Follows the nodes from which the scan found that a match can be finished."""
-    graph, states = trace.phase.graph, trace.states
-    waiting, visited = [(trace.phase.first_nodes[rule], start)], set()
-    while waiting:
-        node, position = here = waiting.pop()
-        if here in visited or position >= len(states) or not states[position].reach >> node & 1:
-            continue
-        visited.add(here)
-        kind, nexts = graph.kinds[node], graph.nexts[node]
-        if kind is NodeKind.ACCEPT:
-            yield position
-        elif kind is NodeKind.SPAN:
-            waiting += ((nexts[0], position + n) for n, spans in states[position].lengths if spans >> node & 1)
-        elif kind is NodeKind.GAP:
-            waiting.append((nexts[0] if states[position].reach >> nexts[0] & 1 else nexts[1], position))
-        else:
-            waiting += ((following, position + (kind is NodeKind.TOKEN)) for following in nexts)

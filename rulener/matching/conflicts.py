@@ -1,72 +1,102 @@
 """Which candidates become entities."""
 
-from typing import Literal
+from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
+from typing import Literal, NamedTuple
 
 from rulener.language.ruleset import Rule
-from rulener.matching.automaton.captures import Capture, precedence
-from rulener.matching.document import FIRST, INSIDE, Analysis, EntitySpan
+from rulener.matching.automaton.captures import Capture
+from rulener.matching.lattice import FIRST, INSIDE, EntitySpan, Lattice
 
-Candidate = tuple[int, int, int, int, Capture]
-"""Its precedence, first token, rule order and the first token of its match, which is how it sorts; then its mark."""
+
+class Candidate(NamedTuple):
+    """A span that a rule marks. Candidates sort in the order in which they are taken."""
+
+    precedence: int  # Lower goes first: higher priority, then more tokens.
+    first: int
+    rule_order: int
+    match_start: int
+    capture: Capture
+
+    @property
+    def after(self) -> int:
+        return self.first + self.capture.length
+
+    @property
+    def extent(self) -> int:
+        return self.capture.weight - self.precedence
+
 
 Reason = Literal["vetoed", "splits an entity", "replaces the user's entity", "overlaps"]
 Obstacle = tuple[Reason, Rule | EntitySpan | Candidate]
 
 
-def obstacle(document: Analysis, first: int, after: int, mark: Capture) -> Obstacle | None:
+def obstacle(lattice: Lattice, first: int, after: int, capture: Capture) -> Obstacle | None:
     """What, from before this phase's entities, drops a candidate."""
-    if first in document.vetoes and (veto := document.vetoed_by(first, after, mark.label)):
-        return "vetoed", veto
-    cover = document.cover
+    if first in lattice.vetoes.by_token:
+        veto = lattice.vetoes.against(first, after, capture.label, capture.rule)
+        if veto is not None:
+            return "vetoed", veto
+    cover = lattice.cover
     if cover[first] == INSIDE or cover[after] == INSIDE:
         inner = first if cover[first] == INSIDE else after
         while cover[inner] == INSIDE:
             inner -= 1
-        return "splits an entity", document.found[inner]
-    if mark.rule.pack and cover.find(FIRST, first, after) >= 0:
-        for found in document.covered(first, after):
+        return "splits an entity", lattice.found[inner]
+    for position in range(first, after):
+        if cover[position] == FIRST and capture.rule.pack:
+            found = lattice.found[position]
             if found.rule is None or found.rule.pack is None:
                 return "replaces the user's entity", found
     return None
 
 
 def settle(
-    document: Analysis, candidates: list[Candidate], losers: list[tuple[Candidate, Obstacle]] | None = None
+    lattice: Lattice, candidates: list[Candidate], losers: list[tuple[Candidate, Obstacle]] | None
 ) -> list[Candidate]:
     """The candidates that are accepted, from those given in order. The others go to `losers` if that is a list."""
     accepted = []
     owners: dict[int, Candidate] = {}
-    is_free = owners.keys().isdisjoint
-    has_obstacles = bool(document.found or document.vetoes)
+    has_obstacles = bool(lattice.found or lattice.vetoes.by_token)
     for candidate in candidates:
-        first, mark = candidate[1], candidate[4]
-        after = first + mark.length
-        free = first not in owners and (mark.length == 1 or is_free(range(first, after)))
-        if not free and losers is None:
+        first, capture = candidate.first, candidate.capture
+        after, position = first + capture.length, first
+        while position < after and position not in owners:
+            position += 1
+        if position < after and losers is None:
             continue
-        blocked = obstacle(document, first, after, mark) if has_obstacles else None
-        if free and not blocked:
+        blocked = obstacle(lattice, first, after, capture) if has_obstacles else None
+        if position == after and blocked is None:
             accepted.append(candidate)
-            for token in range(first, after):
-                owners[token] = candidate
+            for position in range(first, after):
+                owners[position] = candidate
         elif losers is not None:
-            losers.append(
-                (candidate, blocked or ("overlaps", next(filter(None, map(owners.get, range(first, after))))))
-            )
+            losers.append((candidate, blocked or ("overlaps", owners[position])))
     return accepted
 
 
-def in_mixed_order(document: Analysis, candidates: list[Candidate]) -> list[Candidate]:
+def exact_first(candidates: list[Candidate], has_typo: Callable[[Candidate], bool]) -> list[Candidate]:
+    """On the same tokens and at the same priority, a candidate without a typo goes before one with."""
+    ordered: list[Candidate] = []
+    for _, same in groupby(candidates, itemgetter(0, 1)):
+        tied = list(same)
+        ordered += sorted(tied, key=has_typo) if len(tied) > 1 else tied
+    return ordered
+
+
+def in_mixed_order(lattice: Lattice, candidates: list[Candidate]) -> list[Candidate]:
     """The order for a pack's phase that the user has reopened.
 
     Priorities in the pack decide among its own candidates; to the user's, its winners have priority 0.
     """
-    winners = set(settle(document, [candidate for candidate in candidates if candidate[4].rule.pack]))
-
-    def order(candidate: Candidate) -> tuple[float, ...]:
-        mark = candidate[4]
-        if not mark.rule.pack:
-            return candidate[:4]
-        return (precedence(0, mark.length), *candidate[1:4]) if candidate in winners else (-0.5, *candidate[:4])
-
-    return sorted(candidates, key=order)
+    winners = set(settle(lattice, [candidate for candidate in candidates if candidate.capture.rule.pack], None))
+    ranked: list[tuple[float, int, int, int, Candidate]] = []
+    for number, candidate in enumerate(candidates):
+        if not candidate.capture.rule.pack:
+            ranked.append((candidate.precedence, candidate.first, candidate.rule_order, number, candidate))
+        elif candidate in winners:
+            ranked.append((-candidate.extent, candidate.first, candidate.rule_order, number, candidate))
+        else:
+            ranked.append((-0.5, 0, 0, number, candidate))
+    return [one[-1] for one in sorted(ranked)]

@@ -5,10 +5,25 @@ from collections.abc import Hashable
 from rulener.language import syntax
 from rulener.language.ruleset import Rule
 from rulener.text.forms import spaced
-from rulener.text.tokens import SHAPES
+from rulener.text.tokens import GLUED, SHAPES
 
 ANY_TOKEN = SHAPES["Any"]
-GLUED, FULL_STOP, SENTENCE_START, SENTENCE_END, ENTITY_FIRST, ENTITY_LAST, IN_ENTITY = (1 << n for n in range(7, 14))
+TOKEN_FEATURES = 2 * GLUED - 1  # The shapes, and GLUED.
+
+# What is so of the position before a token.
+SENTENCE_START, SENTENCE_END, LINE_START, LINE_END = (1 << n for n in range(10, 14))
+NO_START, NO_END = 1 << 14, 1 << 15  # It is a seam, where no match starts, or ends.
+
+FULL_STOP, ENTITY_FIRST, ENTITY_LAST, IN_ENTITY = (1 << n for n in range(16, 20))
+JOINT = 1 << 20  # A joining - or ', or the letters after digits: a piece that only a string or an entry can take.
+IN_SENTENCE = SENTENCE_START | SENTENCE_END | FULL_STOP
+
+# Flags of tokens, beside those that the tokenizer gives.
+SPLITS = 1 << 21  # Its pieces take its place.
+SEAM = 1 << 22  # It is a piece, and not its token's first.
+IRREGULAR = 1 << 23  # It is a piece or a broken word, so a run's spelling is not that of its tokens in a row.
+MID_WORD = 1 << 24  # It is a piece that an entry spells together with the one before it, as in `3M`.
+OPENER = 1 << 25  # A longer match may start with it.
 
 # A string, list or /.../t has four bits. The lowest, its *hit* bit, says that this text is a whole match.
 # Shifted by these, it says that a longer match covers the token, may start with this text, or may go on with it.
@@ -42,10 +57,9 @@ class Features:
         self.others: dict[Hashable, int] = {}
         self.hits = 0
         self.hits_within = 0
-        self.hits_behind = 0
-        self.needs_sentences = False
-        # Labels, ranks and look-arounds are added to symbols all the time, and small integers hash faster.
-        self._low_bits = [1 << n for n in range(59, IN_ENTITY.bit_length() - 1, -1)]
+        self.needs_sentences = self.needs_lines = False
+        # Labels and ranks are added to symbols all the time, and small integers hash faster.
+        self._low_bits = [1 << n for n in range(59, JOINT.bit_length() - 1, -1)]
         self._next = 1 << 60
 
     def _allocate(self, width: int = 1) -> int:
@@ -67,7 +81,7 @@ class Features:
         return self.tags.get(name) or self.tags.setdefault(name, self._allocate())
 
     def other(self, key: Hashable) -> int:
-        """The bit of a label, a rank or a look-around."""
+        """The bit of a label or a rank."""
         if key not in self.others:
             self.others[key] = self._low_bits.pop() if self._low_bits else self._allocate()
         return self.others[key]
@@ -75,6 +89,9 @@ class Features:
     def label(self, name: str) -> int:
         return IN_ENTITY if name == syntax.ANY_LABEL else self.other(name)
 
+    def rank(self, rank: Rank) -> int:
+        return self.others.get(rank, 0)
+
     def entity(self, label: str, rank: Rank) -> int:
         """What the tokens of an entity gain. Labels and ranks that no rule asks for have no bit."""
-        return IN_ENTITY | self.others.get(label, 0) | self.others.get(rank, 0)
+        return IN_ENTITY | self.others.get(label, 0) | self.rank(rank)

@@ -1,144 +1,180 @@
 """Deciding once for each word form what it is to the rules."""
 
-from collections.abc import Mapping
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 from rulener.cache import Cache
 from rulener.language import syntax
 from rulener.language.ruleset import Options, RuleSet
-from rulener.matching.automaton.alphabet import Alphabet, Symbol
-from rulener.matching.automaton.nfa import members
-from rulener.matching.budget import Computed
-from rulener.matching.features import CONTINUES, GLUED, OPENS, Features
+from rulener.matching.automaton.alphabet import Alphabet
+from rulener.matching.features import (
+    CONTINUES,
+    IRREGULAR,
+    JOINT,
+    MID_WORD,
+    NO_END,
+    NO_START,
+    OPENER,
+    OPENS,
+    SEAM,
+    SPLITS,
+    TOKEN_FEATURES,
+    Features,
+)
 from rulener.matching.gazetteer.affixes import Affixes
 from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.matching.gazetteer.index import Index
-from rulener.matching.gazetteer.phrases import PhraseSource, facts_of_run
-from rulener.matching.gazetteer.prefilter import Prefilter
-from rulener.matching.regexes import ExpressionTest, ExpressionTests
-from rulener.text.forms import Fold, compared, spellings
-from rulener.text.tokens import cut_chunk, shape
+from rulener.matching.gazetteer.phrases import PhraseFinder
+from rulener.matching.gazetteer.prefilter import FoldedIndexes
+from rulener.matching.lexemes import Lexeme, LexemeKind
+from rulener.matching.regexes import RegexTest, RegexTests
+from rulener.text.forms import is_one_run, spellings
+from rulener.text.tokenizer import BLANK_LINE, Token, Tokenizer
+from rulener.text.tokens import BLANK, GLUED, STOP_MARK, may_have_seams, pieces
 
-TokenKind = tuple[Symbol, int, int]
-"""A token's symbol, and the hit bits of the longer matches that it may open and continue."""
-
-FIELDS = 5
-"""For each of its tokens, a chunk has a `Kind`, the compared form, and the characters up to the next token."""
-
-CACHED_CHUNKS = 200_000
+_JOINERS = ("-", "'")
 
 
-class Lexicon:
-    """A chunk is the text between two spaces; `chunks[chunk]` has the fields of its tokens in one flat tuple."""
+class Lexicon(Tokenizer):
+    """`abbreviations` are the hit bits of the lists whose dots end no sentence."""
 
-    def __init__(self, rules: RuleSet, features: Features, alphabet: Alphabet) -> None:
-        self.features, self.alphabet = features, alphabet
+    def __init__(
+        self, rules: RuleSet, features: Features, abbreviations: int, alphabet: Alphabet, hard_lines: bool
+    ) -> None:
+        Tokenizer.__init__(self, hard_lines)
+        self.alphabet = alphabet
+        self.abbreviations = abbreviations
+        self.hits = features.hits
         self.lists: dict[str, Gazetteer] = {}
         self._indexes: dict[Options, Index] = {}
-        expressions = [
-            ExpressionTest(node, bit, features.first_users[node].name)
+        self._fill_indexes(rules, features)
+        self._filled = [index for index in self._indexes.values() if index.facts_of]
+        self._by_fold = FoldedIndexes.grouped(self._filled)
+        tests = [
+            RegexTest(node, bit, features.first_users[node].name)
             for node, bit in (features.expressions | features.phrases).items()
             if isinstance(node, syntax.Expression)
         ]
-        self._expressions = ExpressionTests(expressions)
-        self._across_tokens = [test for test in expressions if test.spans_tokens]
-        self._always_continue = sum(test.hits for test in self._across_tokens)
-        self._opens_expression = self._always_continue << OPENS
-        self._fill_indexes(rules)
-        self._filled = [index for index in self._indexes.values() if index.facts_of]
-        self._plain = self._index(Options()).facts_of
-        self._by_fold = self._grouped_by_fold()
-        self._when_glued = Cache(self._facts_when_glued, 20_000)
-        self._runs_by_finders = Computed(self._table_of_runs, alphabet.budget, 400)
-        self.runs = Computed(self._runs_for, alphabet.budget, 400)
-        self._kinds = Computed(self._kind, alphabet.budget, 400)
-        self._forms = Cache(self._facts, CACHED_CHUNKS)
-        self.chunks = Cache(self._chunk, CACHED_CHUNKS)
+        self._regexes = RegexTests(tests) if tests else None
+        across = [test for test in tests if test.spans_tokens]
+        sources: list[Index | RegexTest] = [*self._filled, *across]
+        self._finders = [PhraseFinder(source, True) for source in sources]
+        self._regex_hits = sum([test.hits for test in across])
+        self._not_features = ~(self.hits << OPENS | self.hits << CONTINUES)
+        self._kinds: dict[int, LexemeKind] = {}
+        self._by_initial: Cache[str, int] = Cache(self._facts_of_initial, 20_000)
+        self.blank = self._lexeme(BLANK_LINE, BLANK, 0)
+        self._spelled = sum([index.hits | index.hits << OPENS for index in self._filled])
+        self._splits_all = any(listed.names.options.pieces for listed in self.lists.values())
+        self._remembers = any(listed.names.memories for listed in self.lists.values())
+        self._joiners = [joiner for joiner in _JOINERS if self._is_spelled_at_an_edge(joiner)]
 
     def _index(self, options: Options) -> Index:
+        options = replace(options, pieces=False)
         if options not in self._indexes:
             self._indexes[options] = Index(Affixes(options))
         return self._indexes[options]
 
-    def _fill_indexes(self, rules: RuleSet) -> None:
-        for node, hit in self.features.phrases.items():
+    def _fill_indexes(self, rules: RuleSet, features: Features) -> None:
+        for node, hit in features.phrases.items():
             if isinstance(node, syntax.Text):
                 index = self._index(Options(ignore_case=node.ignore_case))
-                index.add(spellings([node.value], index.speller.fold), [node.value], hit)
+                index.add(spellings([node.value], index.affixes.fold), [node.value], hit)
             elif isinstance(node, syntax.ListRef):
                 names = rules.lists[node.name]
                 self.lists[node.name] = Gazetteer(names, index := self._index(names.options), hit)
                 if names.names:
                     index.add(names.spellings(), names.names, hit)
 
-    def _grouped_by_fold(self) -> list[tuple[Fold, list[dict[str, int]], Prefilter | None, list[Index]]]:
-        """For each way of folding: its tables of spellings, and its indexes with affixes or slips behind a sieve."""
-        groups: dict[Options, list[Index]] = {}
-        for index in self._filled:
-            if (options := index.speller.options) != Options():
-                groups.setdefault(Options(options.ignore_case, options.ignore_accents), []).append(index)
-        grouped = []
-        for options, indexes in groups.items():
-            loose = [index for index in indexes if index.speller.options != options]
-            sieve = Prefilter(loose) if loose else None
-            grouped.append((options.fold, [index.facts_of for index in indexes], sieve, loose))
-        return grouped
+    def _is_spelled_at_an_edge(self, joiner: str) -> bool:
+        """Only then can one test of a pattern end, and the next begin, beside it."""
+        ends = [
+            joiner in index.last_marks or joiner in index.affixes.last_characters for index in self._indexes.values()
+        ]
+        return bool(self._facts(joiner) & self._spelled) or any(ends)
+
+    def new_token(self, form: str, flags: int, hyphenated: list[str] | None) -> Token:
+        facts = self._facts(form) | flags & TOKEN_FEATURES
+        if self._regex_hits or flags & GLUED:
+            facts |= self._by_initial[form[0] if flags & GLUED else " " + form[0]]
+        if flags & STOP_MARK and form == "." and facts & self.abbreviations:
+            flags ^= STOP_MARK
+        for reading in hyphenated or ():
+            facts |= self._listed(reading)
+        lexeme = self._lexeme(form, flags | IRREGULAR if hyphenated else flags, facts)
+        lexeme.hyphenated = hyphenated
+        written = hyphenated[-1] if hyphenated else form
+        if may_have_seams(written) and self._is_worth_splitting(written):
+            lexeme.flags |= SPLITS
+        return lexeme
 
     def _facts(self, form: str) -> int:
-        """What a token is to every test, if the next token touches it."""
-        facts = shape(form)
-        if form.isalnum():
-            facts |= self._plain.get(form, 0)
-            for fold, tables, sieve, loose in self._by_fold:
-                folded = fold(form)
-                for table in tables:
-                    if folded in table:
-                        facts |= table[folded]
-                if sieve:
-                    certain, worth_trying = sieve.examine(folded)
-                    facts |= certain
-                    for number in members(worth_trying) if worth_trying else ():
-                        facts |= loose[number].facts(form)
+        """What a token is to the strings, lists and expressions, if the next token touches it."""
+        facts = self._listed(form)
+        if self._regexes is not None:
+            found = self._regexes.facts(form)
+            if found:
+                facts |= found
+        return facts
+
+    def _listed(self, form: str) -> int:
+        facts = 0
+        if is_one_run(form):
+            for folded in self._by_fold:
+                facts = folded.with_facts_of(form, facts)
         else:
             for index in self._filled:
                 facts |= index.facts(form)
-        return facts | self._expressions.facts(form) if self._expressions.tests else facts
-
-    def _facts_when_glued(self, initial: str) -> int:
-        return GLUED | sum(index.continued_by(initial) for index in self._filled) << CONTINUES
-
-    def _before_space(self, form: str, facts: int) -> int:
-        """Most words could open an expression for a code or an address, but not with a space after them."""
-        for test in self._across_tokens:
-            if facts & test.hits << OPENS and not test.may_begin_with(form + " "):
-                facts ^= test.hits << OPENS
         return facts
 
-    def _kind(self, facts: int) -> TokenKind:
-        hits = self.features.hits
-        continues = facts >> CONTINUES & hits | self._always_continue
-        return self.alphabet.blank[facts & ~(hits << OPENS | hits << CONTINUES)], facts >> OPENS & hits, continues
+    def _facts_of_initial(self, initial: str) -> int:
+        """What a token can continue, by its first character and any space before that."""
+        facts = 0 if self._regexes is None else self._regexes.continued_by[initial]
+        if initial[0] != " ":
+            facts |= sum([index.continued_by(initial) for index in self._filled]) << CONTINUES
+        return facts
 
-    def _chunk(self, chunk: str) -> tuple[Any, ...]:
-        if chunk.isalnum():
-            facts = self._forms[form := chunk if chunk.isascii() else compared(chunk)]
-            facts = self._before_space(form, facts) if facts & self._opens_expression else facts
-            return self._kinds[facts] + (form, len(chunk) + 1)
-        forms, widths = cut_chunk(chunk)
-        fields: list[Any] = []
-        for number, form in enumerate(forms, 1):
-            facts, width = self._forms[form], widths[number - 1]
-            if number == len(forms):
-                facts, width = self._before_space(form, facts), width + 1
-            fields += self._kinds[facts | self._when_glued[form[0]] if fields else facts]
-            fields += form, width
-        return tuple(fields)
+    def _lexeme(self, form: str, flags: int, facts: int) -> Lexeme:
+        kind = self._kinds.get(facts)
+        if kind is None:
+            opens = facts >> OPENS & self.hits
+            finders = [finder for finder in self._finders if finder.hits & opens]
+            symbol = self.alphabet.symbol(facts & self._not_features)
+            kind = LexemeKind(facts, symbol, opens, facts >> CONTINUES & self.hits, finders)
+            self.alphabet.budget.store(self._kinds, facts, kind, 300 + facts.bit_length() // 3)
+        return Lexeme(form, flags | OPENER if kind.finders else flags, kind)
 
-    def _runs_for(self, hits: int) -> Mapping[str, int]:
-        """What each stretch of several tokens is to the strings, lists and expressions with these hit bits."""
-        finders: list[PhraseSource] = [*self._filled, *self._across_tokens]
-        return self._runs_by_finders[tuple(finder for finder in finders if finder.hits & hits)]
+    def _is_worth_splitting(self, form: str) -> bool:
+        if self._splits_all or any([joiner in form for joiner in self._joiners]):
+            return len(pieces(form)[0]) > 1
+        if not any(map(str.isdecimal, form)):
+            return False
+        forms = pieces(form)[0]
+        letters = [forms[at] for at in range(1, len(forms)) if _is_letters_after_digits(forms, at)]
+        return any([self._remembers or self._listed(piece) & self._spelled for piece in letters])
 
-    def _table_of_runs(self, finders: tuple[PhraseSource, ...]) -> Mapping[str, int]:
-        return Computed(partial(facts_of_run, finders), self.alphabet.budget, 250)
+    def pieces_of(self, whole: Lexeme) -> list[Lexeme]:
+        if whole.pieces is None:
+            forms = pieces(whole.hyphenated[-1] if whole.hyphenated else whole.form)[0]
+            whole.pieces = [self._piece(forms, at, whole) for at in range(len(forms))]
+        return whole.pieces
+
+    def _piece(self, forms: list[str], at: int, whole: Lexeme) -> Lexeme:
+        form, is_glued = forms[at], at > 0 or whole.flags & GLUED != 0
+        alone: Any = self.token(form, is_glued)
+        facts, flags = alone.kind.facts, alone.flags & TOKEN_FEATURES | IRREGULAR
+        if at:
+            facts, flags = facts | NO_START | NO_END, flags | SEAM
+        is_letters = _is_letters_after_digits(forms, at)
+        if is_letters or form in _JOINERS:  # An expression does not spell a seam out.
+            facts, flags = facts & ~(self._regex_hits | self._regex_hits << OPENS) | JOINT, flags | JOINT
+        if is_letters or whole.hyphenated:
+            facts, flags = facts | self.hits << CONTINUES, flags | MID_WORD if at else flags
+        if at + 1 < len(forms) and _is_letters_after_digits(forms, at + 1):
+            run = self._listed(form + forms[at + 1])
+            facts |= run & ~self._not_features | (run & self.hits) << OPENS
+        return self._lexeme(form, flags, facts)
+
+
+def _is_letters_after_digits(forms: list[str], at: int) -> bool:
+    return at > 0 and forms[at] not in _JOINERS and forms[at - 1] not in _JOINERS

@@ -2,21 +2,22 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from rulener.cache import Budget
 from rulener.entity import Entity
 from rulener.errors import Place, RuleError
 from rulener.language import syntax
 from rulener.language.ruleset import Rule, RuleSet
+from rulener.matching.analysis import Analysis
 from rulener.matching.automaton.alphabet import Alphabet
 from rulener.matching.automaton.nfa import members
-from rulener.matching.automaton.predicates import checker
+from rulener.matching.automaton.predicates import holds
 from rulener.matching.automaton.token_tests import token_condition
-from rulener.matching.budget import Budget
-from rulener.matching.document import Analysis, EntitySpan
-from rulener.matching.features import GIVEN_RANK, WITHIN, Features
+from rulener.matching.features import GIVEN_RANK, Features
 from rulener.matching.gazetteer.entries import Gazetteer
+from rulener.matching.lattice import EntitySpan
 from rulener.matching.lexicon import Lexicon
-from rulener.matching.phase import Phase, PhaseTrace, build_phase
-from rulener.matching.tokenizer import Tokenizer
+from rulener.matching.phase import Phase, PhaseTrace, compile_phase
+from rulener.matching.reader import Reader
 
 TaggedSpan = tuple[int, int, str]
 """A span of characters with a label or a part of speech."""
@@ -30,16 +31,19 @@ class Matcher:
         built, earlier = {}, list[Rule]()
         for name, own in rules.phases.items():
             if own:
-                built[name] = build_phase(name, rules, earlier, features)
+                built[name] = compile_phase(name, rules, earlier, features)
                 earlier += [rule for rule in own if not rule.is_veto]
         abbreviations = sum({features.phrase(syntax.ListRef(Place("", 1, 1), name)) for name in rules.abbreviations})
-        features.hits_within |= abbreviations
-        alphabet = Alphabet(features, Budget())
-        self.lexicon = Lexicon(rules, features, alphabet)
-        self._reader = Tokenizer(self.lexicon, abbreviations | abbreviations << WITHIN, hard_lines)
+        self.budget = Budget()
+        passes = [compiler.nfa.passes for compiler, _ in built.values()]
+        self.lexicon = Lexicon(rules, features, abbreviations, Alphabet(sum(passes), self.budget), hard_lines)
+        self._reader = Reader(self.lexicon, features)
         self._list_names = {listed.hit.bit_length() - 1: name for name, listed in self.lexicon.lists.items()}
         self._list_hits = sum(listed.hit for listed in self.lexicon.lists.values())
-        self.phases = [Phase(name, *automaton, self.lexicon.lists, alphabet) for name, automaton in built.items()]
+        self.phases = [
+            Phase(name, compiler, starts, self.lexicon.lists, sum(passes[:number]), self.budget)
+            for number, (name, (compiler, starts)) in enumerate(built.items())
+        ]
 
     @property
     def used_lists(self) -> Mapping[str, Gazetteer]:
@@ -57,39 +61,50 @@ class Matcher:
 
     def passes(self, test: syntax.Node, features: int) -> bool:
         """Whether a token with these features passes a one-token test of the rules."""
-        return checker(token_condition(test, 0, self.features))(features)
+        return holds(token_condition(test, 0, self.features), features)
 
-    def read(self, text: str, with_sentences: bool = False) -> Analysis:
+    def read(self, text: str, with_sentences: bool = False, today: str | None = None) -> Analysis:
         """The tokens and list hits. Sentences are marked if the rules or the caller need them."""
-        return self._reader.read(text, with_sentences or self.features.needs_sentences)
+        # Compiled code takes no subclass of str.
+        lattice = self._reader.read(text if type(text) is str else str.__str__(text), with_sentences)
+        lattice.today = today
+        return Analysis(lattice, self._reader, lattice.unsplit)
 
     def add_pos(self, document: Analysis, tags: list[str | None]) -> None:
         """Give each token its part of speech. Call it before `add_entities` and `run`."""
         document.pos = tags
         if bits := self.features.tags:
-            for token, tag in enumerate(tags):
-                if tag in bits and document.forms[token]:
-                    document.bare[token] = document.bare[token][bits[tag]]
+            lattice = document._lattice
+            for position, tag in enumerate(document.as_matched().pos or ()):
+                if tag in bits and lattice.tokens[position].form:
+                    whole = lattice.wholes.get(position)
+                    for slot in (position, whole.slot) if whole else (position,):
+                        lattice.bare[slot] = lattice.bare[slot].plus(bits[tag])
 
     def add_entities(self, document: Analysis, entities: Iterable[TaggedSpan]) -> None:
         """Put entities from elsewhere before the first phase. Of those that share a token, the first stays."""
+        lattice, features = document._lattice, self.features
         for start, end, label in entities:
             first, after = document.tokens_at(start, end)
-            if first < after and not any(document.cover[first:after]):
-                document.add(
-                    EntitySpan(first, after, None, Entity(document.text[start:end], label, start, end, GIVEN_RULE))
-                )
-                document.show([(first, after, self.features.entity(label, GIVEN_RANK))])
+            if first < after:
+                first, after = lattice.tokens_at(*document.span(first, after))
+            if first < after and not any(lattice.cover[first:after]):
+                entity = Entity(document.text[start:end], label, start, end, GIVEN_RULE)
+                lattice.add(EntitySpan(first, after, None, entity))
+                lattice.show(first, after, features.entity(label, GIVEN_RANK), features.rank(GIVEN_RANK))
+        document.changed()
 
     def run(self, document: Analysis, traces: list[PhaseTrace] | None = None) -> None:
         """Run the phases. With `traces`, each adds what it saw and decided."""
         if self.features.tags and document.pos is None:
             raise self._no_tags()
+        lattice = document._lattice
         for phase in self.phases:
             trace = None
             if traces is not None:
-                traces.append(trace := PhaseTrace(phase))
-            phase.run(document, phase is self.phases[-1], trace)
+                traces.append(trace := PhaseTrace(phase, lattice))
+            phase.run(lattice, phase is self.phases[-1], trace)
+        document.changed()
 
     def lists_in(self, hits: int) -> list[str]:
         """The lists whose hit bits are among these features."""
@@ -97,7 +112,7 @@ class Matcher:
 
     def list_hits(self, document: Analysis) -> Iterator[tuple[int, int, str]]:
         """Each match of a fixed list that some rule uses: its first token, the token after it, and the list."""
-        single = ((token, token + 1, symbol.features) for token, symbol in enumerate(document.bare))
+        single = ((token, token + 1, bits) for token, bits in enumerate(document.features))
         for first, after, hits in sorted([*single, *document.phrases]):
             yield from ((first, after, name) for name in self.lists_in(hits))
 

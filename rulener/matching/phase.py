@@ -2,160 +2,225 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import partial, reduce
 from operator import and_
 from typing import Any
 
+from rulener.cache import Budget
 from rulener.entity import Entity
-from rulener.language.ruleset import Options, Rule, RuleSet
-from rulener.matching.actions import Actions, FailedCondition, Matches, entity_of
-from rulener.matching.automaton.alphabet import Alphabet, Hit, Symbol
+from rulener.language.ruleset import Rule, RuleSet
+from rulener.matching.actions import Actions, FailedCondition, entity_of
+from rulener.matching.automaton.alphabet import Symbol
 from rulener.matching.automaton.captures import Capture, Capturer
-from rulener.matching.automaton.compiler import Compiler, Context
+from rulener.matching.automaton.compiler import Compiler, Context, Starts
 from rulener.matching.automaton.lazy_dfa import LazyDfa, State
-from rulener.matching.automaton.nfa import as_bits, members
-from rulener.matching.automaton.pikevm import PikeVm, Walk
-from rulener.matching.budget import Computed
-from rulener.matching.conflicts import Candidate, Obstacle, in_mixed_order, settle
-from rulener.matching.document import Analysis, EntitySpan
+from rulener.matching.automaton.nfa import MAY_START, Lengths, NodeKind, as_bits, members
+from rulener.matching.automaton.pikevm import Matches, PikeVm, Walk
+from rulener.matching.conflicts import Candidate, Obstacle, exact_first, in_mixed_order, settle
 from rulener.matching.features import GIVEN_RANK, Features, gives_way, rank_of
 from rulener.matching.gazetteer.entries import Gazetteer, Origins
+from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.memory import Recall
+from rulener.matching.lattice import Edge, EntitySpan, Hit, Lattice
+from rulener.matching.vetoes import Vetoes
 
 _new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
 
 
-@dataclass
 class PhaseTrace:
-    """What one phase saw and decided."""
+    """What one phase saw and decided. It counts tokens as `Analysis.as_matched` does."""
 
-    phase: "Phase"
-    remembered: list[Hit] = field(default_factory=list)  # the matches of `seen` lists
-    symbols: list[Symbol] = field(default_factory=list)
-    states: list[State] = field(default_factory=list)
-    vetoes: list[Candidate] = field(default_factory=list)
-    accepted: list[Candidate] = field(default_factory=list)
-    losers: list[tuple[Candidate, Obstacle]] = field(default_factory=list)
-    found: list[EntitySpan] = field(default_factory=list)  # every entity that stands after the phase
-    failed: list[FailedCondition] = field(default_factory=list)
-    added: list[tuple[int, Capture, dict[str, Any]]] = field(default_factory=list)  # values for standing entities
+    def __init__(self, phase: "Phase", lattice: Lattice) -> None:
+        self.phase, self.lattice = phase, lattice
+        self.remembered: list[Hit] = []  # the matches of `seen` lists
+        self.origins: Origins = {}
+        self.symbols: list[Symbol] = []
+        self.edges: list[Edge] = []
+        self.states: list[State] = []
+        self.vetoes: list[Candidate] = []
+        self.vetoed = Vetoes()  # those of this phase and of earlier ones
+        self.accepted: list[Candidate] = []
+        self.losers: list[tuple[Candidate, Obstacle]] = []
+        self.found: list[EntitySpan] = []  # every entity that stands after the phase
+        self.failed: list[FailedCondition] = []
+        self.added: list[tuple[int, Capture, dict[str, Any]]] = []  # values for standing entities
+
+    def features(self, first: int, after: int) -> int:
+        """What the phase saw of a token: of the whole one, if these are all its pieces."""
+        whole = self.lattice.wholes.get(first)
+        return self.symbols[whole.slot if whole is not None and whole.after == after else first].features
+
+    def values_of(self, candidate: Candidate) -> dict[str, Any]:
+        return entity_of(Entity, self.lattice, candidate.first, candidate.capture, self.origins).values
+
+    def vetoed_by(self, first: int, after: int, label: str, rule: Rule) -> Rule | None:
+        """The veto, of this phase or an earlier one, that would stop a rule's candidate."""
+        return self.vetoed.against(first, after, label, rule)
+
+    def tests(self, positions: range) -> dict[int, tuple[int, Lengths]]:
+        """At each position, the nodes whose test passes, whether or not a match follows; and those that take edges."""
+        dfa, nfa, lattice = self.phase.dfa, self.phase.nfa, self.lattice
+        looks = None if dfa.opposite is None else dfa.opposite.scan(lattice, self.symbols, self.edges)
+        spans, look_nodes = as_bits(nfa.of_kind(NodeKind.SPAN)), nfa.of_kind(NodeKind.LOOK)
+        lengths: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for edge in self.edges:
+            if edge.first in positions:
+                lengths[edge.first].append((edge.after - edge.first, dfa.nodes_taking(edge, lattice, self.symbols)))
+        tests = {}
+        for position in positions:
+            passing, reach = dfa.class_at(position, self.symbols, looks).passing & ~spans, self.states[position].reach
+            lengths[position].append((1, passing))
+            for _, nodes in lengths[position]:
+                passing |= nodes
+            passing |= as_bits([one for one in look_nodes if reach >> nfa.data[one][0] & 1 != nfa.data[one][1]])
+            tests[position] = passing, tuple(lengths[position])
+        return tests
 
 
-def build_phase(
+def compile_phase(
     name: str, rules: RuleSet, earlier: list[Rule], features: Features
-) -> tuple[Compiler, dict[Rule, tuple[int, int]]]:
-    """The automaton of a phase, and each rule's first node and trigger."""
-    builder = Compiler(features, rules.lists)
+) -> tuple[Compiler, dict[Rule, Starts]]:
+    compiler = Compiler(features, rules.lists)
     ranks = dict.fromkeys([GIVEN_RANK] * bool(rules.given_labels) + [rank_of(rule) for rule in earlier])
-    standing = frozenset(rules.given_labels).union(*(rule.labels for rule in earlier))
-    nodes = {}
+    standing = frozenset(rules.given_labels).union(*[rule.labels for rule in earlier])
+    starts = {}
     for rule in rules.phases[name]:
-        blocked = sum(features.other(rank) for rank in ranks if not gives_way(rank, rule))
-        nodes[rule] = builder.rule(Context(rule) if rule.is_veto or rule.fact else Context(rule, blocked, standing))
-    return builder, nodes
+        blocked = sum([features.other(rank) for rank in ranks if not gives_way(rank, rule)])
+        starts[rule] = compiler.rule(Context(rule) if rule.is_veto or rule.fact else Context(rule, blocked, standing))
+    return compiler, starts
 
 
 class Phase:
+    """`number` is the first of those that its DFAs take."""
+
     def __init__(
         self,
         name: str,
-        builder: Compiler,
-        nodes: Mapping[Rule, tuple[int, int]],
+        compiler: Compiler,
+        starts: Mapping[Rule, Starts],
         lists: Mapping[str, Gazetteer],
-        alphabet: Alphabet,
+        number: int,
+        budget: Budget,
     ) -> None:
-        self.name, self.graph, self.alphabet = name, builder.graph, alphabet
-        self.first_nodes = {rule: first for rule, (first, _) in nodes.items()}
-        self._is_mixed = len({rule.pack is None for rule in nodes if not rule.is_veto}) > 1
-        self._triggered: dict[int, list[Rule]] = defaultdict(list)
-        for rule, (_, trigger) in nodes.items():
-            self._triggered[trigger].append(rule)
-        self._triggers = as_bits(self._triggered)
-        walker = PikeVm(builder.graph, Capturer(builder.features, lists), alphabet.budget)
-        self._walks = Computed[tuple[Rule, int], Walk](lambda start: walker.start(*start), alphabet.budget, 1000)
+        self.name = name
+        self.nfa = compiler.nfa
+        self.starts = starts
+        self._tested_within = compiler.features.hits_within
+        self._is_mixed = len({rule.pack is None for rule in starts if not rule.is_veto}) > 1
+        self._is_fuzzy = any([lists[used].names.options.fuzzy for used in compiler.blocked_for_list])
         # With values alone, and no entity to add them to, a match is a plain one: they are worked out when read.
-        self._acting = {rule for rule in nodes if rule.fact or rule.has_conditions} | builder.adding
-        self.scanner = LazyDfa(builder, alphabet.budget, self._walks_from)
-        remembered: dict[Options, list[Gazetteer]] = defaultdict(list)
-        for listed in map(lists.__getitem__, builder.blocked_for_list):
-            if listed.names.memories:
-                remembered[listed.names.options].append(listed)
+        self._acting = {rule for rule in starts if rule.fact or rule.has_conditions} | compiler.adding
+        self._triggers = _Triggers([(one.trigger, rule, one.first) for rule, one in starts.items()])
+        self._at_seams = _Triggers([(one.at_seam, rule, one.at_seam) for rule, one in starts.items() if one.at_seam])
+        self._vm = PikeVm(compiler.nfa, Capturer(compiler.features, lists), budget)
+        self.dfa = LazyDfa(compiler.nfa, number, budget, self._walks_from)
+        remembered: dict[Index, list[Gazetteer]] = defaultdict(list)
+        for used in compiler.blocked_for_list:
+            if lists[used].names.memories:
+                remembered[lists[used].index].append(lists[used])
         self._recalls = [
-            Recall(group, reduce(and_, (builder.blocked_for_list[listed.names.name] for listed in group)))
+            Recall(group, reduce(and_, [compiler.blocked_for_list[listed.names.name] for listed in group]))
             for group in remembered.values()
         ]
 
     def _walks_from(self, state: State) -> list[Walk] | None:
         """The rules that match at a state's position, each one token on its way."""
-        rules = (rule for trigger in members(state.reach & self._triggers) for rule in self._triggered[trigger])
-        walks = (self._walks[rule, self.first_nodes[rule]][state] for rule in rules)
-        return [walk for walk in walks if walk.threads or walk.marks] or None
+        triggers = self._triggers if state.reach & 1 << MAY_START else self._at_seams
+        nodes = state.reach & triggers.nodes
+        if not nodes:
+            return None
+        walks = []
+        for node in members(nodes):
+            for rule, first in triggers.rules[node]:
+                walk = self._vm.step(self._vm.start(rule, first), state)
+                if walk.threads or any(walk.matches):
+                    walks.append(walk)
+        return walks or None
 
-    def run(self, document: Analysis, is_last: bool, trace: PhaseTrace | None = None) -> None:
+    def run(self, lattice: Lattice, is_last: bool, trace: PhaseTrace | None) -> None:
         origins: Origins = {}
-        symbols = document.symbols
+        symbols, edges = lattice.symbols, lattice.edges
         remembered: list[Hit] = []
-        for recall in self._recalls if document.found else ():
-            if (index := recall.gather(document, origins)).hits:
-                remembered += recall.hits(document, index)
+        if self._recalls and lattice.found:
+            entities = lattice.entities()
+            for recall in self._recalls:
+                recall.find(lattice, entities, origins, remembered)
         if remembered:
-            self.alphabet.mark(symbols := symbols.copy(), remembered)
-        symbols = self.scanner.with_looks(symbols)
-        states = self.scanner.scan(symbols)
-        actions = Actions(document, origins, partial(self._matches, states)) if self._acting else None
-        candidates, vetoes = self._candidates(states, actions)
-        for _, first, _, _, mark in vetoes:
-            document.veto(first, first + mark.length, mark.label, mark.rule)
+            symbols = symbols.copy()
+            edges = lattice.with_hits(symbols, remembered, self._tested_within)
+        states = self.dfa.scan(lattice, symbols, edges)
+        actions = Actions(lattice, origins, partial(self._matches, states)) if self._acting else None
+        vetoes: list[Candidate] = []
+        candidates = self._candidates(lattice, states, actions, vetoes)
+        for veto in vetoes:
+            lattice.vetoes.add(veto.first, veto.after, veto.capture.label, veto.capture.rule)
+        if self._is_fuzzy:
+            candidates = exact_first(candidates, partial(_has_typo, lattice, origins))
         if self._is_mixed:
-            candidates = in_mixed_order(document, candidates)
-        accepted = settle(document, candidates, trace.losers if trace else None) if candidates else candidates
-        if trace:
-            trace.remembered, trace.symbols, trace.states = remembered, symbols.copy(), states
-            trace.vetoes, trace.accepted = vetoes, accepted
+            candidates = in_mixed_order(lattice, candidates)
+        accepted = settle(lattice, candidates, None if trace is None else trace.losers) if candidates else candidates
+        if trace is not None:
+            trace.remembered, trace.symbols, trace.edges, trace.states = remembered, symbols.copy(), edges, states
+            trace.vetoes, trace.vetoed, trace.accepted = vetoes, lattice.vetoes.copy(), accepted
+            trace.origins = origins
             trace.failed, trace.added = (actions.failed, actions.added) if actions else ([], [])
-        offsets, made = document.offsets, []
-        for _, first, _, _, mark in accepted:
-            after = first + mark.length
-            if mark.program or mark.taken:
-                entity = entity_of(Entity, document, first, mark, origins)
-            else:
-                start, end = document.span(first, after)
-                context = (offsets[first : after + 1], origins) if mark.parts or mark.lists else None
-                entity = Entity(document.text[start:end], mark.label, start, end, mark.rule.name, None, mark, context)
-            made.append(_new_tuple(EntitySpan, (first, after, mark.rule, entity)))
-        if actions:
+        self._accept(lattice, accepted, origins, actions, is_last)
+        if trace is not None:
+            trace.found = sorted(lattice.found.values())
+
+    def _accept(
+        self, lattice: Lattice, accepted: list[Candidate], origins: Origins, actions: Actions | None, is_last: bool
+    ) -> None:
+        # All are made before any is added, as they read the entities that they replace.
+        entities = [entity_of(Entity, lattice, one.first, one.capture, origins) for one in accepted]
+        if actions is not None:
             actions.finish()
-        for found in made:
-            document.add(found)
-        if accepted and not is_last:
-            document.show([(first, first + mark.length, mark.features) for _, first, _, _, mark in accepted])
-        if trace:
-            trace.found = sorted(document.found.values())
+        for number in range(len(accepted)):
+            first, capture = accepted[number].first, accepted[number].capture
+            after = first + capture.length
+            lattice.add(_new_tuple(EntitySpan, (first, after, capture.rule, entities[number])))
+            if not is_last:
+                lattice.show(first, after, capture.features, capture.rank)
 
     def _matches(self, states: list[State], rule: Rule, node: int, position: int) -> Matches:
-        walk = self._walks[rule, node]
-        while walk.threads:
-            walk, position = walk[states[position]], position + 1
-        return walk.matches
+        return self._vm.finish(self._vm.start(rule, node), states, position).matches
 
-    def _candidates(self, states: list[State], actions: Actions | None) -> tuple[list[Candidate], list[Candidate]]:
-        """The spans that rules mark, in order, and those that vetoes mark."""
+    def _candidates(
+        self, lattice: Lattice, states: list[State], actions: Actions | None, vetoes: list[Candidate]
+    ) -> list[Candidate]:
+        """The spans that rules mark, in order. Those that vetoes mark go to `vetoes`."""
         candidates: list[Candidate] = []
-        vetoes: list[Candidate] = []
-        look_up = dict.__getitem__  # On a subclass, this is twice as fast as brackets.
-        for start in [position for position, state in enumerate(states) if state.outcome]:
-            for walk in states[start].outcome:
-                position = start
-                while walk.threads:
-                    position += 1
-                    walk = look_up(walk, states[position])
-                marks = walk.marks
-                if actions and walk.rule in self._acting:
-                    marks = actions.take(walk.matches or (marks,), start)
-                for mark in marks:
-                    (vetoes if mark.rule.is_veto else candidates).append(
-                        (mark.precedence, start + mark.offset, mark.order, start, mark)
-                    )
+        start = -1
+        for state in states:
+            start += 1
+            if state.outcome is None:
+                continue
+            for walk in state.outcome:
+                if walk.threads:
+                    walk = self._vm.finish(walk, states, start)
+                if not walk.matches:
+                    continue
+                captures = walk.matches[0]
+                if actions is not None and walk.rule in self._acting:
+                    captures = actions.take(walk.matches, start)
+                for capture in captures:
+                    first = start + capture.offset
+                    precedence = capture.weight - lattice.extent(first, first + capture.length)
+                    candidate = _new_tuple(Candidate, (precedence, first, capture.order, start, capture))
+                    (vetoes if capture.rule.is_veto else candidates).append(candidate)
         candidates.sort()
-        return candidates, vetoes
+        return candidates
+
+
+class _Triggers:
+    """The nodes that say that a rule matches, each with its rules and the node from which they are walked."""
+
+    def __init__(self, triggers: list[tuple[int, Rule, int]]) -> None:
+        self.rules: dict[int, list[tuple[Rule, int]]] = {}
+        for node, rule, first in triggers:
+            self.rules.setdefault(node, []).append((rule, first))
+        self.nodes = as_bits(self.rules)
+
+
+def _has_typo(lattice: Lattice, origins: Origins, candidate: Candidate) -> bool:
+    return candidate.capture.has_typo(entity_of(Entity, lattice, candidate.first, candidate.capture, origins))

@@ -1,6 +1,6 @@
 """Running users' regular expressions on tokens and runs of tokens."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import regex
@@ -9,27 +9,30 @@ from rulener.cache import Cache
 from rulener.errors import RuleError
 from rulener.language import regexes, syntax
 from rulener.language.limits import EXPRESSION_SECONDS
-from rulener.matching.automaton.nfa import members
-from rulener.matching.features import OPENS
+from rulener.matching.features import CONTINUES, OPENS
 
 
-class ExpressionTest:
+class RegexTest:
     def __init__(self, expression: syntax.Expression, bit: int, rule: str) -> None:
         self.expression, self.hits, self.rule = expression, bit, rule
         self.spans_tokens = expression.spans_tokens
         self._whole = regexes.compiled(expression)
         self._beginnings = regexes.for_beginnings(expression)
+        self._characters = regexes.for_characters(expression) if self.spans_tokens else None
         self._harmless_length = regexes.harmless_length(expression)
 
     @cached_property
-    def _ends(self) -> regex.Pattern[str] | None:
-        return None if self.spans_tokens else regexes.for_ends(self.expression)
+    def _longest(self) -> regex.Pattern[str]:
+        return regexes.for_longest(self.expression)
 
     def may_begin_with(self, text: str) -> bool:
         return self._beginnings is None or self._matches(self._beginnings, text, True)
 
-    def may_end_with(self, text: str) -> bool:
-        return self._ends is None or self._matches(self._ends, text[::-1], True)
+    def may_hold(self, character: str) -> bool:
+        return self._characters is None or self._characters.fullmatch(character) is not None
+
+    def matches(self, text: str) -> bool:
+        return self._matches(self._whole, text, False)
 
     def facts(self, text: str, touches_next: bool = True) -> int:
         facts = self.hits if self._matches(self._whole, text, False) else 0
@@ -37,42 +40,49 @@ class ExpressionTest:
             facts |= self.hits << OPENS
         return facts
 
+    def longest_match(self, text: str) -> int:
+        """How many characters at the start of a text can match."""
+        try:
+            found = self._longest.match(text, timeout=EXPRESSION_SECONDS)
+        except (TimeoutError, MemoryError):
+            raise self._stopped(text) from None
+        return found.end() if found else 0
+
     def _matches(self, pattern: regex.Pattern[str], text: str, partial: bool) -> bool:
         # Reading the clock takes longer than most matches.
         timeout = None if len(text) <= self._harmless_length else EXPRESSION_SECONDS
         try:
             return pattern.fullmatch(text, None, None, False, partial, timeout) is not None
         except (TimeoutError, MemoryError):
-            reason = (
-                f"the regular expression in rule '{self.rule}' was stopped after {EXPRESSION_SECONDS:g} seconds on "
-                f"{text[:40]!r}; rewrite it so that it cannot match the same text in many ways"
-            )
-            raise RuleError(reason, self.expression.place) from None
+            raise self._stopped(text) from None
+
+    def _stopped(self, text: str) -> RuleError:
+        reason = (
+            f"the regular expression in rule '{self.rule}' was stopped after {EXPRESSION_SECONDS:g} seconds on "
+            f"{text[:40]!r}; rewrite it so that it cannot match the same text in many ways"
+        )
+        return RuleError(reason, self.expression.place)
 
 
-class ExpressionTests:
-    """Runs on a token only the expressions that its first and last letters leave possible."""
+class RegexTests:
+    """Runs on a token only the expressions that its first letters leave possible."""
 
-    def __init__(self, tests: Sequence[ExpressionTest]) -> None:
+    def __init__(self, tests: Sequence[RegexTest]) -> None:
         self.tests = tests
-        self._by_head: Cache[str, int] = Cache(
-            lambda head: self._narrowed(head, self._by_head, head[:-1], ExpressionTest.may_begin_with), 20_000
-        )
-        self._by_tail: Cache[str, int] = Cache(
-            lambda tail: self._narrowed(tail, self._by_tail, tail[1:], ExpressionTest.may_end_with), 20_000
-        )
-        self._chosen = Cache[int, list[ExpressionTest]](lambda bits: [tests[n] for n in members(bits)], 5_000)
+        self.across_tokens = [test for test in tests if test.spans_tokens]
+        self._by_head: Cache[str, Sequence[RegexTest]] = Cache(self._narrowed, 20_000)
+        self.continued_by = Cache(self._continued_by, 20_000)
 
-    def _narrowed(
-        self, edge: str, table: Cache[str, int], shorter: str, allows: Callable[[ExpressionTest, str], bool]
-    ) -> int:
-        if not edge:
-            return (1 << len(self.tests)) - 1
-        return sum(1 << number for number in members(table[shorter]) if allows(self.tests[number], edge))
+    def _narrowed(self, head: str) -> Sequence[RegexTest]:
+        return [test for test in self._by_head[head[:-1]] if test.may_begin_with(head)] if head else self.tests
+
+    def _continued_by(self, characters: str) -> int:
+        """The CONTINUES bits of the expressions whose matches can hold all of these."""
+        return sum([test.hits for test in self.across_tokens if all(map(test.may_hold, characters))]) << CONTINUES
 
     def facts(self, form: str) -> int:
         facts = 0
-        if (possible := self._by_head[form[:2]]) and (possible := possible & self._by_tail[form[-2:]]):
-            for test in self._chosen[possible]:
-                facts |= test.facts(form)
+        for test in self._by_head[form[:2]]:
+            if found := test.facts(form):
+                facts |= found
         return facts

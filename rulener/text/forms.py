@@ -13,23 +13,38 @@ SKIPPED = (
 )
 WHITE_SPACE = "".join(c for c in map(chr, range(0x3001)) if c.isspace())
 UNSEEN = WHITE_SPACE + SKIPPED
+LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
+HYPHENS = "-\u00ad\u2010\u2011"
 PLAIN_MARKS = {"’": "'", "‘": "'", "“": '"', "”": '"', "„": '"', "\u2010": "-", "\u2011": "-"}
+
+UNSPACED = (
+    r"[[\p{L}\p{Nl}]&&[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+    r"\u3006\u3031-\u3035\u30fc\uff70\uff9e\uff9f]]"
+)
+"""The letters of scripts that are written without spaces, for `regex.V1`."""
+
+BROKEN_WORD = regex.compile(rf"(?<=\p{{Ll}}\p{{M}}*)[{HYPHENS}][ \t]*(?:\r\n|[{LINE_BREAKS}])[ \t]*(?=\p{{Ll}})")
+"""The hyphen and line break in a word that is broken at a line's end."""
 
 Fold = Callable[[str], str]
 
-_REPLACEMENTS = PLAIN_MARKS | dict.fromkeys(SKIPPED, "")
+_LIGATURES = {ligature: normalize("NFKC", ligature) for ligature in "Ĳĳﬀﬁﬂﬃﬄﬅﬆﬓﬔﬕﬖﬗ"}
+_REPLACEMENTS = PLAIN_MARKS | _LIGATURES | dict.fromkeys(SKIPPED, "")
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _COMBINING = regex.compile(r"\p{M}+")
 _HEAP_OF_MARKS = regex.compile(r"(\p{M}{100})")
-_PUNCTUATION = regex.compile(r"([^\p{L}\p{N}\p{M}\s\x1c-\x1f]\p{M}*)")
+_PAST_ALPHABETS = re.compile("[^\0-\u0dff]")
+_UNSPACED = regex.compile(UNSPACED, regex.V1)
+_ON_ITS_OWN = regex.compile(rf"([[^\p{{L}}\p{{N}}\p{{M}}\s\x1c-\x1f]{UNSPACED}]\p{{M}}*)", regex.V1)
 _ASCII_PUNCTUATION = re.compile(r"([^a-zA-Z0-9\t-\r\x1c- ])")
+_MOST_BREAKS_TRIED = 3
 
 
 def _normalized(form: Literal["NFC", "NFD"], text: str) -> str:
     if len(text) < 500 or is_normalized(form, text):
         return normalize(form, text)
     # Python sorts a heap of combining marks in quadratic time.
-    return "".join(normalize(form, piece) for piece in _HEAP_OF_MARKS.split(text))
+    return "".join([normalize(form, piece) for piece in _HEAP_OF_MARKS.split(text)])
 
 
 def _replacement(found: re.Match[str]) -> str:
@@ -37,38 +52,75 @@ def _replacement(found: re.Match[str]) -> str:
 
 
 def compared(text: str) -> str:
-    """The text in NFC, with plain quotes and hyphens and without invisible characters."""
+    """The text in NFC, with plain quotes and hyphens, and without ligatures and invisible characters."""
     if text.isascii():
         return text
-    return _normalized("NFC", text if text.isalnum() else _REPLACED.sub(_replacement, text))
+    return _normalized("NFC", _REPLACED.sub(_replacement, text))
 
 
 def spaced(text: str) -> str:
-    """The compared form, with one space for each run of white space and none at the ends."""
+    """The compared form, with one space for each run of white space and none at the ends. Broken words are joined."""
+    if not text.isprintable():
+        text = BROKEN_WORD.sub("", text)
     return " ".join(compared(text).split())
 
 
+def readings(text: str) -> list[str]:
+    """The `spaced` text and, if it has words that are broken at a line's end, the same with their hyphens."""
+    if text.isprintable():
+        return [spaced(text)]
+    parts = BROKEN_WORD.split(text, _MOST_BREAKS_TRIED)
+    texts = parts[:1]
+    for part in parts[1:]:
+        texts = [start + hyphen + part for start in texts for hyphen in ("", "-")]
+    return [spaced(one) for one in texts]
+
+
+def is_one_run(text: str) -> bool:
+    """Whether a text is letters and digits with no token's end among them."""
+    if not text.isalnum():
+        return False
+    return text.isascii() or _PAST_ALPHABETS.search(text) is None or _UNSPACED.search(text) is None
+
+
 def without_case(text: str) -> str:
+    """Unicode's case folding. Stored models hold words in this form."""
     return text.lower() if text.isascii() else _normalized("NFC", text.casefold())
+
+
+def ignoring_case(text: str) -> str:
+    """The form that `ignore case` compares: case folding, with one i for the dotted and the dotless."""
+    if text.isascii():
+        return text.lower()
+    return _normalized("NFC", text.casefold().replace("ı", "i").replace("i\u0307", "i"))
 
 
 def without_accents(text: str) -> str:
     return text if text.isascii() else _normalized("NFC", _COMBINING.sub("", _normalized("NFD", text)))
 
 
+def _without_case_and_accents(text: str) -> str:
+    return without_accents(ignoring_case(text))
+
+
+FOLDS: list[Fold] = [str, ignoring_case, without_accents, _without_case_and_accents]
+
+
+def fold_number(ignore_case: bool, ignore_accents: bool) -> int:
+    return ignore_case + 2 * ignore_accents
+
+
 def folding(ignore_case: bool, ignore_accents: bool) -> Fold:
-    if ignore_case and ignore_accents:
-        return lambda text: without_accents(without_case(text))
-    return without_case if ignore_case else without_accents if ignore_accents else str
+    return FOLDS[fold_number(ignore_case, ignore_accents)]
 
 
 def _apart(text: str) -> str:
-    return " ".join((_ASCII_PUNCTUATION if text.isascii() else _PUNCTUATION).split(text))
+    return " ".join((_ASCII_PUNCTUATION if text.isascii() else _ON_ITS_OWN).split(text))
 
 
 def spelling(text: str) -> str:
     """A `spaced` text's words and marks, one space apart: `K.Th.` and `K. Th.` are both `K . Th .`."""
-    if text.isalnum() or text.replace(" ", "").isalnum():
+    if is_one_run(text) or is_one_run(text.replace(" ", "")):
         return text
     return " ".join(_apart(text).split())
 
@@ -79,6 +131,6 @@ def spellings(names: Sequence[str], fold: Fold) -> list[str]:
         return []
     text = "\n".join(names)
     if text.count("\n") >= len(names):
-        text = "\n".join(name.replace("\n", " ") for name in names)
+        text = "\n".join([name.replace("\n", " ") for name in names])
     keys = map(" ".join, map(str.split, _apart(fold(compared(text))).split("\n")))
     return [name if name == key else key for name, key in zip(names, keys, strict=True)]  # Equal ones share memory.

@@ -1,20 +1,26 @@
-"""Cutting text into tokens, and the shapes that a token can have."""
+"""Where tokens begin and end, where their seams are, and the shapes that they can have."""
 
 import re
-from string import punctuation
 from unicodedata import category
 
 import regex
 
 from rulener.cache import Cache
-from rulener.text.forms import SKIPPED, compared
+from rulener.text.forms import BROKEN_WORD, PLAIN_MARKS, SKIPPED, UNSPACED, compared, is_one_run, spaced
 
 CAP, LOWER, UPPER, WORD, NUMBER, PUNCT = (1 << n for n in range(6))
 SHAPES = {"Cap": CAP, "Lower": LOWER, "Upper": UPPER, "Word": WORD, "Number": NUMBER, "Punct": PUNCT}
 SHAPES["Any"] = WORD | NUMBER | PUNCT | (OTHER := 1 << 6)
 
+# A token's flags are its shapes and these.
+GLUED = 1 << 7  # It touches the token before it.
+STOP_MARK = 1 << 8  # It can end a sentence.
+BLANK = 1 << 9  # It stands for a blank line, or for the end of the text.
 
-def _token_expression(capital: str, small: str, other: str, mark: str) -> str:
+MOST_PIECES = 64
+
+
+def _token_expression(capital: str, small: str, other: str, mark: str, alone: str) -> str:
     first, rest = f"[{capital}{small}{other}]", f"[{capital}{small}{other}{mark}]*+"
     joined = (
         f"[{capital}]{rest}[-'](?=[{capital}{other}])",
@@ -22,12 +28,19 @@ def _token_expression(capital: str, small: str, other: str, mark: str) -> str:
         f"[{other}]{rest}[-'](?={first})",
         rf"{first}{rest}(?<=\d)[.,:](?=\d)",
     )
-    return f"(?:{'|'.join(joined)})*+{first}{rest}|[^ ]" + (f"[{mark}]*" if mark else "")
+    leading_dot = rf"(?:(?<![{capital}{small}{other}{alone}]{mark and mark + '*'})\.(?=\d))?"
+    marks = f"[{mark}]*" if mark else ""
+    return (f"{alone}{marks}|" if alone else "") + f"{leading_dot}(?:{'|'.join(joined)})*+{first}{rest}|[^ ]{marks}"
 
 
-_TOKEN = regex.compile(_token_expression(r"\p{Lu}\p{Lt}", r"\p{Ll}", r"\p{Lm}\p{Lo}\p{N}", r"\p{M}"))
-_ASCII_TOKEN = re.compile(_token_expression("A-Z", "a-z", "0-9", ""))
-_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_TOKEN = regex.compile(
+    _token_expression(r"\p{Lu}\p{Lt}", r"\p{Ll}", rf"[[\p{{Lm}}\p{{Lo}}\p{{N}}]--{UNSPACED}]", r"\p{M}", UNSPACED),
+    regex.V1,
+)
+_ASCII_TOKEN = re.compile(_token_expression("A-Z", "a-z", "0-9", "", ""))
+_SEAM = regex.compile(r"(?=[-'])|(?<=[-'])|(?=\p{L})(?<=(?<![\p{L}\p{N}\p{M}])\d++)")
+_MAY_HAVE_SEAM = re.compile(r"[-']|\d[^\W\d]")
+_NUMBER = re.compile(r"\.?\d+(?:[.,:]\d+)*")
 _LETTER = regex.compile(r"\p{L}")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 _CASES = {"Lu": CAP, "Lt": CAP, "Ll": LOWER}
@@ -41,20 +54,54 @@ def cut(text: str) -> list[str]:
 
 
 def cut_chunk(chunk: str) -> tuple[list[str], list[int]]:
-    """The compared forms of the tokens in a text without white space, and how many characters each takes up."""
-    if (word := chunk[:-1]).isalnum() and chunk[-1] in punctuation:  # by far the most common case
-        return [compared(word), chunk[-1]], [len(word), 1]
-    if compared(chunk) == chunk:
-        forms = cut(chunk)
-        return forms, list(map(len, forms))
-    kept = [index for index, character in enumerate(chunk) if character not in SKIPPED]
-    if not kept:
-        return [], []
-    # One character for each one kept: composing accents across the chunk would lose the offsets.
-    aligned = "".join(plain if len(plain := _plain_character[chunk[i]]) == 1 else chunk[i] for i in kept)
+    """The compared forms of the tokens in a text without white space, broken words apart, and where each starts."""
+    plain = chunk
+    if not chunk.isascii():
+        for mark, replacement in PLAIN_MARKS.items():
+            plain = plain.replace(mark, replacement)
+    if plain.isprintable() and compared(plain) == plain:
+        forms, starts, start = cut(plain), [], 0
+        for form in forms:
+            starts.append(start)
+            start += len(form)
+        return forms, starts
+    aligned, kept = _aligned(chunk, "")
     tokens = list(_TOKEN.finditer(aligned))
-    starts = [0, *(kept[token.start()] for token in tokens[1:]), len(chunk)]
-    return [compared(token[0]) for token in tokens], [starts[i + 1] - starts[i] for i in range(len(tokens))]
+    return [compared(token[0]) for token in tokens], [kept[token.start()] for token in tokens]
+
+
+def may_have_seams(form: str) -> bool:
+    return len(form) > 1 and not form.isalpha() and form[0] not in "-'" and _MAY_HAVE_SEAM.search(form) is not None
+
+
+def is_one_piece(text: str) -> bool:
+    """Whether a string or an entry is one token without seams."""
+    return text.isdecimal() or (is_one_run(text) and not text[0].isdecimal())
+
+
+def pieces(token: str) -> tuple[list[str], list[int]]:
+    """The compared forms of the pieces of a token as it is written, and where each starts.
+
+    A word that is broken at a line's end has its seam at the hyphen. A token of too many pieces stays whole.
+    """
+    aligned, kept = _aligned(token, "-")
+    starts = [0, *(seam.start() for seam in _SEAM.finditer(aligned) if seam.start())]
+    if len(starts) > MOST_PIECES:
+        return [spaced(token)], [0]
+    ends = [*starts[1:], len(aligned)]
+    return [compared(aligned[start:end]) for start, end in zip(starts, ends, strict=True)], [kept[at] for at in starts]
+
+
+def _aligned(text: str, at_break: str) -> tuple[str, list[int]]:
+    """A character for each visible one, and where it stood. Composing accents here would lose the offsets."""
+    if text.isprintable() and compared(text) == text:
+        return text, list(range(len(text)))
+    characters = list(text)
+    for found in BROKEN_WORD.finditer(text):
+        characters[found.start() : found.end()] = [at_break * (found[0][0] != "\u00ad")] + [""] * (len(found[0]) - 1)
+    kept = [at for at, character in enumerate(characters) if character not in SKIPPED]
+    plain = [_plain_character[characters[at]] for at in kept]
+    return "".join([one if len(one) == 1 else characters[at] for at, one in zip(kept, plain, strict=True)]), kept
 
 
 def shape(form: str) -> int:

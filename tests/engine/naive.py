@@ -3,8 +3,6 @@
 It shares only the parser and the interpreter of expressions with the engine.
 """
 
-import re
-import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, pairwise
@@ -13,140 +11,21 @@ import regex
 
 from rulener.language import syntax
 from rulener.language.ruleset import Options
+from tests.engine.naive_text import (
+    fold,
+    has_shape,
+    is_capital,
+    is_entry,
+    is_exact_entry,
+    is_small,
+    pieces,
+    readings,
+    tokenise,
+    without_endings,
+    written,
+)
 
-PLAIN = str.maketrans("’‘“”„\u2010\u2011", '\'\'"""--', "\u00ad\u200b\ufeff")
-
-
-def compared(text):
-    return unicodedata.normalize("NFC", text.translate(PLAIN))
-
-
-def is_capital(text):
-    return bool(text) and unicodedata.category(text[0]) in ("Lu", "Lt")
-
-
-def is_small(text):
-    return bool(text) and unicodedata.category(text[0]) == "Ll"
-
-
-@dataclass
-class Token:
-    form: str
-    start: int
-    end: int
-    glued: bool
-    is_stop: bool = False
-
-
-def tokenise(text):
-    """The tokens of each paragraph."""
-    paragraphs, runs, gap = [[]], [], " "
-    for index, character in enumerate(text):
-        plain = character.translate(PLAIN)
-        if plain.isspace():
-            gap += plain
-        elif plain:
-            is_mark = unicodedata.category(plain)[0] == "M"
-            if not gap and (is_mark or (plain.isalnum() and runs[-1].form[0].isalnum())):
-                runs[-1].form, runs[-1].end = runs[-1].form + plain, index + 1
-            else:
-                if len(re.findall("\r\n|\r|\n", gap)) > 1:
-                    runs.append(None)
-                runs.append(Token(plain, index, index + 1, not gap))
-            gap = ""
-    joins = set()
-    for index, (left, mark, right) in enumerate(zip(runs, runs[1:], runs[2:], strict=False)):
-        if (
-            left
-            and mark
-            and right
-            and mark.glued
-            and right.glued
-            and left.form[0].isalnum()
-            and right.form[0].isalnum()
-        ):
-            a, b = left.form, right.form
-            differ = (is_capital(a) and is_small(b)) or (is_small(a) and is_capital(b))
-            if (mark.form in "-'" and not differ) or (mark.form in ".,:" and a[-1].isdecimal() and b[0].isdecimal()):
-                joins |= {index + 1, index + 2}
-    for index, run in enumerate(runs):
-        if run is None:
-            paragraphs.append([])
-        elif index in joins:
-            paragraphs[-1][-1].form, paragraphs[-1][-1].end = paragraphs[-1][-1].form + run.form, run.end
-        else:
-            paragraphs[-1].append(run)
-    for token in (token for paragraph in paragraphs for token in paragraph):
-        token.form = compared(token.form)
-    return [paragraph for paragraph in paragraphs if paragraph]
-
-
-def written(tokens):
-    return "".join(("" if token.glued else " ") + token.form for token in tokens).strip()
-
-
-def fold(text, options):
-    text = " ".join(compared(text).split())
-    text = unicodedata.normalize("NFD", text.casefold() if options.ignore_case else text)
-    kept = (c for c in text if not (options.ignore_accents and unicodedata.category(c)[0] == "M"))
-    return unicodedata.normalize("NFC", "".join(kept))
-
-
-def tight(text):
-    return regex.sub(r" ?([^\p{L}\p{N}\p{M} ]) ?", r"\1", text)
-
-
-def slips(text, entry):
-    """Whether one letter of one word differs."""
-    words, wanted = (regex.findall(r"[\p{L}\p{N}\p{M}]+|\S", one) for one in (text, entry))
-    different = [(a, b) for a, b in zip(words, wanted, strict=False) if a != b]
-    if len(words) != len(wanted) or len(different) != 1:
-        return False
-    a, b = sorted(different[0], key=len)
-    for i in range(len(b)):
-        if b[i].isalpha() and b[:i] + b[i + 1 :] == a:
-            return True
-        is_other_letter = len(a) == len(b) and (a[i] + b[i]).isalpha() and a[i].casefold() != b[i].casefold()
-        if is_other_letter and a[:i] + b[i] + a[i + 1 :] == b:
-            return True
-        if a != b and a[i : i + 2].isalpha() and a[:i] + a[i : i + 2][::-1] + a[i + 2 :] == b:
-            return True
-    return False
-
-
-def without_endings(text, options):
-    yield text
-    for ending in options.suffixes:
-        old, _, new = fold(ending, options).rpartition(">")
-        if text.endswith(new) and (stem := text.removesuffix(new) + old) and not stem.endswith(" "):
-            yield stem
-
-
-def is_entry(tokens, entries, options):
-    text = fold(written(tokens), options)
-    starts = [len(prefix) for prefix in (fold(one, options) for one in options.prefixes) if text.startswith(prefix)]
-    if options.any_prefix:
-        starts += range(len(fold(tokens[0].form, options)))
-    stems = [stem for n in {0, *starts} if text[n : n + 1].strip() for stem in without_endings(text[n:], options)]
-    return any(
-        tight(stem) == tight(fold(entry, options))
-        or (options.fuzzy and len(entry) >= 6 and slips(stem, fold(entry, options)))
-        for entry in entries
-        for stem in stems
-    )
-
-
-def has_shape(form, shape):
-    has_letter = any(c.isalpha() for c in form)
-    return {
-        "Cap": is_capital(form),
-        "Lower": is_small(form),
-        "Upper": any(map(is_capital, form)) and not any(map(is_small, form)),
-        "Word": has_letter,
-        "Number": bool(re.fullmatch(r"\d+([.,:]\d+)*", form)),
-        "Punct": not any(c.isalnum() for c in form),
-        "Any": True,
-    }[shape]
+END = ("end",)
 
 
 @dataclass(eq=False)
@@ -159,6 +38,7 @@ class Found:
     program: object = None
     taken: list = field(default_factory=list)
     values: dict = field(default_factory=dict)
+    has_typo: bool = False
     adds: bool = False
 
 
@@ -178,12 +58,30 @@ class Names:
 
 
 class Paragraph:
-    def __init__(self, tokens, rules, text):
-        self.tokens, self.rules, self.text, self.facts = tokens, rules, text, []
+    """`tokens` are pieces, and `wholes` has each token that has several by the first of them."""
+
+    def __init__(self, unsplit, rules, text):
+        self.tokens, self.wholes, self.rules, self.text, self.facts = [], {}, rules, text, []
+        for token in unsplit:
+            if len(parts := pieces(token, text)) > 1:
+                self.wholes[len(self.tokens)] = len(self.tokens) + len(parts), token
+            self.tokens += parts
+        self.forms, size = {token.form for token in unsplit}, len(self.tokens)
         self.found, self.vetoes, self.entries = [], [], {}
-        self.starts, self.ends = set(), {len(tokens)}
-        self.spans = [(i, j) for i in range(len(tokens)) for j in range(i + 1, len(tokens) + 1)]
+        self.starts, self.ends = set(), {size}
+        self.edges = {size, *(k for k in range(size) if not self.tokens[k].at_seam)}
+        self.may_start, self.may_end = set(self.edges), set(self.edges)
+        self.joints = {k for k in range(size) if self.tokens[k].is_joint}
+        self.spans = [(i, j) for i in range(size) for j in range(i + 1, size + 1)]
         self.find_sentences()
+
+    def units(self, i):
+        """The ends of the whole token, and then of the piece, that start at i."""
+        return [self.wholes[i][0], i + 1] if i in self.wholes else [i + 1]
+
+    def extent(self, found):
+        left, right = max(k for k in self.edges if k <= found.first), min(k for k in self.edges if k >= found.after)
+        return sum(left <= k < right for k in self.edges), found.after - found.first - (right - left)
 
     def text_of(self, first, after):
         return self.text[self.tokens[first].start : self.tokens[after - 1].end]
@@ -191,12 +89,18 @@ class Paragraph:
     def find_sentences(self):
         tokens = self.tokens
         lists = [self.rules.lists[name] for name in self.rules.abbreviations]
-        hits = [(i, j) for i, j in self.spans if any(is_entry(tokens[i:j], one.names, one.options) for one in lists)]
+        whole = [(i, j) for i, j in self.spans if {i, j} <= self.edges]
+        hits = [(i, j) for i, j in whole if any(is_entry(tokens[i:j], one.names, one.options) for one in lists)]
 
         def is_mark(k):
-            after_initial = tokens[k].glued and len(tokens[k - 1].form) == 1 and is_capital(tokens[k - 1].form)
+            after_initial = (
+                tokens[k].glued
+                and k - 1 in self.edges
+                and len(tokens[k - 1].form) == 1
+                and is_capital(tokens[k - 1].form)
+            )
             excused = after_initial or any(i <= k < j for i, j in hits)
-            return tokens[k].form in "!?…" or (tokens[k].form == "." and not excused)
+            return tokens[k].form in "!?…。" or (tokens[k].form == "." and not excused)
 
         firsts, k = [0], 0
         while k < len(tokens):
@@ -205,7 +109,9 @@ class Paragraph:
                 while end < len(tokens) and tokens[end].glued and (is_mark(end) or tokens[end].form in "\"')]"):
                     end += 1
                 following = next((token.form for token in tokens[end:] if token.form not in "\"'(["), "")
-                if end == len(tokens) or (not tokens[end].glued and is_capital(following)):
+                is_caseless = following[:1].isalpha() and not is_small(following) and tokens[k].form != "…"
+                is_certain = end == len(tokens) or any(token.form == "。" for token in tokens[k:end])
+                if is_certain or (not tokens[end].glued and (is_capital(following) or is_caseless)):
                     for token in tokens[k:end]:
                         token.is_stop = True
                     self.ends |= {k, end}
@@ -225,55 +131,78 @@ class Paragraph:
             return is_entry(tokens, [node.value], Options(ignore_case=node.ignore_case))
         if isinstance(node, syntax.ListRef):
             return is_entry(tokens, self.entries[node.name], self.rules.lists[node.name].options)
-        return bool(regex.fullmatch(node.source, written(tokens), regex.I if node.ignore_case else 0))
+        if node.spans_tokens and (tokens[0].is_joint or (tokens[-1].is_joint and not tokens[-1].form[0].isalpha())):
+            return False
+        is_one_token = (i in self.wholes and self.wholes[i][0] == j) or j == i + 1
+        texts = readings(tokens)[: 1 if is_one_token else None]
+        return any(regex.fullmatch(node.source, text, regex.I if node.ignore_case else 0) for text in texts)
 
-    def test(self, node, k):
-        """Whether token k passes; whether it does by lying in a string, list or entity; and by lying in an entity."""
+    def test(self, node, k, end):
+        """Whether a token or piece passes; whether it does by lying in a match or entity; in an entity; in an entry."""
         if isinstance(node, syntax.Shape):
-            return has_shape(self.tokens[k].form, node.name), False, False
+            return has_shape(written(self.tokens[k:end]), node.name), False, False, False
         if isinstance(node, syntax.Expression) and not node.spans_tokens:
-            return self.spells(node, k, k + 1), False, False
+            return self.spells(node, k, end), False, False, False
         if isinstance(node, syntax.Not):
-            return not self.test(node.body, k)[0], False, False
+            return not self.test(node.body, k, end)[0], False, False, False
         if isinstance(node, syntax.Group | syntax.OneToken):
-            passes, named, entity = zip(*(self.test(child, k) for child in syntax.children(node)), strict=True)
+            passes, *how = zip(*(self.test(child, k, end) for child in syntax.children(node)), strict=True)
             holds = any(passes) if isinstance(node, syntax.Choice) else all(passes)
-            return holds, holds and any(named), holds and any(entity)
-        within = any(self.spells(node, i, j) for i, j in self.spans if i <= k < j)
-        return within, within, within and isinstance(node, syntax.EntityRef)
+            return holds, *(holds and any(one) for one in how)
+        is_entity, is_piece = isinstance(node, syntax.EntityRef), not {k, end} <= self.edges
+        around = [(i, j) for i, j in self.spans if i <= k and end <= j]
+        within = any(self.spells(node, *run) for run in around if is_entity or not (is_piece and {*run} <= self.edges))
+        return within, within, within and is_entity, within and isinstance(node, syntax.Text | syntax.ListRef)
 
-    def is_free(self, k, rule):
-        return rule is None or not any(f.first <= k < f.after and f.rule.priority >= rule.priority for f in self.found)
+    def is_free(self, i, j, rule):
+        return rule is None or not any(
+            f.first < j and i < f.after and f.rule.priority >= rule.priority for f in self.found
+        )
 
     def ends_of(self, node, i, inside):
         """Where a test or phrase that starts at i can end, longest first."""
         if isinstance(node, syntax.Text | syntax.ListRef | syntax.EntityRef) or getattr(node, "spans_tokens", False):
             ends = [j for j in range(len(self.tokens), i, -1) if self.spells(node, i, j)]
-            anywhere = isinstance(node, syntax.EntityRef)
-            return [j for j in ends if anywhere or all(self.is_free(k, inside) for k in range(i, j))]
-        if i == len(self.tokens):
-            return []
-        passes, named, entity = self.test(node, i)
-        return (
-            [i + 1] if passes and (named or not self.tokens[i].is_stop) and (entity or self.is_free(i, inside)) else []
-        )
+            return [j for j in ends if isinstance(node, syntax.EntityRef) or self.is_free(i, j, inside)]
+        ends = []
+        for end in self.units(i) if i < len(self.tokens) else ():
+            passes, named, entity, spelled = self.test(node, i, end)
+            may_take = (named or not self.tokens[i].is_stop) and (spelled or i not in self.joints)
+            ends += [end] if passes and may_take and (entity or self.is_free(i, end, inside)) else []
+        return ends
+
+    def takes_pieces(self, node):
+        if isinstance(node, syntax.ListRef):
+            return self.rules.lists[node.name].options.pieces
+        inner = [] if isinstance(node, syntax.Not) else list(map(self.takes_pieces, syntax.children(node)))
+        return any(inner) and (isinstance(node, syntax.Both) or all(inner))
 
     def holds(self, node, i):
         if isinstance(node, syntax.Anchor):
-            glued = i < len(self.tokens) and self.tokens[i].glued
-            return {"^": i in self.starts, "$": i in self.ends, "~": glued}[node.name]
+            token = self.tokens[i] if i < len(self.tokens) else None
+            line = token is None or token.starts_line
+            lines = {"LineStart": line and token is not None, "LineEnd": line and i > 0}
+            return ({"^": i in self.starts, "$": i in self.ends, "~": token and token.glued} | lines)[node.name]
+        body = ((node.body, None),)
+        if takes_no_token(node.body):
+            return bool(self.ways(body, i, None)) != node.negative
         if node.behind:
-            return any(i in self.ways(((node.body, None),), k, None) for k in range(i + 1)) != node.negative
-        return bool(self.ways(((node.body, None),), i, None)) != node.negative
+            return any(i in self.ways(body, k, None, k not in self.may_start) for k in range(i + 1)) != node.negative
+        return bool(self.ways((*body, END), i, None)) != node.negative
 
-    def _ways(self, todo, i, rule):
-        """For each place where `todo` can end, the events of the most preferred way there."""
+    def _ways(self, todo, i, rule, owes=False, is_excused=False):
+        """For each place where `todo` can end, the events of the most preferred way there.
+
+        A match that starts at a seam `owes` an account of the token's start; one that `is_excused` may end at a seam.
+        """
         if not todo:
-            return {i: ()}
+            return {} if owes else {i: ()}
+        if todo[0] is END:
+            return {i: ()} if not owes and (is_excused or i in self.may_end) else {}
         (node, inside), rest = todo[0], todo[1:]
 
-        def then(*steps, at=i):
-            return self.ways((*((step, inside) for step in steps), *rest), at, rule)
+        def then(*steps, at=i, owes=owes, is_excused=is_excused):
+            return self.ways((*((step, inside) for step in steps), *rest), at, rule, owes, is_excused)
 
         if isinstance(node, tuple) and node[0] == "progress":
             return then() if i > node[1] else {}
@@ -284,7 +213,11 @@ class Paragraph:
         if isinstance(node, syntax.Part):
             return then(("open", node.name), node.body, ("close", node.name))
         if isinstance(node, syntax.Anchor | syntax.Look):
-            return then() if self.holds(node, i) else {}
+            if not self.holds(node, i):
+                return {}
+            if isinstance(node, syntax.Anchor) or node.negative or takes_no_token(node.body):
+                return then()
+            return then(owes=False) if node.behind else then(is_excused=True)
         if isinstance(node, syntax.Gap):
             return then() or then(syntax.Shape(node.place, "Any"), node)
         if isinstance(node, syntax.Choice):
@@ -298,15 +231,20 @@ class Paragraph:
             as_context = rule.is_veto or rule.fact
             steps = [(step, None if as_context else rule) for step in (("open", node), node.body, ("close", node))]
             options = [] if as_context else [then(("stands", node), syntax.EntityRef(node.place, node.name))]
-            options.append(self.ways((*steps, *rest), i, rule))
+            options.append(self.ways((*steps, *rest), i, rule, owes, is_excused))
         else:
-            options = [then(at=j) for j in self.ends_of(node, i, inside)]
-            if options and (isinstance(node, syntax.EntityRef) or self.test(node, i)[2]):
-                options = [{end: (("takes", None, i), *events) for end, events in one.items()} for one in options]
+            options, free = [], self.takes_pieces(node)
+            for j in self.ends_of(node, i, inside) if free or not owes else ():
+                notes = [("takes", None, i)] if isinstance(node, syntax.EntityRef) or self.test(node, i, j)[2] else []
+                if isinstance(node, syntax.ListRef):
+                    entries, listed = self.entries[node.name], self.rules.lists[node.name]
+                    notes += [] if is_exact_entry(self.tokens[i:j], entries, listed.options) else [("typo", None, i)]
+                after = then(at=j, owes=False, is_excused=free)
+                options.append({end: (*notes, *events) for end, events in after.items()})
         return {end: events for option in reversed(options) for end, events in option.items()}
 
     def marked_by(self, events, rule):
-        opened, parts, taken = [], {}, []
+        opened, parts, taken, has_typo = [], {}, [], False
         for action, what, position in events:
             if action == "stands":
                 after = next(f.after for f in self.found if f.first == position)
@@ -316,17 +254,20 @@ class Paragraph:
                     yield found
             elif action == "takes":
                 taken += [f for f in self.found if f.first == position]
+            elif action == "typo":
+                has_typo = True
             elif action == "open":
                 opened.append(position)
-                parts, taken = (parts, taken) if isinstance(what, str) else ({}, [])
+                parts, taken, has_typo = (parts, taken, has_typo) if isinstance(what, str) else ({}, [], False)
             elif (first := opened.pop()) < position and isinstance(what, str):
                 parts[what] = (min(first, parts.get(what, [first])[0]), position)
             elif first < position:
-                yield Found(first, position, what.name, rule, dict(parts), getattr(what, "program", None), [*taken])
+                program = getattr(what, "program", None)
+                yield Found(first, position, what.name, rule, dict(parts), program, [*taken], has_typo=has_typo)
 
     def marks(self, rule):
         for start in range(len(self.tokens)):
-            ways = self.ways(((rule.pattern, None),), start, rule)
+            ways = self.ways(((rule.pattern, None), END), start, rule, start not in self.may_start)
             for end in sorted(ways, reverse=True):
                 marks = list(self.marked_by(ways[end], rule))
                 if not any(f.program and f.program.failed_condition(Names(self, f)) for f in marks):
@@ -354,7 +295,8 @@ class Paragraph:
                 next(old for old in self.found if old.first == new.first).values.update(new.values)
         marks = [mark for mark in marks if not (mark[1].adds or mark[1].rule.fact)]
         self.vetoes += [found for _, found in marks if found.rule.is_veto]
-        marks.sort(key=lambda m: (-m[1].rule.priority, m[1].first - m[1].after, m[1].first, m[1].rule.order, m[0]))
+        marks.sort(key=lambda m: (m[1].first, m[1].has_typo, m[1].rule.order, m[0]))
+        marks.sort(key=lambda m: (m[1].rule.priority, self.extent(m[1])), reverse=True)
         accepted = []
         for _, new in marks:
             vetoed = any(
@@ -365,6 +307,19 @@ class Paragraph:
                 accepted.append(new)
         kept = [old for old in self.found if not any(overlap(old, new) for new in accepted)]
         self.found = sorted(kept + accepted, key=lambda found: found.first)
+        for new in accepted:
+            self.may_start.add(new.first)
+            self.may_end.add(new.after)
+            for first, (after, _) in self.wholes.items():
+                self.joints -= set(
+                    range(first, after) if first < new.first < after or first < new.after < after else ()
+                )
+
+
+def takes_no_token(node):
+    if isinstance(node, syntax.Group):
+        return all(map(takes_no_token, node.items))
+    return isinstance(node, syntax.Anchor | syntax.Look)
 
 
 def overlap(a, b):
@@ -372,7 +327,7 @@ def overlap(a, b):
 
 
 def remembered(source, options, paragraphs):
-    forms = {token.form for paragraph in paragraphs for token in paragraph.tokens}
+    forms = {form for paragraph in paragraphs for form in paragraph.forms}
     for paragraph in paragraphs:
         for found in paragraph.found:
             span = found.parts.get(source.part) if source.part else (found.first, found.after)
@@ -381,7 +336,7 @@ def remembered(source, options, paragraphs):
             tokens = paragraph.tokens[span[0] : span[1]]
             name = written(tokens)
             names = [name, name[0].upper() + name[1:]]
-            words = [token.form for token in tokens if is_capital(token.form)] if source.partial else []
+            words = [token.form for token in tokenise(name)[0] if is_capital(token.form)] if source.partial else []
             if len(words) <= 6:
                 picks = [pick for size in range(1, 7) for pick in combinations(words, size)]
             else:

@@ -1,7 +1,8 @@
 """Random rules and texts over a few words, so that they often match."""
 
 WORDS = ["Aa", "Bb", "CC", "aa", "de", "van", "Orvel", "orvel", "Örvel", "Orvelde", "Marrow", "Marorw", "A", "7", "1,5"]
-MARKS = [".", ".", ",", "-", "'", "’", '"', "(", ")", "!"]
+WORDS += ["7de", "Aa-Bb", "aa-de", "7-7de", "de'aa", "Orvel-Aa-7", "Or-\nvel", "aa-\nde", ".7", "东京", "京"]
+MARKS = [".", ".", ",", "-", "'", "’", '"', "(", ")", "!", "。"]
 GAPS = [" "] * 12 + [""] * 3 + ["  ", "\n", "\n\n", "\u00a0", " \u200b ", "\u00ad"]
 ENTRIES = [
     "Aa",
@@ -17,8 +18,12 @@ ENTRIES = [
     "Aa Marrow",
     "de.",
     "7",
+    "东京",
+    "-",
+    "7de",
+    "aa-de",
 ]
-OPTIONS = ["ignore case", "ignore accents", "fuzzy", "suffixes @ends", "prefixes @starts", "prefixes any"]
+OPTIONS = ["ignore case", "ignore accents", "fuzzy", "suffixes @ends", "prefixes @starts", "prefixes any", "pieces"]
 SHAPES = ["Cap", "Cap", "Cap", "Lower", "Upper", "Word", "Number", "Punct", "Any", "Any"]
 EXPRESSIONS = [
     r"/[A-Z]\w/",
@@ -73,6 +78,9 @@ class Writer:
             return f"({self.solid(depth - 1, parts)} | {self.solid(depth - 1, parts)})"
         if kind == 4:
             return f"({self.solid(depth - 1, parts)}{self.pick('+', '{1,2}', '{2}', '{2,}')})"
+        if kind == 6:
+            seam = self.pick('"-"', '"-"', '"de"', '"\'"', '["-" | "de"]')
+            return f"({self.solid(depth - 1, parts)} {seam} {self.pick('', self.solid(depth - 1, parts))})"
         if kind == 5 and parts:
             return f"({self.pick('p', 'q')}:{self.solid(depth - 1, parts)})"
         return "({} {})".format(*self.random.sample([self.solid(depth - 1, parts), self.loose(depth - 1, parts)], 2))
@@ -82,7 +90,7 @@ class Writer:
         if kind < 2:
             return self.solid(depth, parts) + self.pick("?", "*", "{0,2}")
         if kind == 2:
-            return self.pick("^", "$", "~")
+            return self.pick("^", "$", "~", "LineStart", "LineEnd")
         if kind < 5:
             body = self.pick(self.solid(depth, False), self.loose(max(0, depth - 1)))
             return f"{self.pick('(?=', '(?!', '(?<=', '(?<!')} {body})"

@@ -58,11 +58,11 @@ def test_an_endless_expression_is_stopped(monkeypatch, flags):
 
 def test_rules_that_multiply_states_stay_within_the_budget():
     engine = rulener.compile('rule r: "zz" X(Any{30} Cap)')
-    budget = engine.matcher.lexicon.alphabet.budget
+    budget = engine.matcher.budget
     budget.most_bytes = 200_000
     words = random.Random(0).choices(["a", "A"], k=5_000)
     assert len(engine.tag(" ".join([*words, "zz", *words[:30], "A"]))) == 1
-    assert sum(map(len, budget.tables)) < 2_000
+    assert 0 < len(budget.newer) < 1_000 and budget.spent < 210_000
 
 
 def test_a_heap_of_combining_marks_is_one_token():

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 import rulener
 from rulener.matching.gazetteer.fuzzy import TypoIndex
-from tests.engine import naive, random_rules
+from tests.engine import naive, naive_text, random_rules
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 randoms = st.integers(0, 2**32).map(Random)
-AWKWARD = "aAéÉ1 \n\r\t.,-'’\"(\u0301\u00ad\u200b\ufeff\u00a0\u2011İßǅ\u1100\u1161\u212b\ud800\0"
+AWKWARD = "aAéÉ1 \n\r\t.,-'’\"(\u0301\u00ad\u200b\ufeff\u00a0\u2011İßǅ\u1100\u1161\u212b\ud800\0ﬁ东ı"
 any_text = st.text(st.characters() | st.sampled_from(AWKWARD), max_size=40)
 
 EVERYTHING = r"""
@@ -82,13 +82,13 @@ def tokens():
 @settings(seeded, max_examples=600)
 @given(text=st.text(st.sampled_from(AWKWARD), max_size=30))
 def test_tokens_are_those_of_the_naive_tokeniser(tokens, text):
-    want = [(token.start, token.end) for paragraph in naive.tokenise(text) for token in paragraph]
+    want = [(token.start, token.end) for paragraph in naive_text.tokenise(text) for token in paragraph]
     assert [(entity.start, entity.end) for entity in tokens.tag(text)] == want
 
 
 @settings(seeded, max_examples=60)
 @given(randoms)
-def test_slips_are_the_words_one_slip_away(random):
+def test_the_typo_index_has_the_words_one_edit_away(random):
     first = "".join(random.choices("abcA1", k=random.randint(1, 13)))
     words = {first}
     for _ in range(20):
@@ -96,10 +96,10 @@ def test_slips_are_the_words_one_slip_away(random):
         words.add(first[:at] + random.choice(["", "a", "A", "1", "bc"]) + first[at + random.randrange(2) :] or first)
         words.add(first[:at] + first[at : at + 2][::-1] + first[at + 2 :])
     words = sorted(words)
-    slips = TypoIndex()
-    slips.add(words)
+    typos = TypoIndex()
+    typos.add(words)
     for word in words:
-        assert sorted(slips.of(word)) == sorted(other for other in words if naive.slips(word, other))
+        assert sorted(typos.of(word)) == sorted(other for other in words if naive_text.is_one_edit(word, other))
 
 
 PIECES = [

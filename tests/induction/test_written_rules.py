@@ -68,6 +68,9 @@ def test_any_conjunction_is_written_exactly(tmp_path, has_tails, has_capitals):
         own = [instances.conditions[column] for column in table[row].indices]
         conditions = {first, *chance.sample(own, chance.randrange(3))}
         conditions |= {one for one in own if one.spot is Spot.WHOLE and one.kind == "entity"}
+        # A full stop has no part of speech to the learner, but passes `[<LOC> & pos=N]` inside an entity.
+        in_entity = {one.spot for one in conditions if one.kind == "entity"}
+        conditions = {one for one in conditions if one.kind != "pos" or one.spot not in in_entity}
         rows = pool.covered(conditions)
         rows = rows[(instances.label[rows] == 0) == (instances.label[row] == 0)]
         rule = ProposedRule("probe", "NEW", Stage.CONTEXT, pattern("NEW", conditions, proposal.prefix))

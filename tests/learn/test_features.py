@@ -3,7 +3,7 @@ import pytest
 import rulener
 from rulener.learn.features import CaseCounts, affix_features, outline, rule_test, shape_features, word_feature
 
-TEXT = "Zelkővár B2B 12,5 F-16 XIV McCoy iPod NATO de De straße O'Brien 東京 ½ / \\ \" ( @ # ex-premier X"
+TEXT = "Zelkővár B2B 12,5 F-16 XIV McCoy iPod NATO de De straße O'Brien 東 한국 ½ / \\ \" ( @ # ex-premier X"
 
 
 def word_features(form):

@@ -1,55 +1,44 @@
 """What the automata read. Tokens that pass the same tests share one symbol."""
 
-from collections.abc import Iterable
+from typing import Any
 
-from rulener.matching.budget import Budget, Computed, IdentityDict
-from rulener.matching.features import WITHIN, Features
-
-Spans = frozenset[tuple[int, int]]
-"""Matches of several tokens: their number of tokens, and the hit bits of those that are that long."""
-
-Hit = tuple[int, int, int]
-"""A match's first token, the token after its last, and its hit bits."""
-
-Addition = int | tuple[bool, int, int]
+from rulener.cache import Budget
 
 
-class Symbol(IdentityDict[Addition, "Symbol"]):
-    """`symbol[bits]` is this symbol with those features too.
+class Symbol:
+    """`classes` has the symbol's equivalence class in each DFA that has met it."""
 
-    `symbol[starts, length, hits]` is this symbol as the first, or else the last, token of longer matches.
-    """
+    __slots__ = ("additions", "alphabet", "classes", "features")
 
-    __slots__ = ("alphabet", "ending", "features", "starting")
+    def __init__(self, alphabet: "Alphabet", features: int) -> None:
+        self.alphabet = alphabet
+        self.features = features
+        self.additions: dict[int, Symbol] = {}
+        self.classes: list[Any] = [None] * alphabet.automata
 
-    def __init__(self, alphabet: "Alphabet", features: int, starting: Spans, ending: Spans) -> None:
-        self.alphabet, self.features, self.starting, self.ending = alphabet, features, starting, ending
+    def plus(self, features: int) -> "Symbol":
+        """This symbol with those features too."""
+        symbol = self.additions.get(features)
+        if symbol is None:
+            symbol = self.alphabet.symbol(self.features | features)
+            self.alphabet.budget.store(self.additions, features, symbol, 0)
+        return symbol
 
-    def __missing__(self, addition: Addition) -> "Symbol":
-        if isinstance(addition, int):
-            key = (self.features | addition, self.starting, self.ending)
-        elif addition[0]:
-            key = (self.features, self.starting | {addition[1:]}, self.ending)
-        else:
-            key = (self.features, self.starting, self.ending | {addition[1:]})
-        return self.alphabet.budget.store(self, addition, self.alphabet.symbols[key])
+    def minus(self, features: int) -> "Symbol":
+        return self.alphabet.symbol(self.features & ~features)
 
 
 class Alphabet:
-    def __init__(self, features: Features, budget: Budget) -> None:
-        self.features, self.budget = features, budget
-        self.symbols = Computed[tuple[int, Spans, Spans], Symbol](lambda key: Symbol(self, *key), budget, 800)
-        self.blank = self.symbols[0, frozenset(), frozenset()]
+    __slots__ = ("_symbols", "automata", "budget")
 
-    def mark(self, symbols: list[Symbol], hits: Iterable[Hit]) -> None:
-        """Write matches of strings, lists and expressions into the symbols."""
-        tested_within, looked_behind = self.features.hits_within, self.features.hits_behind
-        for start, end, bits in hits:
-            if end - start == 1:
-                symbols[start] = symbols[start][bits]
-                continue
-            symbols[end - 1] = symbols[end - 1][False, end - start, bits]
-            if bits & looked_behind:
-                symbols[start] = symbols[start][True, end - start, bits & looked_behind]
-            if within := (bits & tested_within) << WITHIN:
-                symbols[start:end] = [symbol[within] for symbol in symbols[start:end]]
+    def __init__(self, automata: int, budget: Budget) -> None:
+        self.automata = automata
+        self.budget = budget
+        self._symbols: dict[int, Symbol] = {}
+
+    def symbol(self, features: int) -> Symbol:
+        symbol = self._symbols.get(features)
+        if symbol is None:
+            symbol = Symbol(self, features)
+            self.budget.store(self._symbols, features, symbol, 400 + 8 * self.automata + features.bit_length() // 7)
+        return symbol

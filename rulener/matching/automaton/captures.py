@@ -1,6 +1,6 @@
 """The spans that a match marks, and the details of the entities that they become."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -8,19 +8,22 @@ from rulener.entity import Entity
 from rulener.language.expressions import Program
 from rulener.language.limits import MATCH_TOKENS
 from rulener.language.ruleset import Rule
-from rulener.matching.automaton.compiler import CLOSE
+from rulener.matching.automaton.compiler import CLOSE, NOTES
 from rulener.matching.features import Features, rank_of
 from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.text.forms import UNSEEN
 
 Events = tuple[tuple[tuple[Any, ...], int], ...]
-"""What a way through a rule opened or closed, each with the number of tokens before it."""
+"""What a path through a rule opened or closed, each with the number of tokens before it."""
+
+_PRIORITY_STEP = 1 << 30  # More than any extent.
 
 
 class Capture:
     """A span that a rule marks, `offset` tokens into its match. Parts and lists count from the span's start.
 
     It is the evidence of its entities, whose context is the offsets of their tokens and what the phase remembered.
+    `weight`, less a candidate's extent, is the candidate's precedence.
     With a `program` or entities `taken` in, the context also has those entities and the day.
     A label on an entity that already stands has `brackets`: the node from which its brackets are matched.
     """
@@ -32,13 +35,15 @@ class Capture:
         "label",
         "length",
         "lists",
+        "match_length",
         "offset",
         "order",
         "parts",
-        "precedence",
         "program",
+        "rank",
         "rule",
         "taken",
+        "weight",
     )
 
     def __init__(
@@ -47,7 +52,8 @@ class Capture:
         self.program, self.brackets = program, brackets
         self.taken: list[int] = []
         self.rule, self.label, self.offset, self.order = rule, label, offset, rule.order
-        self.length = self.precedence = self.features = 0
+        self.length = self.match_length = self.features = self.rank = 0
+        self.weight = -rule.priority * _PRIORITY_STEP
         self.parts: dict[str, tuple[int, int]] = {}
         self.lists: list[tuple[Gazetteer, int, int, bool]] = []
         self._spans: list[tuple[Gazetteer, int, int]] | None = None
@@ -81,10 +87,21 @@ class Capture:
         if self._spans is None:
             spans: dict[tuple[Gazetteer, int, int], None] = {}
             for listed, start, end, is_within in self.lists:
-                around = product(range(start + 1), range(self.length, start, -1)) if is_within else [(start, end)]
+                around = self._runs_around(start, end) if is_within else [(start, end)]
                 spans.update(((listed, first, last), None) for first, last in around)
             self._spans = list(spans)
         return self._spans
+
+    def _runs_around(self, start: int, end: int) -> Iterable[tuple[int, int]]:
+        firsts = range(max(0, start - MATCH_TOKENS), start + 1)
+        return product(firsts, range(min(self.length, end + MATCH_TOKENS), end - 1, -1))
+
+    def has_typo(self, entity: Entity) -> bool:
+        """Whether a fuzzy list matched, and none of its entries is spelt as the text is."""
+        fuzzy = [one for one in self.lists if one[0].names.options.fuzzy and not one[3]]
+        return not all(
+            listed.is_exact(_text_of(entity, start, end), entity._context[1]) for listed, start, end, _ in fuzzy
+        )
 
 
 class MatchBindings:
@@ -123,36 +140,49 @@ def _text_of(entity: Entity, start: int, end: int) -> str:
     return entity.text[max(0, offsets[start] - entity.start) : offsets[end] - entity.start].strip(UNSEEN)
 
 
-def precedence(priority: int, length: int) -> int:
-    """Lower goes first: higher priority, then more tokens."""
-    return -priority * (MATCH_TOKENS + 1) - length
+def part_of(entity: Entity, name: str) -> str | None:
+    """One of `entity.parts`, without working out the others."""
+    capture = entity._evidence
+    span = capture.parts.get(name) if isinstance(capture, Capture) else None
+    return None if span is None else _text_of(entity, span[0], span[1])
 
 
 class Capturer:
     def __init__(self, features: Features, lists: Mapping[str, Gazetteer]) -> None:
         self.features, self.lists = features, lists
 
-    def marks(self, rule: Rule, events: Events) -> list[Capture]:
-        marks: list[Capture] = []
-        opened = []
+    def captures(self, rule: Rule, events: Events, match_length: int) -> list[Capture]:
+        captures: list[Capture] = []
+        opened: list[tuple[tuple[Any, ...], int]] = []
         for event, depth in events:
-            if event != CLOSE:
+            if event[0] in NOTES:
+                self._note(captures[-1], event, depth - captures[-1].offset)
+            elif event != CLOSE:
                 opened.append((event, depth))
                 if event[0] == "label":
-                    marks.append(Capture(rule, event[1], depth, *event[2:]))
-                continue
-            (kind, name, *_), first = opened.pop()
-            mark = marks[-1]
-            start, end = first - mark.offset, depth - mark.offset
-            if kind == "label":
-                mark.length, mark.precedence = end, precedence(rule.priority, end)
-                mark.features = self.features.entity(mark.label, rank_of(rule))
-            elif kind == "part" and start < end:
-                mark.parts[name] = min(start, mark.parts.get(name, (start,))[0]), end
-            elif kind == "list":
-                mark.lists.append((self.lists[name], start, end, False))
-            elif kind == "entity" and start not in mark.taken:
-                mark.taken.append(start)
-            elif kind == "within":
-                mark.lists.append((self.lists[name], start, start + 1, True))
-        return [mark for mark in marks if mark.length]
+                    captures.append(Capture(rule, event[1], depth, *event[2:]))
+                    captures[-1].match_length = match_length
+            else:
+                opening, first = opened.pop()
+                self._close(captures[-1], opening, first - captures[-1].offset, depth - captures[-1].offset)
+        return [capture for capture in captures if capture.length]
+
+    def _note(self, capture: Capture, event: tuple[Any, ...], at: int) -> None:
+        kind, name = event
+        if kind == "entity" and at not in capture.taken:
+            capture.taken.append(at)
+        elif kind == "within":
+            capture.lists.append((self.lists[name], at, at, True))
+        elif kind == "after":  # The token may have had several pieces.
+            capture.lists = [(one, start, at if start == end else end, how) for one, start, end, how in capture.lists]
+
+    def _close(self, capture: Capture, opening: tuple[Any, ...], start: int, end: int) -> None:
+        kind, name = opening[0], opening[1]
+        if kind == "label":
+            capture.length = end
+            capture.rank = self.features.rank(rank_of(capture.rule))
+            capture.features = self.features.entity(capture.label, rank_of(capture.rule))
+        elif kind == "part" and start < end:
+            capture.parts[name] = min(start, capture.parts.get(name, (start,))[0]), end
+        elif kind == "list":
+            capture.lists.append((self.lists[name], start, end, False))

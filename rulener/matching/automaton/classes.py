@@ -1,68 +1,77 @@
-"""Which nodes of an automaton a symbol satisfies."""
+"""Equivalence classes: the symbols that one automaton cannot tell apart. They keep its tables small."""
 
 from collections import defaultdict
-from collections.abc import Callable
 
-from rulener.matching.automaton import predicates
-from rulener.matching.automaton.alphabet import Symbol
+from rulener.cache import Budget
 from rulener.matching.automaton.nfa import Nfa, NodeKind, members
-from rulener.matching.budget import Budget, Computed
+from rulener.matching.automaton.predicates import Predicate, anchor, bits_read, holds
 
-Lengths = tuple[tuple[int, int], ...]
-"""Numbers of tokens, the largest first, each with the SPAN nodes that have a match that long."""
-
-Check = tuple[Callable[[int], bool], int]
+Check = tuple[Predicate, int]
 
 
-class EquivalenceClass(tuple[int, Lengths]):
-    """The nodes whose condition holds at a token, and the longer matches that a scan enters there."""
+class EquivalenceClass:
+    """`passing` are the nodes whose predicate holds. `variants` are by the look-arounds that match at the token."""
 
-    __slots__ = ()
-    __hash__ = object.__hash__
-    __eq__ = object.__eq__
+    __slots__ = ("passing", "variants")
+
+    def __init__(self, passing: int) -> None:
+        self.passing = passing
+        self.variants: dict[int, EquivalenceClass] = {}
 
 
-class EquivalenceClasses(dict[Symbol, EquivalenceClass]):
-    """Symbols that one automaton cannot tell apart share their verdict, which keeps its tables small."""
-
-    def __init__(self, graph: Nfa, behind: bool, budget: Budget) -> None:
-        self._behind, self._budget = behind, budget
-        self._span_nodes: dict[int, int] = defaultdict(int)
-        self._span_hits = self._read = self._anchors = 0
-        nodes_by_condition: dict[predicates.Predicate, int] = defaultdict(int)
-        for node in graph.of_kind(NodeKind.ASSERT, NodeKind.TOKEN):
-            nodes_by_condition[graph.data[node]] |= 1 << node
-        for node in graph.of_kind(NodeKind.SPAN):
-            condition, hit = graph.data[node]
-            nodes_by_condition[condition] |= 1 << node
-            self._span_nodes[hit.bit_length() - 1] |= 1 << node
-            self._span_hits |= hit
+class EquivalenceClasses:
+    def __init__(self, nfa: Nfa, answers: list[int], budget: Budget) -> None:
+        """`answers` has the nodes that ask for each look-around of the opposite pass."""
+        self._answers, self._budget = answers, budget
+        self._size = 300 + len(nfa.kinds) // 7
+        nodes_by_predicate: dict[Predicate, int] = defaultdict(int)
+        for node in nfa.of_kind(NodeKind.ASSERT, NodeKind.TOKEN, NodeKind.SPAN):
+            nodes_by_predicate[nfa.data[node][0]] |= 1 << node
+        self._read = self._anchors = 0
         self._always: list[Check] = []
         self._anchored: dict[int, list[Check]] = defaultdict(list)
-        for condition, nodes in nodes_by_condition.items():
-            self._read |= predicates.bits_read(condition)
-            check, anchor = (predicates.checker(condition), nodes), predicates.anchor(condition)
-            if anchor is None:
-                self._always.append(check)
+        for predicate, nodes in nodes_by_predicate.items():
+            self._read |= bits_read(predicate)
+            needed = anchor(predicate)
+            if needed is None:
+                self._always.append((predicate, nodes))
                 continue
-            self._anchors |= anchor
-            for feature in members(anchor):
-                self._anchored[feature].append(check)
-        self._shared = Computed[tuple[int, Lengths], EquivalenceClass](EquivalenceClass, budget, 300)
-        self._passing = Computed(self._nodes_passing, budget, 200 + len(graph.kinds) // 8)
+            self._anchors |= needed
+            for feature in members(needed):
+                self._anchored[feature].append((predicate, nodes))
+        self._by_features: dict[int, EquivalenceClass] = {}
+        self._by_nodes: dict[int, EquivalenceClass] = {}
 
-    def __missing__(self, symbol: Symbol) -> EquivalenceClass:
-        lengths: dict[int, int] = {}
-        for length, hits in symbol.starting if self._behind else symbol.ending:
-            for hit in members(hits & self._span_hits):
-                lengths[length] = lengths.get(length, 0) | self._span_nodes[hit]
-        verdict = self._passing[symbol.features & self._read], tuple(sorted(lengths.items(), reverse=True))
-        return self._budget.store(self, symbol, self._shared[verdict])
+    def of(self, features: int) -> EquivalenceClass:
+        features &= self._read
+        found = self._by_features.get(features)
+        if found is None:
+            passing = _passing(self._always, features, 0)
+            for feature in members(features & self._anchors):
+                passing = _passing(self._anchored[feature], features, passing)
+            found = self._shared(passing)
+            self._budget.store(self._by_features, features, found, 40 + features.bit_length() // 7)
+        return found
 
-    def _nodes_passing(self, features: int) -> int:
-        passing = 0
-        for checks in (self._always, *map(self._anchored.__getitem__, members(features & self._anchors))):
-            for holds, nodes in checks:
-                if holds(features):
-                    passing |= nodes
-        return passing
+    def variant(self, plain: EquivalenceClass, looks: int) -> EquivalenceClass:
+        """A class has the answers for a token where no look-around matches, so those that do match turn them over."""
+        passing = plain.passing
+        for look in members(looks):
+            passing ^= self._answers[look]
+        found = self._shared(passing)
+        self._budget.store(plain.variants, looks, found, 0)
+        return found
+
+    def _shared(self, passing: int) -> EquivalenceClass:
+        found = self._by_nodes.get(passing)
+        if found is None:
+            found = EquivalenceClass(passing)
+            self._budget.store(self._by_nodes, passing, found, self._size)
+        return found
+
+
+def _passing(checks: list[Check], features: int, passing: int) -> int:
+    for predicate, nodes in checks:
+        if holds(predicate, features):
+            passing |= nodes
+    return passing

@@ -9,16 +9,28 @@ from rulener.language import syntax
 from rulener.language.expressions import ProgramLabel
 from rulener.language.ruleset import NameList, Rule
 from rulener.matching import features as bits
-from rulener.matching.automaton.nfa import ACCEPT, Nfa, NodeKind
-from rulener.matching.automaton.predicates import Predicate, all_of, has, lacks
-from rulener.matching.automaton.token_tests import credits, is_phrase, token_condition
-from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, IN_ENTITY, Features, Phrase
+from rulener.matching.automaton.nfa import ACCEPT, MAY_END, MAY_START, Nfa, NodeKind
+from rulener.matching.automaton.predicates import ALWAYS, NEVER, Predicate, all_of, has, lacks
+from rulener.matching.automaton.seams import end_anywhere, starting_with
+from rulener.matching.automaton.token_tests import credits, is_phrase, needs_pieces_list, token_condition
+from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, IN_ENTITY, JOINT, Features, Phrase
+from rulener.text.tokens import GLUED, is_one_piece
 
-_ANCHORS = {"^": bits.SENTENCE_START, "$": bits.SENTENCE_END, "~": bits.GLUED}
+_ANCHORS = {"^": bits.SENTENCE_START, "$": bits.SENTENCE_END, "~": GLUED}
+_LINE_ANCHORS = {"LineStart": bits.LINE_START, "LineEnd": bits.LINE_END}
 CLOSE = ("close", None)
-_TAKES_ENTITY = ("entity", None)
+NOTES = ("entity", "within", "after")  # The events that nothing closes.
+_TAKES_ENTITY, _AFTER_TOKEN = ("entity", None), ("after", None)
 
 _Credits = list[tuple[tuple[str, Any], Predicate]]
+
+
+class Starts(NamedTuple):
+    """A rule's first node; one that is reached only where the rule could act; and its first node at a seam."""
+
+    first: int
+    trigger: int
+    at_seam: int | None
 
 
 class Context(NamedTuple):
@@ -28,7 +40,7 @@ class Context(NamedTuple):
     blocked_in_label: int = 0  # the rank bits of the entities that keep their tokens
     standing: frozenset[str] = frozenset()  # the labels that an earlier phase makes
     in_label: bool = False
-    must_act: bool = False  # leaves out the ways on which a label only stands for an entity that is there
+    must_act: bool = False  # leaves out the paths on which a label only stands for an entity that is there
 
     @property
     def blocked(self) -> int:
@@ -55,7 +67,7 @@ def _takes_no_token(node: syntax.Node) -> bool:
 
 
 def _is_one_word(node: syntax.Node) -> bool:
-    return isinstance(node, syntax.Text) and node.value.isalnum()
+    return isinstance(node, syntax.Text) and is_one_piece(node.value)
 
 
 class Compiler:
@@ -63,10 +75,11 @@ class Compiler:
 
     def __init__(self, features: Features, lists: Mapping[str, NameList], behind: bool = False) -> None:
         self.features, self.lists, self.behind = features, lists, behind
-        self.graph = Nfa()
-        self.reports: dict[int, int] = {}  # a look-around's first node -> the feature that says that it matches
+        self.nfa = Nfa(behind)
         self.blocked_for_list: dict[str, int] = {}  # the entities in which no use of a list can match
-        self.looks_the_other_way = False
+        self._end = MAY_START if behind else MAY_END
+        self._may_start_inside: set[int] = set()  # the nodes with which a match may start at a seam
+        self._may_end_inside: set[int] = set()
         self.adding: set[Rule] = set()  # the rules whose clauses can apply to a standing entity
         # The uses of a macro share its nodes. In a choice, neighbouring words make one test, with their hit bits.
         self._choices: dict[int, tuple[syntax.Node, list[tuple[syntax.Node, int]]]] = {}
@@ -75,22 +88,35 @@ class Compiler:
     @cached_property
     def opposite(self) -> "Compiler":
         """Takes the look-arounds that run the other way; they need a pass of their own."""
-        self.looks_the_other_way = True
         opposite = Compiler(self.features, self.lists, not self.behind)
         opposite.blocked_for_list = self.blocked_for_list
+        self.nfa.opposite = opposite.nfa
         return opposite
 
-    def rule(self, context: Context) -> tuple[int, int]:
-        """A rule's first node, and one that is reached only where the rule could make a new entity."""
+    def rule(self, context: Context) -> Starts:
         pattern = context.rule.pattern
-        first = self.build(pattern, ACCEPT, context)
+        first = trigger = self.build(pattern, MAY_END, context)
         if context.standing & context.rule.labels and _most_labels(pattern) == 1:
-            return first, self.build(pattern, ACCEPT, context._replace(must_act=True))
-        return first, first
+            trigger = self.build(pattern, MAY_END, context._replace(must_act=True))
+        self._open_ends()
+        at_seam = starting_with(self.nfa, first, self._may_start_inside) if self._may_start_inside else None
+        return Starts(first, trigger, at_seam)
+
+    def _open_ends(self) -> None:
+        """Only once a pattern is built, as until then its loops lead nowhere."""
+        while self._may_end_inside:
+            end_anywhere(self.nfa, self._may_end_inside.pop(), self._end)
+        if self.nfa.opposite is not None:
+            self.opposite._open_ends()
+
+    def _takes_pieces(self, node: int) -> int:
+        self._may_start_inside.add(node)
+        self._may_end_inside.add(node)
+        return node
 
     def build(self, node: syntax.Node, after: int, context: Context) -> int:
         """The first node of `node` followed by `after`."""
-        add = self.graph.add
+        add = self.nfa.add
         match node:
             case syntax.Sequence():
                 for item in node.items if self.behind else reversed(node.items):
@@ -110,32 +136,36 @@ class Compiler:
             case syntax.Gap():
                 token = syntax.Shape(node.place, "Any")
                 identity = (after, context.blocked)
-                return self.graph.loop(NodeKind.GAP, identity, lambda gap: (after, self.build(token, gap, context)))
+                return self.nfa.loop(NodeKind.GAP, identity, lambda gap: (after, self.build(token, gap, context)))
             case syntax.Anchor():
-                self.features.needs_sentences |= node.name != "~"
-                return add(NodeKind.ASSERT, has(_ANCHORS[node.name]), (after,), node)
+                self.features.needs_sentences |= node.name in "^$"
+                self.features.needs_lines |= node.name in _LINE_ANCHORS
+                return add(NodeKind.ASSERT, (has((_ANCHORS | _LINE_ANCHORS)[node.name]), None), (after,), node)
             case syntax.Look():
                 return self._look(node, after, context)
             case syntax.EntityRef():
                 first = self._entity(node.name, after, node)
-                return self._note(_TAKES_ENTITY, first) if context.in_label else first
+                return add(NodeKind.TAG, _TAKES_ENTITY, (first,)) if context.in_label else first
             case syntax.Text() | syntax.ListRef() | syntax.Expression() if is_phrase(node):
                 return self._phrase(node, after, context)
-        condition, credited = self._token_test(node, context)
-        first = add(NodeKind.TOKEN, condition, (after,), node)
-        for event, applies in reversed(credited) if context.in_label else ():
-            noted = self._note(event, first)
-            is_implied = all_of([condition, applies]) == condition
-            first = (
-                noted
-                if is_implied
-                else add(NodeKind.SPLIT, None, (add(NodeKind.ASSERT, applies, (noted,), node), first))
-            )
-        return first
+        return self._one_token(node, after, context)
 
-    def _note(self, event: tuple[str, Any], after: int) -> int:
-        """Nodes that record an event at the next token."""
-        return self.graph.add(NodeKind.TAG, event, (self.graph.add(NodeKind.TAG, CLOSE, (after,)),))
+    def _one_token(self, test: syntax.Node, after: int, context: Context) -> int:
+        add = self.nfa.add
+        condition, credited = self._token_test(test, context)
+        credited = credited if context.in_label else []
+        if any(event != _TAKES_ENTITY for event, _ in credited):
+            after = add(NodeKind.TAG, _AFTER_TOKEN, (after,))
+        first = add(NodeKind.TOKEN, (condition,), (after,), test)
+        if needs_pieces_list(test, self.lists):
+            self._takes_pieces(first)
+        for event, applies in reversed(credited):
+            noted = add(NodeKind.TAG, event, (first,))
+            if all_of([condition, applies]) != condition:
+                look = add(NodeKind.TOKEN, (applies,), (ACCEPT,), test), False, 0
+                noted = add(NodeKind.SPLIT, None, (add(NodeKind.LOOK, look, (noted,), test), first))
+            first = noted
+        return first
 
     def _token_test(self, test: syntax.Node, context: Context) -> tuple[Predicate, _Credits]:
         key = id(test), context.blocked
@@ -166,29 +196,27 @@ class Compiler:
                     merged.append((syntax.Choice(words[0].place, words), sum(set(map(self.features.phrase, words)))))
             self._choices[id(node)] = node, merged
         firsts = tuple(
-            self.graph.add(NodeKind.TOKEN, has(hits)._replace(none=context.blocked), (after,), item)
+            self.nfa.add(NodeKind.TOKEN, (has(hits)._replace(none=context.blocked),), (after,), item)
             if hits
             else self.build(item, after, context)
             for item, hits in self._choices[id(node)][1]
         )
-        return firsts[0] if len(firsts) == 1 else self.graph.add(NodeKind.SPLIT, None, firsts)
+        return firsts[0] if len(firsts) == 1 else self.nfa.add(NodeKind.SPLIT, None, firsts)
 
     def _repeat(self, node: syntax.Repeat, after: int, context: Context) -> int:
         first = after
         if node.most is None:
             # A rule with clauses builds its own loop, so that each of its labels is seen.
             identity = (node.body, after, context[1:], context.rule.is_veto, context.rule.has_clauses and context.rule)
-            first = self.graph.loop(
-                NodeKind.SPLIT, identity, lambda loop: (self.build(node.body, loop, context), after)
-            )
+            first = self.nfa.loop(NodeKind.SPLIT, identity, lambda loop: (self.build(node.body, loop, context), after))
         for _ in range(node.least, node.most or 0):
-            first = self.graph.add(NodeKind.SPLIT, None, (self.build(node.body, first, context), after))
+            first = self.nfa.add(NodeKind.SPLIT, None, (self.build(node.body, first, context), after))
         for _ in range(node.least):
             first = self.build(node.body, first, context)
         return first
 
     def _label(self, node: syntax.Label, after: int, context: Context) -> int:
-        add, program = self.graph.add, node.program if isinstance(node, ProgramLabel) else None
+        add, program = self.nfa.add, node.program if isinstance(node, ProgramLabel) else None
         inside = context._replace(in_label=bool(program) or not context.rule.is_veto, must_act=False)
         closed = add(NodeKind.TAG, CLOSE, (after,))
         choices = [add(NodeKind.TAG, ("label", node.name, program), (self.build(node.body, closed, inside),))]
@@ -207,40 +235,49 @@ class Compiler:
 
     def _entity(self, label: str, after: int, source: syntax.Node) -> int:
         def token(after: int, *conditions: Predicate) -> int:
-            return self.graph.add(NodeKind.TOKEN, all_of(conditions), (after,), source)
+            return self.nfa.add(NodeKind.TOKEN, (all_of([*conditions, lacks(JOINT)]),), (after,), source)
 
         near, far = (ENTITY_LAST, ENTITY_FIRST) if self.behind else (ENTITY_FIRST, ENTITY_LAST)
         labelled = has(self.features.label(label))
-        rest = self.graph.loop(
+        rest = self.nfa.loop(
             NodeKind.SPLIT,
             ("rest of an entity", after),
             lambda loop: (token(loop, has(IN_ENTITY), lacks(near | far)), token(after, has(far), lacks(near))),
         )
         choices = token(after, labelled, has(near), has(far)), token(rest, labelled, has(near), lacks(far))
-        return self.graph.add(NodeKind.SPLIT, None, choices)
+        return self.nfa.add(NodeKind.SPLIT, None, choices)
 
     def _phrase(self, node: Phrase, after: int, context: Context) -> int:
-        add, hit, free = self.graph.add, self.features.phrase(node), lacks(context.blocked)
+        add, hit, free = self.nfa.add, self.features.phrase(node), lacks(context.blocked)
         self._note_use(node, context.rule, context.blocked)
         noted = node.name if isinstance(node, syntax.ListRef) and context.in_label else None
         after = add(NodeKind.TAG, CLOSE, (after,)) if noted else after
-        first = add(NodeKind.TOKEN, all_of([has(hit), free]), (after,), node)
+        choices = [add(NodeKind.TOKEN, (all_of([has(hit), free]),), (after,), node)]
         if self._may_span_tokens(node):
-            self.features.hits_behind |= hit if self.behind else 0
-            first = add(NodeKind.SPLIT, None, (add(NodeKind.SPAN, (free, hit), (after,), node), first))
+            choices.insert(0, add(NodeKind.SPAN, (free, hit, isinstance(node, syntax.Expression)), (after,), node))
+        for choice in choices if needs_pieces_list(node, self.lists) else ():
+            self._takes_pieces(choice)
+        first = choices[0] if len(choices) == 1 else add(NodeKind.SPLIT, None, tuple(choices))
         return add(NodeKind.TAG, ("list", noted), (first,)) if noted else first
 
     def _may_span_tokens(self, node: Phrase) -> bool:
         if isinstance(node, syntax.ListRef):
             return self.lists[node.name].may_span_tokens
-        return not isinstance(node, syntax.Text) or not (node.value.isalnum() or len(node.value) == 1)
+        return not isinstance(node, syntax.Text) or not (is_one_piece(node.value) or len(node.value) == 1)
 
     def _look(self, node: syntax.Look, after: int, context: Context) -> int:
-        as_context = Context(context.rule)
-        if node.behind != self.behind and not _takes_no_token(node.body):
-            bit = self.features.other((node.body, node.behind))
-            body = self.opposite.build(node.body, ACCEPT, as_context)
-            self.opposite.reports[body] = self.opposite.reports.get(body, 0) | bit
-            return self.graph.add(NodeKind.ASSERT, lacks(bit) if node.negative else has(bit), (after,), node)
-        data = self.build(node.body, ACCEPT, as_context), node.negative, _looks_deep(node.body)
-        return self.graph.add(NodeKind.LOOK, data, (after,), node)
+        add, as_context = self.nfa.add, Context(context.rule)
+        if _takes_no_token(node.body):
+            body = self.build(node.body, ACCEPT, as_context)
+            return add(NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), (after,), node)
+        if node.behind == self.behind:
+            body = self.build(node.body, self._end, as_context)
+            look = add(NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), (after,), node)
+            self._may_end_inside.update(() if node.negative else [look])
+            return look
+        opposite = self.opposite
+        body = opposite.build(node.body, opposite._end, as_context)
+        bit = opposite.nfa.reports.setdefault(body, 1 << len(opposite.nfa.reports))
+        look = add(NodeKind.ASSERT, (ALWAYS if node.negative else NEVER, bit), (after,), node)
+        self._may_start_inside.update(() if node.negative else [look])
+        return look

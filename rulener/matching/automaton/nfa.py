@@ -1,15 +1,17 @@
 """A nondeterministic automaton. Its nodes are numbers, and a set of nodes is the bits of an integer."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from enum import IntEnum
-from functools import reduce
-from itertools import compress
-from operator import getitem, or_
 from struct import Struct
 from typing import Any
 
+from rulener.cache import Budget
 from rulener.language import syntax
-from rulener.matching.budget import Budget, Computed
+from rulener.matching.automaton.predicates import NEVER, lacks
+from rulener.matching.features import NO_END, NO_START
+
+Lengths = tuple[tuple[int, int], ...]
+"""The edges at a position, the longest first: each one's length, and the nodes that take it."""
 
 
 class NodeKind(IntEnum):
@@ -19,20 +21,24 @@ class NodeKind(IntEnum):
     SPLIT = 1  # goes on to each next node, the first by preference
     GAP = 2  # goes on to the first next node if the rest matches from there, else to the second
     TAG = 3  # notes an event
-    ASSERT = 4  # a condition on the position
+    ASSERT = 4  # (a predicate on the position, the look-around of the opposite pass that turns it over or None)
     LOOK = 5  # (the first node of the body, whether it is negative, how deep look-arounds nest in it)
-    TOKEN = 6  # a condition on one token
-    SPAN = 7  # (a condition on each token, the hit bit of a match of several tokens)
+    TOKEN = 6  # (a predicate on one token,)
+    SPAN = 7  # (a predicate on each token, the hit bit of a match of several, whether that counts as one token)
 
 
-ACCEPT = 0
+# The nodes that every automaton has. The second and third lead to the first, except at a seam.
+ACCEPT, MAY_END, MAY_START, DEAD_END = range(4)
 
 
-def members(nodes: int) -> Iterator[int]:
+def members(nodes: int) -> list[int]:
+    found = []
     while nodes:
-        lowest = nodes & -nodes
-        yield lowest.bit_length() - 1
-        nodes ^= lowest
+        highest = nodes.bit_length() - 1
+        found.append(highest)
+        nodes ^= 1 << highest
+    found.reverse()
+    return found
 
 
 def as_bits(nodes: Iterable[int]) -> int:
@@ -43,23 +49,35 @@ def as_bits(nodes: Iterable[int]) -> int:
 
 
 class Nfa:
-    """Equal nodes are made once, so rules that end alike share their ends."""
+    """Patterns that run rightwards from a position or, with `behind`, leftwards.
 
-    def __init__(self) -> None:
+    Equal nodes are made once, so rules that end alike share their ends.
+    """
+
+    def __init__(self, behind: bool) -> None:
+        self.behind = behind
         self.kinds = [NodeKind.ACCEPT]
         self.data: list[Any] = [None]
         self.nexts: list[tuple[int, ...]] = [()]
         self.sources: list[syntax.Node | None] = [None]
+        self.opposite: Nfa | None = None  # has the look-arounds that run the other way
+        self.reports: dict[int, int] = {}  # a look-around's first node -> its bit in the pass that asks for it
         self._known: dict[tuple[NodeKind, Any, tuple[int, ...]], int] = {}
+        self.add(NodeKind.ASSERT, (lacks(NO_END), None), (ACCEPT,))
+        self.add(NodeKind.ASSERT, (lacks(NO_START), None), (ACCEPT,))
+        self.add(NodeKind.TOKEN, (NEVER,), (ACCEPT,))
 
     def add(self, kind: NodeKind, data: Any, nexts: tuple[int, ...], source: syntax.Node | None = None) -> int:
         node = self._known.setdefault((kind, data, nexts), len(self.kinds))
-        if node == len(self.kinds):
-            self.kinds.append(kind)
-            self.data.append(data)
-            self.nexts.append(nexts)
-            self.sources.append(source)
-        return node
+        return self.append(kind, data, nexts, source) if node == len(self.kinds) else node
+
+    def append(self, kind: NodeKind, data: Any, nexts: tuple[int, ...], source: syntax.Node | None) -> int:
+        """A node that is not shared."""
+        self.kinds.append(kind)
+        self.data.append(data)
+        self.nexts.append(nexts)
+        self.sources.append(source)
+        return len(self.kinds) - 1
 
     def loop(self, kind: NodeKind, identity: Any, choices: Callable[[int], tuple[int, ...]]) -> int:
         """A node whose `choices` lead back to itself."""
@@ -71,7 +89,38 @@ class Nfa:
     def of_kind(self, *kinds: NodeKind) -> list[int]:
         return [node for node, kind in enumerate(self.kinds) if kind in kinds]
 
-    def closure(self, nodes: Iterable[int], links: list[Any], stop: NodeKind) -> int:
+    @property
+    def passes(self) -> int:
+        """How many times a document is read for these patterns."""
+        return 1 if self.opposite is None else 1 + self.opposite.passes
+
+    @property
+    def answers(self) -> list[int]:
+        """For each look-around of the opposite pass, the nodes that ask for it."""
+        found = [0] * (0 if self.opposite is None else len(self.opposite.reports))
+        for node in self.of_kind(NodeKind.ASSERT):
+            if (look := self.data[node][1]) is not None:
+                found[look.bit_length() - 1] |= 1 << node
+        return found
+
+    def moves(self, node: int, holding: int, lengths: Lengths) -> list[tuple[int, int]]:
+        """Where a node leads, by preference: each next node, and how many tokens are taken on the way.
+
+        `holding` are the nodes whose test passes at this position.
+        """
+        kind, nexts = self.kinds[node], self.nexts[node]
+        if kind is _SPLIT or kind is _TAG:
+            return [(following, 0) for following in nexts]
+        if kind is _GAP:
+            return [(nexts[0] if holding >> nexts[0] & 1 else nexts[1], 0)]
+        if kind is _ACCEPT or not holding >> node & 1:
+            return []
+        if kind is not _TOKEN and kind is not _SPAN:
+            return [(nexts[0], 0)]
+        by_edges = [(nexts[0], length) for length, nodes in lengths if nodes >> node & 1]
+        return by_edges or [(nexts[0], 1)]
+
+    def closure(self, nodes: Iterable[int], links: list[Any], stop: NodeKind) -> set[int]:
         """The nodes that `links` lead to from `nodes`, going on only through kinds before `stop`."""
         found: set[int] = set()
         waiting = [linked for node in nodes for linked in links[node]]
@@ -80,19 +129,42 @@ class Nfa:
                 found.add(node)
                 if self.kinds[node] < stop:
                     waiting += links[node]
-        return as_bits(found)
+        return found
+
+    def ahead(self, node: int) -> set[int]:
+        """The nodes that can be met from this one before a token is taken, itself among them."""
+        return {node} | self.closure([node], self.nexts, _TOKEN) if self.kinds[node] < _TOKEN else {node}
+
+    def predecessors(self, budget: Budget) -> "Spread":
+        """Maps nodes to those that lead to them with no test on the way."""
+        earlier: list[list[int]] = [[] for _ in self.kinds]
+        for node, nexts in enumerate(self.nexts):
+            for following in nexts:
+                earlier[following].append(node)
+        return Spread(len(earlier), lambda nodes: as_bits(self.closure(nodes, earlier, NodeKind.ASSERT)), budget)
+
+
+# Looking an enum's member up is slow.
+_ACCEPT, _SPLIT, _GAP, _TAG, _, _, _TOKEN, _SPAN = NodeKind
 
 
 class Spread:
     """Maps a set of nodes to the union of what `of_nodes` gives for them, remembered for 64 nodes at a time."""
 
     def __init__(self, node_count: int, of_nodes: Callable[[list[int]], int], budget: Budget) -> None:
-        def table(first: int) -> Computed[int, int]:
-            return Computed(lambda word: of_nodes([first + n for n in members(word)]), budget, 128 + node_count // 8)
-
-        self._tables = list(map(table, range(0, node_count, 64)))
+        self._of_nodes, self._budget, self._size = of_nodes, budget, 80 + node_count // 7
+        self._tables: list[dict[int, int]] = [{} for _ in range(0, node_count, 64)]
         self._words = Struct(f"<{len(self._tables)}Q")
 
-    def __call__(self, nodes: int) -> int:
-        words = self._words.unpack(nodes.to_bytes(self._words.size, "little"))
-        return reduce(or_, map(getitem, compress(self._tables, words), filter(None, words)), 0)
+    def of(self, nodes: int) -> int:
+        union, words = 0, self._words.unpack(nodes.to_bytes(self._words.size, "little"))
+        for at in range(len(words)):
+            word = words[at]
+            if word:
+                table = self._tables[at]
+                found = table.get(word)
+                if found is None:
+                    found = self._of_nodes([64 * at + n for n in members(word)])
+                    self._budget.store(table, word, found, self._size)
+                union |= found
+        return union

@@ -1,111 +1,133 @@
-"""The exact match of one rule at one token: its longest way, and what that marks.
+"""The Pike VM: the exact match of one rule at one token, and what that marks.
 
-A walk follows all ways at once, in the order that a greedy regular expression would try them, and only those that
-the scan found to lead somewhere. Its steps form a tree that is kept, so a match like an earlier one costs one look-up
+A walk runs all threads at once, in the order that a greedy regular expression would try them, and only those that the
+lazy DFA found to lead somewhere. Its steps form a tree that is kept, so a match like an earlier one costs one look-up
 a token.
 """
 
 from typing import Any
 
+from rulener.cache import Budget, Cache
 from rulener.language.limits import MATCH_TOKENS
 from rulener.language.ruleset import Rule
 from rulener.matching.automaton.captures import Capture, Capturer, Events
-from rulener.matching.automaton.classes import Lengths
 from rulener.matching.automaton.lazy_dfa import State
-from rulener.matching.automaton.nfa import Nfa, NodeKind, as_bits
-from rulener.matching.budget import Budget, Computed, IdentityDict
+from rulener.matching.automaton.nfa import ACCEPT, MAY_END, Lengths, Nfa, NodeKind, as_bits
 
-Thread = tuple[int, int, Events]
-"""A way through the rule: its next node, how many tokens to pass before that, and its events so far."""
+Thread = tuple[int, int, int, Events]
+"""A path through the rule: its next node, the positions to pass before that, the tokens taken, and its events."""
+
+Matches = tuple[list[Capture], ...]
+"""The captures of each match at one token, the longest match first."""
 
 
-class Walk(IdentityDict[Any, "Walk"]):
-    """`walk[state]` is this walk one token on. Once it has no `threads`, `marks` is its result.
+class Walk:
+    """It is `depth` positions into a match.
 
-    For a rule with clauses, `matches` has the marks of each match so far, the longest first.
+    Once it has no `threads`, `matches` is its result. Only a rule with clauses keeps more than the longest.
     """
 
-    __slots__ = ("depth", "marks", "matches", "relevant", "rule", "threads", "walker")
+    __slots__ = ("depth", "matches", "next", "relevant", "rule", "threads")
 
-    def __init__(self, walker: "PikeVm", rule: Rule, depth: int, threads: list[Thread], marks: list[Capture]) -> None:
-        self.walker, self.rule, self.depth, self.threads, self.marks = walker, rule, depth, threads, marks
-        self.matches: tuple[list[Capture], ...] = ()
+    def __init__(self, rule: Rule, depth: int, threads: list[Thread], matches: Matches) -> None:
+        self.rule = rule
+        self.depth = depth
+        self.threads = threads
+        self.matches = matches
         self.relevant = 0
-        for node, wait, _ in threads:
-            self.relevant |= 0 if wait else walker.ahead[node]
-
-    def __missing__(self, state: State) -> "Walk":
-        reach, budget = state.reach & self.relevant, self.walker.budget
-        lengths = state.lengths and tuple((n, spans & reach) for n, spans in state.lengths if spans & reach)
-        following = self.get((reach, lengths))
-        if following is None:
-            following = self.walker.step(self, reach, lengths)
-            budget.store(self, (reach, lengths), following, self.walker.size + 200 * len(following.threads))
-        return budget.store(self, state, following)
+        self.next: dict[Any, Walk] = {}
 
 
 class PikeVm:
-    def __init__(self, graph: Nfa, marker: Capturer, budget: Budget) -> None:
-        self.graph, self.marker, self.budget = graph, marker, budget
-        self.size = 1000 + len(graph.kinds) // 4
-        self.ahead = Computed(self._ahead, budget, self.size)
-        self._deciding = as_bits(graph.of_kind(NodeKind.ASSERT, NodeKind.LOOK, NodeKind.TOKEN, NodeKind.SPAN))
+    def __init__(self, nfa: Nfa, capturer: Capturer, budget: Budget) -> None:
+        self._nfa = nfa
+        self._capturer = capturer
+        self._budget = budget
+        self._set_size = 40 + len(nfa.kinds) // 7
+        self._ahead: Cache[int, int] = Cache(lambda node: as_bits(nfa.ahead(node)), 20_000_000 // self._set_size)
+        tests = nfa.of_kind(NodeKind.ASSERT, NodeKind.LOOK, NodeKind.TOKEN, NodeKind.SPAN)
+        self._deciding = as_bits(tests) & ~(1 << MAY_END)
+        self._events = [data if kind is NodeKind.TAG else None for kind, data in zip(nfa.kinds, nfa.data, strict=True)]
+        self._counts_each = {node for node in nfa.of_kind(NodeKind.SPAN) if not nfa.data[node][2]}
+        self._starts: dict[tuple[Rule, int], Walk] = {}
 
     def start(self, rule: Rule, node: int) -> Walk:
-        return Walk(self, rule, 0, [(node, 0, ())], [])
+        walk = self._starts.get((rule, node))
+        if walk is None:
+            walk = self._walk(rule, 0, [(node, 0, 0, ())], ())
+            self._budget.store(self._starts, (rule, node), walk, 500 + self._set_size)
+        return walk
 
-    def _ahead(self, node: int) -> int:
-        """The nodes that can be met from this one before a token is taken."""
-        beyond = (
-            self.graph.closure([node], self.graph.nexts, NodeKind.TOKEN)
-            if self.graph.kinds[node] < NodeKind.TOKEN
-            else 0
-        )
-        return 1 << node | beyond
+    def finish(self, walk: Walk, states: list[State], start: int) -> Walk:
+        """The end of a walk whose match began at `start`."""
+        while walk.threads:
+            state = states[start + walk.depth]
+            following = walk.next.get(state)
+            walk = self.step(walk, state) if following is None else following
+        return walk
 
-    def step(self, walk: Walk, reach: int, lengths: Lengths) -> Walk:
-        threads, events = self._advance(walk.threads, walk.depth, reach, lengths)
-        ended = [events]
-        if threads and not any(wait or self.ahead[node] & self._deciding for node, wait, _ in threads):
-            threads, events = self._advance(threads, walk.depth + 1, 0, ())  # Only the end is left: no need to look.
-            ended = [events, *ended] if walk.rule.has_clauses else [events]
-        matches = [self.marker.marks(walk.rule, events) for events in ended if events is not None]
-        following = Walk(self, walk.rule, walk.depth + 1, threads, matches[0] if matches else walk.marks)
-        if walk.rule.has_clauses:
-            following.matches = (*matches, *walk.matches)
+    def step(self, walk: Walk, state: State) -> Walk:
+        reach = state.reach & walk.relevant
+        lengths = state.lengths
+        if lengths:
+            lengths = tuple([(length, nodes & reach) for length, nodes in lengths if nodes & reach])
+        key = (reach, lengths) if lengths else reach
+        following = walk.next.get(key)
+        if following is None:
+            following = self._stepped(walk, reach, lengths)
+            self._budget.store(walk.next, key, following, 600 + 2 * self._set_size + 200 * len(following.threads))
+        self._budget.store(walk.next, state, following, 0)
         return following
+
+    def _stepped(self, walk: Walk, reach: int, lengths: Lengths) -> Walk:
+        threads, events = self._advance(walk.threads, walk.depth, reach, lengths)
+        matches = self._with_match(walk.rule, walk.matches, events, walk.depth)
+        stride = min([thread[1] for thread in threads]) if threads else 0
+        threads = [(node, wait - stride, count, so_far) for node, wait, count, so_far in threads]
+        following = self._walk(walk.rule, walk.depth + stride, threads, matches)
+        if threads and not following.relevant & self._deciding and not any([thread[1] for thread in threads]):
+            # Only the end is left, and the DFA has found that it holds.
+            following.threads, events = self._advance(threads, following.depth, 1 << MAY_END, ())
+            following.matches = self._with_match(walk.rule, matches, events, following.depth)
+        return following
+
+    def _walk(self, rule: Rule, depth: int, threads: list[Thread], matches: Matches) -> Walk:
+        walk = Walk(rule, depth, threads, matches)
+        for thread in threads:
+            if not thread[1]:
+                walk.relevant |= self._ahead[thread[0]]
+        return walk
+
+    def _with_match(self, rule: Rule, matches: Matches, events: Events | None, length: int) -> Matches:
+        if events is None:
+            return matches
+        captures = self._capturer.captures(rule, events, length)
+        return (captures, *matches) if rule.has_clauses else (captures,)
 
     def _advance(
         self, threads: list[Thread], depth: int, reach: int, lengths: Lengths
     ) -> tuple[list[Thread], Events | None]:
-        """The threads after the token at `depth`, and the events of the first that ends before it."""
-        kinds, data, nexts = self.graph.kinds, self.graph.data, self.graph.nexts
+        """The threads after the position at `depth`, and the events of the first that ends there."""
         survivors: list[Thread] = []
         accepted = None
         visited = set()
         waiting = threads[::-1]
         while waiting:
-            node, wait, events = waiting.pop()
-            if (node, wait) in visited:
+            node, wait, count, events = thread = waiting.pop()
+            key = (node, wait) if wait else node
+            if key in visited:
                 continue
-            visited.add((node, wait))
-            kind, following = kinds[node], nexts[node]
+            visited.add(key)
             if wait:
-                survivors.append((node, wait - 1, events))
-            elif kind is NodeKind.ACCEPT:
+                survivors.append(thread)
+            elif node == ACCEPT:
                 accepted = events
-            elif kind is NodeKind.SPLIT:
-                waiting += [(choice, 0, events) for choice in reversed(following)]
-            elif kind is NodeKind.TAG:
-                waiting.append((following[0], 0, (*events, (data[node], depth))))
-            elif kind is NodeKind.GAP:
-                waiting.append((following[0] if reach >> following[0] & 1 else following[1], 0, events))
-            elif not reach >> node & 1:
-                continue
-            elif kind is NodeKind.TOKEN:
-                survivors.append((following[0], 0, events))
-            elif kind is NodeKind.SPAN:
-                survivors += [(following[0], n - 1, events) for n, spans in lengths if spans >> node & 1]
             else:
-                waiting.append((following[0], 0, events))
-        return [thread for thread in survivors if depth + thread[1] < MATCH_TOKENS], accepted
+                event = self._events[node]
+                if event is not None:
+                    events = (*events, (event, depth))
+                for following, length in reversed(self._nfa.moves(node, reach, lengths)):
+                    taken = count + (length if node in self._counts_each else min(length, 1))
+                    if taken <= MATCH_TOKENS:
+                        waiting.append((following, length, taken, events))
+        return survivors, accepted

@@ -1,6 +1,6 @@
-"""Conditions on the features of one token."""
+"""Predicates on the features of one token."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -28,50 +28,48 @@ def lacks(bits: int) -> Predicate:
     return Predicate(bits)
 
 
-def all_of(conditions: Iterable[Predicate]) -> Predicate:
-    conditions = list(conditions)
-    groups = tuple(dict.fromkeys(group for condition in conditions for group in condition.groups))
-    return NEVER if (0, ()) in groups else Predicate(reduce(or_, (c.none for c in conditions), 0), groups)
+def all_of(predicates: Iterable[Predicate]) -> Predicate:
+    predicates = list(predicates)
+    groups = tuple(dict.fromkeys(group for predicate in predicates for group in predicate.groups))
+    return NEVER if (0, ()) in groups else Predicate(reduce(or_, (c.none for c in predicates), 0), groups)
 
 
-def any_of(conditions: Iterable[Predicate]) -> Predicate:
+def any_of(predicates: Iterable[Predicate]) -> Predicate:
     bits, choices = 0, list[Predicate]()
-    for condition in conditions:
-        if condition == ALWAYS:
+    for predicate in predicates:
+        if predicate == ALWAYS:
             return ALWAYS
-        if not condition.none and len(condition.groups) == 1:
-            bits |= condition.groups[0][0]
-            choices += condition.groups[0][1]
+        if not predicate.none and len(predicate.groups) == 1:
+            bits |= predicate.groups[0][0]
+            choices += predicate.groups[0][1]
         else:
-            choices.append(condition)
+            choices.append(predicate)
     return choices[0] if not bits and len(choices) == 1 else Predicate(0, ((bits, tuple(choices)),))
 
 
-def negation(condition: Predicate) -> Predicate:
-    failures = (all_of([lacks(bits), *map(negation, choices)]) for bits, choices in condition.groups)
-    return any_of([has(condition.none), *failures])
+def negation(predicate: Predicate) -> Predicate:
+    failures = (all_of([lacks(bits), *map(negation, choices)]) for bits, choices in predicate.groups)
+    return any_of([has(predicate.none), *failures])
 
 
-def bits_read(condition: Predicate) -> int:
-    inner = (reduce(or_, map(bits_read, choices), bits) for bits, choices in condition.groups)
-    return reduce(or_, inner, condition.none)
+def bits_read(predicate: Predicate) -> int:
+    inner = (reduce(or_, map(bits_read, choices), bits) for bits, choices in predicate.groups)
+    return reduce(or_, inner, predicate.none)
 
 
-def anchor(condition: Predicate) -> int | None:
-    """Bits of which one must be set for the condition to hold, if there are such. Higher bits are rarer."""
-    return max((bits for bits, choices in condition.groups if not choices), default=None)
+def anchor(predicate: Predicate) -> int | None:
+    """Bits of which one must be set for the predicate to hold, if there are such. Higher bits are rarer."""
+    return max((bits for bits, choices in predicate.groups if not choices), default=None)
 
 
-def checker(condition: Predicate) -> Callable[[int], bool]:
-    none = condition.none
-    groups = [(bits, [checker(choice) for choice in choices]) for bits, choices in condition.groups]
-
-    def holds(features: int) -> bool:
-        if features & none:
-            return False
-        for bits, choices in groups:
-            if not features & bits and not (choices and any(choice(features) for choice in choices)):
+def holds(predicate: Predicate, features: int) -> bool:
+    if features & predicate[0]:
+        return False
+    for bits, choices in predicate[1]:
+        if not features & bits:
+            for choice in choices:
+                if holds(choice, features):
+                    break
+            else:
                 return False
-        return True
-
-    return holds
+    return True

@@ -6,10 +6,10 @@ import regex
 
 from rulener.language.limits import ENTRY_CHARACTERS
 from rulener.language.ruleset import Options
-from rulener.text.forms import spaced, spelling
+from rulener.text.forms import UNSPACED, is_one_run, spaced, spelling
 from rulener.text.tokens import cut
 
-_PIECE = regex.compile(r"[\p{L}\p{N}\p{M}]+|.")
+_PIECE = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]+|.\p{{M}}*", regex.V1)
 
 Cut = tuple[int, str]
 """Where an ending starts, and what it replaced."""
@@ -50,12 +50,13 @@ class Affixes:
         self.has_affixes = self.has_prefixes or bool(options.suffixes)
         self.is_loose = self.has_affixes or options.fuzzy
         changes = [self.fold(spaced(ending)).rpartition(">")[::2] for ending in options.suffixes]
-        self.replacements = {(old, new[:1] * new[:1].isalnum()) for old, new in changes if old}
+        self.replacements = {(old, new[:1] * is_one_run(new[:1])) for old, new in changes if old}
+        self.longest_replaced = max([len(old) for old, _ in changes], default=0)
+        self.last_characters = {new[-1:] for _, new in changes}
         self._endings = _Endings(changes)
         begun = [(old, start) for old, new in changes for start in _beginnings(new) if start != new]
         self._begun_endings, self._begun = _Endings(begun), tuple({start for _, start in begun})
         self.ending_tails = {"", *self._endings.by_tail, *self._begun_endings.by_tail}
-        self.longest_ending = max(map(len, self.ending_tails))
         self._prefixes = tuple({self.fold(spaced(prefix)) for prefix in options.prefixes} - {""})
         self.begun_prefixes = {start for prefix in self._prefixes for start in _beginnings(prefix)}
         self._ending_characters = {character for _, new in changes for character in new}
@@ -78,14 +79,14 @@ class Affixes:
         if not self.options.suffixes:
             return [spelling(folded)]
         stems = (folded[:end] + old for end, old in self._endings.cuts(folded))
-        return [spelling(stem) for stem in stems if stem == folded or stem[-1] not in "-'"]
+        return [spelling(stem) for stem in stems if stem == folded or stem[-1:] not in "-'"]
 
     def _stems(self, text: str, endings: _Endings) -> list[str]:
         folded = self.fold(text)
         cuts = endings.cuts(folded) if self.options.suffixes else [(len(folded), "")]
         starts = self._starts(text, folded) if self.has_prefixes else (0,)
         stems = [folded[start:end] + old for end, old in cuts for start in starts if start < end + bool(old)]
-        return stems if "".join(stems).isalnum() else list(map(spelling, stems))
+        return stems if is_one_run("".join(stems)) else list(map(spelling, stems))
 
     def _starts(self, text: str, folded: str) -> Sequence[int]:
         """Where an entry could start."""
@@ -94,6 +95,6 @@ class Affixes:
             lengths = (len(prefix) for prefix in self._prefixes if folded.startswith(prefix))
             starts += (length for length in lengths if folded[length : length + 1].strip())
         if self.options.any_prefix:
-            first_token = len(folded) if text.isalnum() else len(self.fold(cut(text)[0]))
+            first_token = len(folded) if is_one_run(text) else len(self.fold(cut(text)[0]))
             starts += range(max(1, first_token - 2 * ENTRY_CHARACTERS), first_token)
         return starts

@@ -1,23 +1,20 @@
-"""Finding the words that are one slip away from a given one."""
+"""Finding the words that are one edit away from a given one."""
 
+from array import array
 from collections.abc import Collection, Iterable
-from functools import partial
-from itertools import chain, combinations, pairwise
 
 from rulener.cache import Cache
 from rulener.language.limits import ENTRY_CHARACTERS
 
 _LONG = 8
-_NONE = frozenset[str]()
+_BUCKETS_A_WORD = 4
 SHORTEST_FUZZY_ENTRY = 6
 
 
-def is_one_slip(a: str, b: str) -> bool:
+def is_one_edit(a: str, b: str) -> bool:
     """Whether one letter was inserted, dropped, replaced (not just in case) or swapped with its neighbour."""
-    same = 0
-    for x, y in zip(a, b, strict=False):
-        if x != y:
-            break
+    same, shortest = 0, min(len(a), len(b))
+    while same < shortest and a[same] == b[same]:
         same += 1
     a, b = a[same:], b[same:]
     if len(a) != len(b):
@@ -29,7 +26,7 @@ def is_one_slip(a: str, b: str) -> bool:
 
 
 def _without_a_letter(word: str) -> list[str]:
-    return [word, *map("".join, combinations(word, len(word) - 1))]
+    return [word, *[word[:at] + word[at + 1 :] for at in range(len(word))]]
 
 
 def _without_a_third(word: str, length: int) -> list[str]:
@@ -48,7 +45,7 @@ def _keys(word: str) -> list[str]:
 
 
 def _probes(word: str) -> list[str]:
-    """Keys of which one is shared with every word that is one slip away."""
+    """Keys of which one is shared with every word that is one edit away."""
     length = len(word)
     keys = _without_a_letter(word) if length <= _LONG else []
     for other_length in range(max(_LONG, length - 1), length + 2):
@@ -61,37 +58,60 @@ def _probes(word: str) -> list[str]:
 
 
 class TypoIndex:
+    """A hash table from keys to words, in flat arrays. It keeps no keys: the words of a bucket are compared anyway."""
+
     def __init__(self) -> None:
-        self._by_key: dict[str, list[str]] = {}
-        self._words: set[str] = set()
-        self._before: dict[str, set[str]] = {}
-        self._after: dict[str, set[str]] = {}
-        self._near = Cache(self._words_near, 50_000)
+        self._words: list[str] = []
+        self._known: set[str] = set()
+        self._buckets = array("i", [-1])  # each bucket's last link
+        self._links = array("i")  # for each link, its word and the bucket's link before it
+        self._neighbours = set[int]()  # the hash of each pair of words that stand next to each other
+        self._near = Cache(self._words_near)
 
     def add(self, spellings: Collection[str]) -> None:
-        new = set(" ".join(spellings).split()) - self._words
-        self._words |= new
-        for word in new:
-            for key in _keys(word):
-                self._by_key.setdefault(key, []).append(word)
-        for left, right in (pair for key in spellings if " " in key for pair in pairwise(key.split())):
-            self._before.setdefault(right, set()).add(left)
-            self._after.setdefault(left, set()).add(right)
+        start = len(self._words)
+        for spelling in spellings:
+            words = spelling.split()
+            for at, word in enumerate(words):
+                if at:
+                    self._neighbours.add(_pair(words[at - 1], word))
+                if word not in self._known:
+                    self._known.add(word)
+                    self._words.append(word)
+        if len(self._buckets) < _BUCKETS_A_WORD * len(self._words):
+            self._buckets = array("i", [-1]) * (1 << (2 * _BUCKETS_A_WORD * len(self._words)).bit_length())
+            self._links, start = array("i"), 0
+        buckets, links, mask = self._buckets, self._links, len(self._buckets) - 1
+        for number in range(start, len(self._words)):
+            for key in _keys(self._words[number]):
+                bucket = hash(key) & mask
+                links.append(number)
+                links.append(buckets[bucket])
+                buckets[bucket] = len(links) - 2
 
     def of(self, spelling: str) -> Iterable[str]:
-        """Spellings that are one slip away: every one that was added or begins one that was, and perhaps more."""
+        """Spellings that are one edit away: every one that was added or begins one that was, and perhaps more."""
         if " " not in spelling:
             return self._near[spelling]
         words, found = spelling.split(), []
         for at, word in enumerate(words):
-            fitting = self._after.get(words[at - 1]) if at else self._before.get(words[1])
-            for other in fitting.intersection(self._near[word]) if fitting else ():
-                found.append(" ".join([*words[:at], other, *words[at + 1 :]]))
+            for other in self._near[word]:
+                if (_pair(words[at - 1], other) if at else _pair(other, words[1])) in self._neighbours:
+                    found.append(" ".join([*words[:at], other, *words[at + 1 :]]))
         return found
 
-    def _words_near(self, word: str) -> frozenset[str]:
+    def _words_near(self, word: str) -> tuple[str, ...]:
         if not 0 < len(word) <= 4 * ENTRY_CHARACTERS:
-            return _NONE
-        if not (buckets := list(filter(None, map(self._by_key.get, _probes(word))))):
-            return _NONE
-        return frozenset(filter(partial(is_one_slip, word), chain.from_iterable(buckets))) or _NONE
+            return ()
+        buckets, links, mask, near = self._buckets, self._links, len(self._buckets) - 1, set()
+        for key in _probes(word):
+            link = buckets[hash(key) & mask]
+            while link >= 0:
+                if is_one_edit(word, other := self._words[links[link]]):
+                    near.add(other)
+                link = links[link + 1]
+        return tuple(near)
+
+
+def _pair(left: str, right: str) -> int:
+    return hash((left, right)) & 0x3FFFFFFF

@@ -1,50 +1,124 @@
 """Finding the matches that take several tokens."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Protocol
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any
 
-from rulener.language.limits import MATCH_TOKENS
-from rulener.matching.automaton.alphabet import Hit
-from rulener.matching.document import Analysis
-from rulener.matching.features import OPENS
-from rulener.text.forms import spaced
+from rulener.cache import Cache
+from rulener.language.limits import MATCH_TOKENS, RUN_CHARACTERS
+from rulener.matching.features import IRREGULAR, JOINT, MID_WORD, OPENS, SEAM
+from rulener.matching.gazetteer.index import Index
+from rulener.matching.lattice import Hit, Lattice
+from rulener.matching.regexes import RegexTest
+from rulener.text.forms import fold_number, readings
+from rulener.text.tokens import BLANK, GLUED, PUNCT
 
+LONG_RUNS_OFFERED = 16
 
-class ByToken(Protocol):
-    def __getitem__(self, token: int, /) -> int: ...
-
-
-class PhraseSource(Protocol):
-    hits: int
-
-    def facts(self, text: str, touches_next: bool) -> int: ...
+_new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
 
 
-def facts_of_run(finders: Iterable[PhraseSource], stretch: str) -> int:
-    """What the stretch of text of several tokens is to some indexes and expressions."""
-    text, touches_next, facts = spaced(stretch), not stretch[-1].isspace(), 0
-    for finder in finders:
-        facts |= finder.facts(text, touches_next)
-    return facts
+class PhraseFinder:
+    """Grows a run of tokens for as long as it is the beginning of a match of one index or expression.
 
-
-def phrases(
-    document: Analysis,
-    firsts: Iterable[int],
-    opens: ByToken,
-    continues: ByToken,
-    runs: Callable[[int], Mapping[str, int]],
-) -> Iterator[Hit]:
-    """Grow a run from each of `firsts` for as long as it is the beginning of a match.
-
-    `opens` and `continues` give hit bits; for the bits that are still open, `runs` gives the facts of each stretch.
+    With `is_fixed`, each token knows which matches it can continue.
     """
-    text, offsets = document.text, document.offsets
-    for first in firsts:
-        still_open, after = opens[first], first + 1
-        while (still_open := still_open & continues[after]) and after - first < MATCH_TOKENS:
+
+    __slots__ = ("_facts", "_fold", "_is_fixed", "_regex", "_runs", "_table", "hits")
+
+    def __init__(self, source: Index | RegexTest, is_fixed: bool) -> None:
+        self.hits = source.hits
+        self._is_fixed = is_fixed
+        self._facts: Callable[[str, bool], int] = source.facts
+        self._runs = Cache(self._facts_of_run, 30_000)
+        self._regex = source if isinstance(source, RegexTest) else None
+        self._table: dict[str, int] | None = None
+        self._fold = 0
+        if isinstance(source, Index) and not source.affixes.is_loose:
+            self._table = source.facts_of
+            self._fold = fold_number(source.affixes.options.ignore_case, source.affixes.options.ignore_accents)
+
+    def find(self, lattice: Lattice, first: int, after: int, opens: int, found: list[Hit]) -> None:
+        """Add the matches that go on from the token, or piece, that `opens` them."""
+        token = lattice.tokens[first]
+        if self._table is None or token.flags & IRREGULAR:
+            self._by_text(lattice, first, after, opens, found)
+            return
+        # Without affixes or typos, a run's spelling is that of its tokens in a row.
+        key = token.key(self._fold)
+        while after - first < MATCH_TOKENS:
+            token = lattice.tokens[after]
+            if token.flags & IRREGULAR:
+                self._by_text(lattice, first, after, opens, found)
+                return
+            key = f"{key} {token.key(self._fold)}"
+            facts = self._table.get(key)
+            if facts is None:
+                return
             after += 1
-            found = runs(still_open)[text[offsets[first] : offsets[after]]]
-            if found & still_open:
-                yield first, after, found & still_open
-            still_open &= found >> OPENS
+            hits = facts & opens
+            if hits:
+                found.append(_new_tuple(Hit, (first, after, hits)))
+                if facts == hits:
+                    return
+
+    def _by_text(self, lattice: Lattice, first: int, after: int, opens: int, found: list[Hit]) -> None:
+        tokens, offsets, count = lattice.tokens, lattice.offsets, 1
+        whole = lattice.wholes.get(first) if lattice.wholes else None
+        # A run of all its pieces is the token itself, which is tried on its own.
+        last = whole.after - 1 if whole is not None and after < whole.after else -1
+        while after != last:
+            token = tokens[after]
+            if token.flags & BLANK:
+                return
+            if self._is_fixed:
+                opens &= token.kind.continues
+                if not opens:
+                    return
+            if not token.flags & SEAM:
+                count += 1
+                if count > MATCH_TOKENS:
+                    if self._regex is not None:
+                        self._long_runs(self._regex, lattice, first, after, found)
+                    return
+            after += 1
+            facts = self._runs[lattice.text[offsets[first] : offsets[after]]]
+            hits = facts & opens
+            if hits and not (self._regex is not None and token.flags & JOINT and token.flags & PUNCT):
+                found.append(_new_tuple(Hit, (first, after, hits)))
+            token = tokens[after]
+            if not token.flags & MID_WORD:
+                opens &= facts >> OPENS
+                if not opens:
+                    return
+
+    def _facts_of_run(self, stretch: str) -> int:
+        facts, touches_next = 0, not stretch[-1].isspace()
+        for text in readings(stretch):
+            facts |= self._facts(text, touches_next)
+        return facts
+
+    def _long_runs(self, regex: RegexTest, lattice: Lattice, first: int, after: int, found: list[Hit]) -> None:
+        """Past `after`, trying every end would take quadratic time. So only the longest few are tried."""
+        if lattice.joined is None:
+            lattice.joined = _joined(lattice.tokens)
+        text, starts, ends = lattice.joined
+        start = starts[first]
+        window = text[start : start + RUN_CHARACTERS].partition("\n")[0]
+        longest = bisect_right(ends, start + regex.longest_match(window))
+        for end in range(longest, max(after, longest - LONG_RUNS_OFFERED), -1):
+            flags = lattice.tokens[end - 1].flags
+            if not (flags & JOINT and flags & PUNCT) and regex.matches(text[start : ends[end - 1]]):
+                found.append(Hit(first, end, self.hits))
+
+
+def _joined(tokens: list[Any]) -> tuple[str, list[int], list[int]]:
+    """The text as an expression sees it, with a line break for a blank line, and where each token starts and ends."""
+    parts, starts, ends, length = [], [], [], 0
+    for token in tokens:
+        gap = "" if token.flags & (GLUED | BLANK) else " "
+        parts.append(gap + (token.form or "\n"))
+        starts.append(length + len(gap))
+        length += len(parts[-1])
+        ends.append(length)
+    return "".join(parts), starts, ends

@@ -1,0 +1,153 @@
+"""A text with what the rules found in it, token by token, as other packages read it."""
+
+from bisect import bisect_right
+from functools import cached_property
+
+from rulener.entity import Entity, Fact
+from rulener.language.ruleset import Rule
+from rulener.matching.features import FULL_STOP, IN_SENTENCE, SENTENCE_END, SENTENCE_START
+from rulener.matching.lattice import FIRST, INSIDE, EntitySpan, Hit, Lattice
+from rulener.matching.reader import Reader
+from rulener.text.sentences import sentences
+from rulener.text.tokenizer import Tokens
+from rulener.text.tokens import CAP, GLUED, LOWER
+
+
+class Analysis:
+    """Lists by token are parallel. A blank line and the end of the text are tokens too, with the form `BLANK_LINE`.
+
+    Its tokens are whole ones, unless it comes from `in_pieces` or `as_matched`.
+    """
+
+    def __init__(self, lattice: Lattice, reader: Reader, tokens: Tokens) -> None:
+        self._lattice, self._reader, self._tokens = lattice, reader, tokens
+        self.text, self.offsets = tokens.text, tokens.offsets
+        self.pos: list[str | None] | None = None
+
+    def in_pieces(self) -> "Analysis":
+        """The same, with every token cut at its seams."""
+        return self._on(self._reader.in_pieces(self._lattice.unsplit))
+
+    def as_matched(self) -> "Analysis":
+        """The same, with the tokens that traces count: those are cut at their seams that a rule could see inside."""
+        return self._on(self._lattice)
+
+    def _on(self, tokens: Tokens) -> "Analysis":
+        other = Analysis(self._lattice, self._reader, tokens)
+        if self.pos is not None:
+            other.pos = [self.pos[bisect_right(self.offsets, at, 0, len(self.pos)) - 1] for at in tokens.offsets[:-1]]
+        return other
+
+    def changed(self) -> None:
+        """Forget what was worked out from the entities."""
+        self.__dict__.pop("found", None)
+        self.__dict__.pop("cover", None)
+
+    @property
+    def _is_as_matched(self) -> bool:
+        return self._tokens.tokens is self._lattice.tokens
+
+    @property
+    def entities(self) -> list[Entity]:
+        return self._lattice.entities()
+
+    @property
+    def facts(self) -> list[Fact]:
+        return self._lattice.facts
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return self._tokens.forms()
+
+    def form_set(self) -> set[str]:
+        return self._tokens.form_set()
+
+    @cached_property
+    def features(self) -> list[int]:
+        """For each token, the bits of its shapes, of its place in the sentence, and of the lists that have it."""
+        bare, offsets = self._lattice.bare, self._lattice.offsets
+        features, position, last = [], 0, len(self._lattice.tokens) - 1
+        for at, token in enumerate(self._tokens.tokens):
+            offset = self.offsets[at]
+            while offsets[position] < offset:
+                position += 1
+            bits = token.kind.symbol.features
+            if position <= last and offsets[position] == offset:
+                in_sentence = bare[position].features & IN_SENTENCE
+                bits = token.kind.symbol.plus(in_sentence).features if in_sentence else bits
+                position += 1
+            features.append(bits)
+        return features
+
+    @cached_property
+    def phrases(self) -> list[Hit]:
+        """The matches of strings, lists and expressions that take several tokens."""
+        found = []
+        for edge in self._lattice.edges:
+            hits = edge.token.kind.facts & self._reader.lexicon.hits if edge.slot else edge.hits
+            start, end = self._lattice.span(edge.first, edge.after)
+            first, after = self.tokens_at(start, end)
+            if hits and after - first > 1 and self.span(first, after) == (start, end):
+                found.append(Hit(first, after, hits))
+        return found
+
+    @cached_property
+    def found(self) -> dict[int, EntitySpan]:
+        """The entities by their first token. Of two that share a token, it has the first."""
+        if self._is_as_matched:
+            return self._lattice.found
+        found, taken = {}, 0
+        for position in sorted(self._lattice.found):
+            _, _, rule, entity = self._lattice.found[position]
+            first, after = self.tokens_at(entity.start, entity.end)
+            if first >= taken:
+                found[first], taken = EntitySpan(first, after, rule, entity), after
+        return found
+
+    @cached_property
+    def cover(self) -> bytearray:
+        """Not zero for the tokens of an entity."""
+        cover = bytearray(len(self._tokens.tokens))
+        for first, after, _, _ in self.found.values():
+            cover[first:after] = [FIRST] + [INSIDE] * (after - first - 1)
+        return cover
+
+    def is_capitalised(self, token: int) -> bool:
+        return bool(self.features[token] & CAP)
+
+    def is_lower_case(self, token: int) -> bool:
+        return bool(self.features[token] & LOWER)
+
+    def touches_previous(self, token: int) -> bool:
+        return bool(self.features[token] & GLUED)
+
+    def is_full_stop(self, token: int) -> bool:
+        return bool(self.features[token] & FULL_STOP)
+
+    def starts_sentence(self, token: int) -> bool:
+        return bool(self.features[token] & SENTENCE_START)
+
+    def follows_sentence(self, token: int) -> bool:
+        """Whether `$` holds before this token."""
+        return bool(self.features[token] & SENTENCE_END)
+
+    def sentences(self) -> list[list[tuple[int, int]]]:
+        """The span of each token, by sentence."""
+        tokens = range(1, len(self.features))
+        return sentences(self._tokens, {at for at in tokens if self.is_full_stop(at - 1) and not self.is_full_stop(at)})
+
+    def span(self, first: int, after: int) -> tuple[int, int]:
+        """The character offsets of a run of tokens."""
+        return self._tokens.span(first, after)
+
+    def tokens_at(self, start: int, end: int) -> tuple[int, int]:
+        """The run of tokens that a span of characters touches."""
+        return self._tokens.tokens_at(start, end)
+
+    def vetoed_by(self, first: int, after: int, label: str) -> Rule | None:
+        """The veto that forbids a model an entity with this label on these tokens."""
+        if not self._lattice.vetoes.by_token:
+            return None
+        if not self._is_as_matched:
+            first, after = self._lattice.tokens_at(*self.span(first, after))
+        return self._lattice.vetoes.against(first, after, label, None)

@@ -1,0 +1,171 @@
+"""From a text to its lattice: tokens and their pieces, list hits, sentences and lines."""
+
+from bisect import bisect_left
+
+from rulener.matching.automaton.alphabet import Symbol
+from rulener.matching.features import (
+    FULL_STOP,
+    LINE_END,
+    LINE_START,
+    OPENER,
+    SENTENCE_END,
+    SENTENCE_START,
+    SPLITS,
+    Features,
+)
+from rulener.matching.lattice import Edge, Hit, Lattice
+from rulener.matching.lexemes import Lexeme
+from rulener.matching.lexicon import Lexicon
+from rulener.text.sentences import full_stops
+from rulener.text.tokenizer import Tokens
+from rulener.text.tokens import BLANK, PUNCT, may_have_seams, pieces
+
+
+class Reader:
+    __slots__ = ("_needs_lines", "_needs_sentences", "_tested_within", "lexicon")
+
+    def __init__(self, lexicon: Lexicon, features: Features) -> None:
+        self.lexicon = lexicon
+        self._tested_within = features.hits_within
+        self._needs_sentences = features.needs_sentences
+        self._needs_lines = features.needs_lines
+
+    def read(self, text: str, with_sentences: bool) -> Lattice:
+        lattice = Lattice(self.lexicon.tokenize(text))
+        splitting: list[int] = []
+        openers: list[int] = []
+        self._add_symbols(lattice, splitting, openers)
+        if splitting:
+            self._split(lattice, splitting)
+            lattice.bare.clear()
+            openers.clear()
+            self._add_symbols(lattice, splitting, openers)
+        lattice.cover = bytearray(len(lattice.tokens))
+        hits: list[Hit] = []
+        for first in openers:
+            self._find_phrases(lattice, lattice.tokens[first], first, first + 1, hits)
+        for whole in lattice.edges:
+            token = whole.token
+            lattice.bare.append(token.kind.symbol)
+            if token.flags & OPENER:
+                self._find_phrases(lattice, token, whole.first, whole.after, hits)
+        if hits:
+            lattice.edges = lattice.with_hits(lattice.bare, hits, self._tested_within)
+        if with_sentences or self._needs_sentences:
+            self._mark_sentences(lattice, hits)
+        if self._needs_lines:
+            _mark_lines(lattice)
+        return lattice
+
+    def in_pieces(self, unsplit: Tokens) -> Tokens:
+        """The same text with every token cut at its seams, whether or not a rule looks there."""
+        lattice = Lattice(unsplit)
+        tokens = enumerate(unsplit.tokens)
+        self._split(lattice, [at for at, token in tokens if token.hyphenated or may_have_seams(token.form)])
+        return lattice
+
+    def _add_symbols(self, lattice: Lattice, splitting: list[int], openers: list[int]) -> None:
+        symbols, notable = lattice.bare, SPLITS | OPENER
+        for token in lattice.tokens:
+            if token.flags & notable:
+                if token.flags & SPLITS:
+                    splitting.append(len(symbols))
+                if token.flags & OPENER:
+                    openers.append(len(symbols))
+            symbols.append(token.kind.symbol)
+
+    def _split(self, lattice: Lattice, splitting: list[int]) -> None:
+        unsplit, done = lattice.unsplit, 0
+        tokens: list[Lexeme] = []
+        offsets: list[int] = []
+        for at in splitting:
+            token = unsplit.tokens[at]
+            parts = self.lexicon.pieces_of(token)
+            start, end = unsplit.span(at, at + 1)
+            starts = _starts(parts, token, unsplit.text[start:end])
+            if len(starts) == len(parts) > 1:
+                tokens += unsplit.tokens[done:at]
+                offsets += unsplit.offsets[done:at]
+                lattice.edges.append(Edge(len(tokens), len(tokens) + len(parts), 0, 0, token))
+                tokens += parts
+                for offset in starts:
+                    offsets.append(start + offset)
+                done = at + 1
+        lattice.tokens = tokens + unsplit.tokens[done:]
+        lattice.offsets = offsets + unsplit.offsets[done:]
+        for whole in lattice.edges:
+            whole.slot = len(lattice.tokens) + len(lattice.wholes)
+            lattice.wholes[whole.first] = whole
+
+    def _find_phrases(self, lattice: Lattice, token: Lexeme, first: int, after: int, hits: list[Hit]) -> None:
+        following = lattice.tokens[after]
+        if not following.kind.continues:
+            return
+        opens = token.kind.opens & following.kind.continues
+        if opens:
+            for finder in token.kind.finders:
+                own = token.kind.opens & finder.hits
+                if own & opens:
+                    finder.find(lattice, first, after, own, hits)
+
+    def _mark_sentences(self, lattice: Lattice, hits: list[Hit]) -> None:
+        abbreviated: set[int] = set()
+        if self.lexicon.abbreviations:
+            for first, after, bits in hits:
+                if bits & self.lexicon.abbreviations and not (lattice.is_seam(first) or lattice.is_seam(after)):
+                    abbreviated.update(range(first, after))
+        symbols, tokens = lattice.bare, lattice.tokens
+        _mark_start(lattice, 0)
+        for position in range(len(tokens)):
+            token = tokens[position]
+            if token.flags & BLANK:
+                _add(symbols, position, SENTENCE_END)
+                if position + 1 < len(tokens):
+                    _mark_start(lattice, position + 1)
+        for first, after in full_stops(lattice, abbreviated):
+            _add(symbols, first, FULL_STOP | SENTENCE_END)
+            for position in range(first + 1, after):
+                _add(symbols, position, FULL_STOP)
+            _add(symbols, after, SENTENCE_END)
+            _mark_start(lattice, after)
+
+
+def _starts(parts: list[Lexeme], token: Lexeme, written: str) -> list[int]:
+    """Where the pieces start in a token as it is written."""
+    if written != token.form and written.replace("’", "'") != token.form:
+        return pieces(written)[1]
+    starts, start = [], 0
+    for part in parts:
+        starts.append(start)
+        start += len(part.form)
+    return starts
+
+
+def _add(symbols: list[Symbol], position: int, features: int) -> None:
+    symbol = symbols[position]
+    symbols[position] = symbol.plus(features)
+
+
+def _mark_start(lattice: Lattice, position: int) -> None:
+    """A sentence starts before its first word, and before each mark that leads up to that."""
+    while True:
+        token = lattice.tokens[position]
+        if token.flags & BLANK or lattice.bare[position].features & SENTENCE_START:
+            return
+        _add(lattice.bare, position, SENTENCE_START)
+        if not token.flags & PUNCT:
+            return
+        position += 1
+
+
+def _mark_lines(lattice: Lattice) -> None:
+    tokens = lattice.tokens
+    for line in lattice.unsplit.line_starts:
+        position = bisect_left(lattice.offsets, lattice.unsplit.offsets[line], line)
+        while tokens[position].flags & BLANK:  # It can have the offset of the token after it.
+            position += 1
+        is_first = position == 0 or tokens[position - 1].flags & BLANK
+        _add(lattice.bare, position, LINE_START if is_first else LINE_START | LINE_END)
+        if is_first and position:
+            _add(lattice.bare, position - 1, LINE_END)
+    _add(lattice.bare, len(tokens) - 1, LINE_END)
