@@ -97,3 +97,12 @@ def leads_somewhere(link, page):
 def test_relative_links_resolve(page):
     links = LINK.findall(re.sub(r"`[^`]*`", "", prose(page)))
     assert [link for link in links if not leads_somewhere(link, page)] == []
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "examples" / "cookbook").iterdir()), ids=lambda file: file.name)
+def test_each_recipe_works_and_is_in_the_cookbook(file):
+    code = file.read_text("utf-8")
+    assert f'title="{file.name}"\n{code}```' in (ROOT / "docs" / "cookbook.md").read_text("utf-8")
+    if file.suffix == ".rules":
+        results = run_examples(rulener.load(file))
+        assert ([failure.differences for failure in results.failures], results.unexercised) == ([], [])
