@@ -74,7 +74,7 @@ def _show_entities(explanation: Explanation) -> None:
     if not explanation.entities:
         print("  none")
     _show_facts(explanation, explanation.facts)
-    _show_losers(explanation, explanation.proposals)
+    _show_losers(explanation, explanation.candidates)
 
 
 def _show_facts(explanation: Explanation, facts: list[Fact]) -> None:
@@ -92,13 +92,13 @@ def _show_entity(explanation: Explanation, entity: Entity) -> None:
 
 
 def _evidence(explanation: Explanation, entity: Entity) -> Iterator[tuple[str, str]]:
-    proposal = explanation.proposal_of(entity)
-    rule = explanation.engine.rules.rules[entity.rule] if isinstance(entity, Fact) else proposal and proposal.rule
+    candidate = explanation.candidate_of(entity)
+    rule = explanation.engine.rules.rules[entity.rule] if isinstance(entity, Fact) else candidate and candidate.rule
     yield "rule", _located(rule) if rule else entity.rule
     if entity.confidence is not None:
         yield "confidence", f"{entity.confidence:.2f}"
-    if proposal:
-        start, end = explanation.document.span(proposal.match_start, proposal.match_end)
+    if candidate:
+        start, end = explanation.document.span(candidate.match_start, candidate.match_end)
         if (start, end) != (entity.start, entity.end):
             text = explanation.document.text
             yield "matched", f"{text[start : entity.start]}[{entity.text}]{text[entity.end : end]}"
@@ -124,8 +124,8 @@ def _located(rule: Rule) -> str:
     return f"{rule.name} ({address(rule.place)}), phase {rule.phase}{priority}"
 
 
-def _show_losers(explanation: Explanation, proposals: Iterable[CandidateOutcome]) -> None:
-    if losers := sorted((p for p in proposals if p.loss), key=lambda proposal: proposal.first):
+def _show_losers(explanation: Explanation, candidates: Iterable[CandidateOutcome]) -> None:
+    if losers := sorted((p for p in candidates if p.loss), key=lambda candidate: candidate.first):
         heading("Candidates that lost")
     for loser in losers:
         print(f"  {marked(explanation.text_of(loser.first, loser.after), loser.label)}  {safe(_located(loser.rule))}")
@@ -155,7 +155,7 @@ def _show_why(explanation: Explanation, start: int, end: int, label: str | None,
     is_found |= any((fact.start, fact.end) == (start, end) and label in (None, fact.label) for fact in facts)
     _show_facts(explanation, facts)
     _show_list_hits(explanation, first, after)
-    _show_losers(explanation, (proposal for proposal in explanation.proposals if proposal.overlaps(first, after)))
+    _show_losers(explanation, (candidate for candidate in explanation.candidates if candidate.overlaps(first, after)))
     if not is_found:
         _show_near_misses(explanation, first, after, label, nearest)
 

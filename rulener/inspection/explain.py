@@ -52,27 +52,27 @@ class Explanation:
         return hits
 
     @cached_property
-    def proposals(self) -> list[CandidateOutcome]:
+    def candidates(self) -> list[CandidateOutcome]:
         """Every candidate, by phase, winners first. A span that a rule reached from several starts counts once."""
         distinct: dict[tuple[Rule, str, int, int], CandidateOutcome] = {}
         for number, trace in enumerate(self.traces):
-            fates = [(candidate, self._undoing(candidate, number)) for candidate in trace.accepted]
-            fates += [(candidate, self._defeat(candidate, obstacle)) for candidate, obstacle in trace.losers]
-            for candidate, loss in fates:
+            outcomes = [(candidate, self._why_replaced(candidate, number)) for candidate in trace.accepted]
+            outcomes += [(candidate, self._why_it_lost(candidate, obstacle)) for candidate, obstacle in trace.losers]
+            for candidate, loss in outcomes:
                 mark, start = candidate.capture, candidate.match_start
                 key = (mark.rule, mark.label, candidate.first, candidate.after)
                 distinct.setdefault(key, CandidateOutcome(*key, start, start + mark.match_length, loss))
             for failed in trace.failed:
                 key = (failed.mark.rule, failed.mark.label, failed.first, failed.first + failed.mark.length)
                 match = failed.match_start, failed.match_start + failed.mark.match_length
-                distinct.setdefault(key, CandidateOutcome(*key, *match, self._failure(failed)))
+                distinct.setdefault(key, CandidateOutcome(*key, *match, self._why_it_failed(failed)))
         return list(distinct.values())
 
     def additions(self, entity: Entity) -> list[tuple[Rule, dict[str, Any]]]:
         """The values that rules of later phases added to an entity."""
         return self._additions.get((entity.label, entity.start, entity.end), [])
 
-    def proposal_of(self, entity: Entity) -> CandidateOutcome | None:
+    def candidate_of(self, entity: Entity) -> CandidateOutcome | None:
         """None for a model's entity."""
         return self._winners.get((entity.rule, entity.start, entity.end))
 
@@ -84,14 +84,14 @@ class Explanation:
             additions.setdefault(key, []).append((mark.rule, values))
         return additions
 
-    def _failure(self, failed: FailedCondition) -> str:
+    def _why_it_failed(self, failed: FailedCondition) -> str:
         first, parts = failed.first, failed.mark.parts.items()
         texts = ", ".join(f'{name} "{self.text_of(first + start, first + end)}"' for name, (start, end) in parts)
         return f"fails `{failed.condition.written}`" + f", with {texts}" * bool(texts)
 
     @cached_property
     def _winners(self) -> dict[tuple[str, int, int], CandidateOutcome]:
-        return {(p.rule.name, *self.document.span(p.first, p.after)): p for p in self.proposals if p.loss is None}
+        return {(p.rule.name, *self.document.span(p.first, p.after)): p for p in self.candidates if p.loss is None}
 
     @cached_property
     def _final(self) -> set[tuple[str, int, int]]:
@@ -102,7 +102,7 @@ class Explanation:
             return f"[{rival.entity.text}]({rival.entity.label}) from {rival.entity.rule}"
         return f"[{self.text_of(rival.first, rival.after)}]({rival.capture.label}) from {rival.capture.rule.name}"
 
-    def _undoing(self, accepted: Candidate, phase: int) -> str | None:
+    def _why_replaced(self, accepted: Candidate, phase: int) -> str | None:
         """What later took an accepted candidate's place."""
         if (accepted.capture.rule.name, *self.document.span(accepted.first, accepted.after)) in self._final:
             return None
@@ -114,18 +114,18 @@ class Explanation:
             else "overruled by the model"
         )
 
-    def _defeat(self, loser: Candidate, obstacle: Obstacle) -> str:
+    def _why_it_lost(self, loser: Candidate, obstacle: Obstacle) -> str:
         reason, culprit = obstacle
         if isinstance(culprit, Rule):
             return f"vetoed by {culprit.name}"
         if not isinstance(culprit, EntitySpan):
-            return f"lost to {self._described(culprit)}, which {_advantage(culprit, loser)}"
+            return f"lost to {self._described(culprit)}, which {_why_it_won(culprit, loser)}"
         if reason == "splits an entity":
             return f"covers only part of {self._described(culprit)}"
         return f"a pack never replaces {self._described(culprit)}"
 
 
-def _advantage(winner: Candidate, loser: Candidate) -> str:
+def _why_it_won(winner: Candidate, loser: Candidate) -> str:
     won, lost = winner.capture, loser.capture
     same_author = (won.rule.pack is None) == (lost.rule.pack is None)
     # To a user's rules, a pack's have priority 0.

@@ -40,30 +40,32 @@ def occurrences(explanation: Explanation, name: str) -> list[tuple[int, int]]:
 
 
 def near_misses(explanation: Explanation, first: int, after: int, label: str | None = None) -> list[NearMiss]:
-    """The rules that did not propose these tokens, the nearest first."""
-    proposers = {p.rule for p in explanation.proposals if (p.first, p.after) == (first, after)}
+    """The rules that have no candidate on these tokens, the nearest first."""
+    matched = {p.rule for p in explanation.candidates if (p.first, p.after) == (first, after)}
     span = explanation.document.span(first, after)
-    proposers |= {explanation.engine.rules.rules[f.rule] for f in explanation.facts if (f.start, f.end) == span}
+    matched |= {explanation.engine.rules.rules[f.rule] for f in explanation.facts if (f.start, f.end) == span}
     ranked = []
     for phase, trace in enumerate(explanation.traces):
         aligner = Aligner(trace, first, after, label)
-        wording = _Wording(explanation, phase)
+        describe = _Reasons(explanation, phase)
         for rule in trace.phase.starts:
-            if not rule.is_veto and rule not in proposers and (way := aligner.best(rule)):
-                reasons = [wording.failure(failure, rule) for failure in way.failures] or [wording.outdone(way, rule)]
+            if not rule.is_veto and rule not in matched and (way := aligner.best(rule)):
+                reasons = [describe.failure(failure, rule) for failure in way.failures] or [
+                    describe.longer_match(way, rule)
+                ]
                 if not rule.fact and (veto := trace.vetoed_by(first, after, way.label, rule)):
                     reasons.append(f"and {veto.name} would veto it")
                 ranked.append(((len(way.failures), -way.support, way.cost), NearMiss(rule, way.label, reasons)))
     return [miss for _, miss in sorted(ranked, key=lambda pair: pair[0])]
 
 
-class _Wording:
+class _Reasons:
     def __init__(self, explanation: Explanation, phase: int) -> None:
         self._explanation, self._trace = explanation, explanation.traces[phase]
-        self._standing = explanation.traces[phase - 1].found if phase else []
+        self._earlier_entities = explanation.traces[phase - 1].found if phase else []
         self._macros = {macro.pattern: name for name, macro in explanation.engine.rules.macros.items()}
 
-    def outdone(self, way: Way, rule: Rule) -> str:
+    def longer_match(self, way: Way, rule: Rule) -> str:
         """For a rule that could have marked the span."""
         candidates = [*self._trace.accepted, *(candidate for candidate, _ in self._trace.losers)]
         marks = [one for one in candidates if one.capture.rule is rule and one.match_start == way.start]
@@ -89,9 +91,9 @@ class _Wording:
         if (
             in_label
             and not (rule.fact or isinstance(test, syntax.EntityRef))
-            and (holder := self._holder(first, after, rule))
+            and (blocking := self._blocking_entity(first, after, rule))
         ):
-            entity = holder.entity
+            entity = blocking.entity
             return (
                 f"{where}: already in [{entity.text}]({entity.label}) from {entity.rule}, whose priority is not lower"
             )
@@ -103,9 +105,9 @@ class _Wording:
         detail = "" if part is test else f", and {self._named(part)} fails"
         return f"{where}{stop}: expected {self._named(test)}{detail}"
 
-    def _holder(self, first: int, after: int, rule: Rule) -> EntitySpan | None:
+    def _blocking_entity(self, first: int, after: int, rule: Rule) -> EntitySpan | None:
         """The earlier entity that keeps these tokens from the rule."""
-        touched = (found for found in self._standing if found.first < after and first < found.after)
+        touched = (found for found in self._earlier_entities if found.first < after and first < found.after)
         return next((f for f in touched if not gives_way(rank_of(f.rule) if f.rule else GIVEN_RANK, rule)), None)
 
     def _failing_part(self, test: syntax.Node, features: int) -> syntax.Node:

@@ -48,15 +48,22 @@ class Actions:
     def take(self, matches: Matches, start: int) -> list[Capture]:
         """The candidates of the longest match whose conditions hold. Its facts and added values are noted."""
         for marks in matches:
-            placed = [(start + mark.offset, mark) for mark in marks if mark.brackets is None]
-            additions = [pair for mark in marks if (pair := self._on_standing(start + mark.offset, mark))]
-            if not all(self._holds(first, mark, start) for first, mark in (*placed, *additions)):
-                continue
-            self.added += [(first, mark, self._entity(first, mark).values) for first, mark in additions]
-            if marks and marks[0].rule.fact:
-                self._facts[marks[0].rule] += placed
-                return []
-            return [mark for _, mark in placed]
+            new, additions = [], []
+            for mark in marks:
+                first = start + mark.offset
+                if mark.brackets is None:
+                    new.append(mark)
+                elif inner := self._on_standing(first, mark, mark.brackets):
+                    additions.append((first, mark := inner))
+                if mark.program and mark.program.conditions and not self._holds(first, mark, start):
+                    break
+            else:
+                for first, mark in additions:
+                    self.added.append((first, mark, self._entity(first, mark).values))
+                if new and new[0].rule.fact:
+                    self._facts[new[0].rule].append((start, new[0]))
+                    return []
+                return new
         return []
 
     def finish(self) -> None:
@@ -71,16 +78,15 @@ class Actions:
     def _entity(self, first: int, mark: Capture) -> Entity:
         return entity_of(Entity, self.lattice, first, mark, self.origins)
 
-    def _on_standing(self, first: int, mark: Capture) -> tuple[int, Capture] | None:
+    def _on_standing(self, first: int, mark: Capture, brackets: int) -> Capture | None:
         """For a label on a standing entity, the match of its brackets on that entity's tokens."""
-        for marks in self.matches_of(mark.rule, mark.brackets, first) if mark.brackets is not None else ():
+        for marks in self.matches_of(mark.rule, brackets, first):
             if marks and marks[0].length == mark.length:
-                return first, marks[0]
+                return marks[0]
         return None
 
     def _holds(self, first: int, mark: Capture, start: int) -> bool:
-        if not (mark.program and mark.program.conditions):
-            return True
+        assert mark.program
         condition = mark.program.failed_condition(MatchBindings(mark, self._entity(first, mark)))
         if condition:
             self.failed.append(FailedCondition(first, mark, condition, start))

@@ -112,12 +112,12 @@ def test_explanations_agree_with_the_engine():
         engine = rulener.compile(f'list l = ["b", "C a"] rule r: {a} X({b} {c}) {d}')
         text = " ".join(choose("abC") for _ in range(8))
         explanation = Explanation(engine, text)
-        assert [explanation.proposal_of(entity).rule.name for entity in engine.tag(text)] == ["r"] * len(
+        assert [explanation.candidate_of(entity).rule.name for entity in engine.tag(text)] == ["r"] * len(
             engine.tag(text)
         )
-        proposals, explanation.proposals = explanation.proposals, []
-        for proposal in proposals:  # Asked about a span that it did mark, the rule has no failing test.
-            (miss,) = near_misses(explanation, proposal.first, proposal.after)
+        candidates, explanation.candidates = explanation.candidates, []
+        for candidate in candidates:  # Asked about a span that it did mark, the rule has no failing test.
+            (miss,) = near_misses(explanation, candidate.first, candidate.after)
             assert miss.reasons[0].startswith("fits")
             checked += 1
     assert checked > 20

@@ -137,7 +137,8 @@ def _text_of(entity: Entity, start: int, end: int) -> str:
     offsets: Sequence[int] = entity._context[0]
     if end - start == len(offsets) - 1:
         return entity.text
-    return entity.text[max(0, offsets[start] - entity.start) : offsets[end] - entity.start].strip(UNSEEN)
+    text = entity.text[offsets[start] - entity.start if start else 0 : offsets[end] - entity.start].strip()
+    return text if text.isalnum() else text.strip(UNSEEN)
 
 
 def part_of(entity: Entity, name: str) -> str | None:
