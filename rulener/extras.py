@@ -11,14 +11,16 @@ class MissingExtraError(RulenerError, ImportError):
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
+def needs_extra(extra: str, file: str | None = None) -> Iterator[None]:
     """Wrap the imports of an optional part: `with needs_extra("learn"): import sklearn`."""
     try:
         yield
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] == "rulener":
             raise
-        raise MissingExtraError(
-            f"this needs {error.name}, which comes with rulener's {extra!r} extra. In your checkout of rulener, run:\n"
-            f'    pip install ".[{extra}]"'
-        ) from error
+        reason = f"this needs {error.name}, which comes with rulener's {extra!r} extra. {how_to_install(extra)}"
+        raise MissingExtraError(f"{file}: reading {reason}" if file else reason) from error
+
+
+def how_to_install(extra: str) -> str:
+    return f'In your checkout of rulener, run:\n    pip install ".[{extra}]"'

@@ -19,6 +19,7 @@ from rulener.learn.model import Model
 
 RECORD = ".rulener-run.json"
 _VERSION = 1
+_LATER_OPTIONS = ("main_content", "skip_unreadable", "labels")
 _DRAFTS = ".rulener-" + "[0-9a-f]" * 12
 
 
@@ -42,6 +43,7 @@ class ShardJob:
     writer: Writer
     suffix: str
     encoding: str
+    labels: frozenset[str] | None = None
 
     def __call__(self, engine: Engine, shards: list[Shard]) -> int:
         if not os.path.isfile(os.path.join(self.folder, RECORD)):
@@ -55,7 +57,7 @@ class ShardJob:
         changed_at = _changed_at(shard.input)
         os.makedirs(os.path.dirname(shard.output), exist_ok=True)
         with whole_file(shard.output, [shard.input], self.encoding) as stream:
-            Tagging(engine, self._documents(shard)).write(self.writer, stream)
+            Tagging(engine, self._documents(shard), labels=self.labels).write(self.writer, stream)
             if _changed_at(shard.input) != changed_at:
                 raise InputError("this file changed while it was being read; run the command again", shard.name)
 
@@ -132,7 +134,10 @@ def _settings(job: ShardJob, engine: Engine) -> str:
     model = (
         [sha256(engine.model.to_bytes()).hexdigest(), engine.model.threshold] if isinstance(engine.model, Model) else []
     )
-    settings = json.dumps([rules, model, asdict(job.reading), job.suffix], sort_keys=True, default=str)
+    # Options that came after the first records count only where they are set, so that those records still match.
+    reading = asdict(job.reading) | {"labels": sorted(job.labels or ())}
+    reading = {name: value for name, value in reading.items() if value or name not in _LATER_OPTIONS}
+    settings = json.dumps([rules, model, reading, job.suffix], sort_keys=True, default=str)
     return sha256(settings.encode()).hexdigest()
 
 

@@ -9,12 +9,15 @@ from itertools import starmap, tee
 from operator import attrgetter
 from typing import Any, TextIO
 
-from rulener.corpus import Document, writers
+from rulener.corpus import Document
+from rulener.corpus.documents import naming
 from rulener.corpus.writers import Tagged, Writer
 from rulener.engine import Engine
+from rulener.entity import Entity, facts_of
+from rulener.errors import RuleError
 
 # What these write for a corpus is a fixed head and then each document's part, so workers can write the parts.
-_PIECEWISE = {writers.write_jsonl, writers.write_inline, writers.write_csv, writers.write_conll}
+_PIECEWISE = {"write_jsonl", "write_inline", "write_csv", "write_conll"}
 _as_row = attrgetter(*(field.name for field in fields(Document)))  # pickles ten times faster than the dataclass
 
 
@@ -23,29 +26,50 @@ class Tagging:
     engine: Engine
     documents: Iterable[Document]
     workers: int = 1
+    labels: frozenset[str] | None = None
+    """Keep only the entities and facts that have these."""
 
     def __iter__(self) -> Iterator[Tagged]:
-        if self.workers == 1:
-            return ((document, self.engine.tag(document.text)) for document in self.documents)
+        tagged = map(self._tagged, self.documents) if self.workers == 1 else self._on_workers()
+        return tagged if self.labels is None else (_kept(*pair, self.labels) for pair in tagged)
+
+    def _tagged(self, document: Document) -> tuple[Document, list[Entity]]:
+        try:
+            return document, self.engine.tag(document.text)
+        except RuleError as error:
+            raise naming(document, error) from None
+
+    def _on_workers(self) -> Iterator[tuple[Document, list[Entity]]]:
         ahead, behind = tee(self.documents)
-        results = self.engine.tag_many((document.text for document in ahead), self.workers)
-        return ((next(behind), entities) for entities in results)
+        try:
+            for entities in self.engine.tag_many((document.text for document in ahead), self.workers):
+                yield next(behind), entities
+        except RuleError:  # A whole batch failed. Going on here finds the document that caused it.
+            yield from map(self._tagged, behind)
 
     def write(self, writer: Writer, stream: TextIO) -> None:
-        if self.workers == 1 or getattr(writer, "func", writer) not in _PIECEWISE:
+        if self.workers == 1 or getattr(writer, "func", writer).__name__ not in _PIECEWISE:
             writer(self, stream)
             return
         from rulener.parallel.batches import batches_of, pool_for, results_of
 
-        head = _written(writer, self.engine, [])
+        job = partial(_written, writer, self.labels)
+        head = job(self.engine, [])
         stream.write(head)
         batches = ([*map(_as_row, batch)] for batch in batches_of(self.documents, lambda document: len(document.text)))
-        with closing(results_of(pool_for(self.engine, self.workers), partial(_written, writer), batches)) as parts:
+        with closing(results_of(pool_for(self.engine, self.workers), job, batches)) as parts:
             for part in parts:
                 stream.write(part.removeprefix(head))
 
 
-def _written(writer: Writer, engine: Engine, rows: list[tuple[Any, ...]]) -> str:
+def _kept(document: Document, entities: list[Entity], labels: frozenset[str]) -> Tagged:
+    facts = facts_of(entities)
+    facts[:] = [fact for fact in facts if fact.label in labels]
+    entities[:] = [entity for entity in entities if entity.label in labels]
+    return document, entities
+
+
+def _written(writer: Writer, labels: frozenset[str] | None, engine: Engine, rows: list[tuple[Any, ...]]) -> str:
     stream = StringIO(newline="")
-    writer(Tagging(engine, starmap(Document, rows)), stream)
+    writer(Tagging(engine, starmap(Document, rows), labels=labels), stream)
     return stream.getvalue()

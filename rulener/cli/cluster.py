@@ -13,14 +13,21 @@ from rulener.engine import Engine
 
 
 def tag_on_cluster(
-    address: str, engine: Engine, named: Sequence[str], corpus: Corpus, output: str, writer: Writer, output_format: str
+    address: str,
+    engine: Engine,
+    named: Sequence[str],
+    corpus: Corpus,
+    output: str,
+    writer: Writer,
+    output_format: str,
+    labels: frozenset[str] | None,
 ) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    suffix = ".txt" if output_format == "inline" else f".{output_format}"
+    suffix = {"inline": ".txt", "label-studio": ".json"}.get(output_format, f".{output_format}")
     encoding = "utf-8-sig" if output_format == "csv" else "utf-8"
-    job = shards.ShardJob(os.path.realpath(output), corpus.options, writer, suffix, encoding)
+    job = shards.ShardJob(os.path.realpath(output), corpus.options, writer, suffix, encoding, labels)
     planned = shards.plan(job, engine, named, corpus.files)
     if unfinished := [shard for shard in planned if not shard.is_finished]:
         bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())

@@ -23,11 +23,10 @@ from rulener.engine import Engine
 from rulener.errors import InputError, Place, RulenerError
 from rulener.inspection.subject import given_lists
 from rulener.language import limits
-from rulener.language.lists import entries_of_file
+from rulener.language.list_files import entries_of_file, text_of_file
 from rulener.language.resolve import Source
 from rulener.language.ruleset import NameList
 from rulener.loading import engine_for, source_of
-from rulener.text.decoding import decode
 
 Files = Annotated[
     list[str] | None,
@@ -55,7 +54,7 @@ class RuleOptions:
     hard_lines: Annotated[bool, typer.Option("--hard-lines", help="Every line break ends a sentence.")] = False
     lists: Annotated[
         list[str] | None,
-        typer.Option("--list", metavar="NAME=FILE", help="The entries of a `given` list: a .txt, .csv or .tsv file."),
+        typer.Option("--list", metavar="NAME=FILE", help="The entries of a `given` list, from a list file or table."),
     ] = None
     given_labels: GivenLabels = None
     model: Annotated[
@@ -127,7 +126,7 @@ def list_entries(file: str, column: str | None = None) -> list[str | dict[str, A
     if len(data) > limits.LIST_FILE_BYTES:
         raise InputError(f"a list file may have at most {limits.LIST_FILE_BYTES // 1_000_000} MB", file)
     found = NameList(file, Place(file, 1, 1), None)
-    entries_of_file(decode(data, file), file, column, found)
+    entries_of_file(text_of_file(data, file), file, column, found)
     if not any(found.columns):
         return [*found.names]
     return [{key: cell for key, cell in found.row(n).items() if key != "list"} for n in range(len(found.names))]
@@ -140,19 +139,33 @@ class InputOptions:
         typer.Option(case_sensitive=False, help="By default, each file's name or first lines tell."),
     ] = None
     text_field: Annotated[
-        str, typer.Option(metavar="NAME", help="The field of JSON Lines, or column of CSV, that has the text.")
+        str, typer.Option(metavar="NAME", help="The column or field with the text; data.body is a nested field.")
     ] = "text"
     per_sentence: Annotated[
         bool, typer.Option("--per-sentence", help="Each sentence of a column corpus, or line of a text, is a document.")
     ] = False
     encoding: Annotated[
-        str, typer.Option(metavar="NAME", help="For input without a byte-order mark, such as windows-1252.")
+        str, typer.Option(metavar="NAME", help="For input that is not UTF-8, such as windows-1252.")
     ] = "utf-8"
+    main_content: Annotated[
+        bool, typer.Option("--main-content", help="Of a web page, read only the article and not the menus.")
+    ] = False
+    skip_unreadable: Annotated[
+        bool, typer.Option("--skip-unreadable", help="Warn of a file that cannot be read, and go on to the next.")
+    ] = False
 
     def corpus(self, paths: Sequence[str] | None, *, gold: bool = False) -> Corpus:
         if not paths and sys.stdin.isatty():
             print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
-        options = ReadOptions(self.input_format, self.encoding, self.text_field, self.per_sentence, gold)
+        options = ReadOptions(
+            self.input_format,
+            self.encoding,
+            self.text_field,
+            self.per_sentence,
+            gold,
+            self.main_content,
+            self.skip_unreadable,
+        )
         corpus = Corpus(paths or (), options)
         refuse_to_overwrite(sys.stdout, corpus.files)  # `tag . > out.jsonl` would read its own output without end
         return corpus

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from rulener.corpus import Corpus
+from rulener.corpus.documents import naming
+from rulener.errors import RuleError
 
 _T = TypeVar("_T")
 _PATIENCE = 0.7  # seconds; a shorter run never pays for importing rich
@@ -14,12 +16,16 @@ _PATIENCE = 0.7  # seconds; a shorter run never pays for importing rich
 
 @contextmanager
 def progress(corpus: Corpus, items: Iterable[_T], *, prints_as_it_goes: bool = False) -> Iterator[Iterable[_T]]:
-    """Gives `items`, one for each document, and shows how far the corpus has been read while they are used."""
-    if not sys.stderr.isatty() or (prints_as_it_goes and sys.stdout.isatty()):
-        yield items
-        return
+    """Gives `items`, one for each document, and shows how far the corpus has been read while they are used.
+
+    A rule that fails meanwhile is reported with the document.
+    """
+    is_shown = sys.stderr.isatty() and not (prints_as_it_goes and sys.stdout.isatty())
     with ExitStack() as cleanup:
-        yield _watched(corpus, iter(items), cleanup)
+        try:
+            yield _watched(corpus, iter(items), cleanup) if is_shown else items
+        except RuleError as error:
+            raise naming(corpus.latest, error) from None
 
 
 def _watched(corpus: Corpus, items: Iterator[_T], cleanup: ExitStack) -> Iterator[_T]:

@@ -4,17 +4,20 @@ import sys
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import partial
-from pathlib import Path
+from importlib import import_module
 from typing import Annotated, TextIO
 
 import typer
 
 from rulener.bulk.tagging import Tagging
-from rulener.cli.options import Files, InputOptions, RuleOptions
+from rulener.cli.options import Files, InputOptions, RuleOptions, comma_separated
 from rulener.cli.progress import progress
 from rulener.cli.terminal import SafeStream, has_colour, label_colour, marked, one_line, paint, safe
-from rulener.corpus import writers
-from rulener.corpus.output import whole_file, whole_folder
+from rulener.corpus import Corpus, writers
+from rulener.corpus.detection import suffix_of
+from rulener.corpus.documents import rule_label
+from rulener.corpus.labels import labels_of
+from rulener.corpus.output import whole_binary_file, whole_file, write_folder
 from rulener.corpus.writers import Tagged, Writer
 from rulener.engine import Engine
 from rulener.entity import facts_of
@@ -29,9 +32,25 @@ class Format(StrEnum):
     CONLL = "conll"
     BRAT = "brat"
     HTML = "html"
+    LABEL_STUDIO = "label-studio"
+    DOCBIN = "docbin"
 
 
-_FORMAT_BY_SUFFIX = {".csv": Format.CSV, ".conll": Format.CONLL, ".html": Format.HTML, ".htm": Format.HTML}
+_FORMAT_BY_SUFFIX = {
+    ".csv": Format.CSV,
+    ".conll": Format.CONLL,
+    ".html": Format.HTML,
+    ".htm": Format.HTML,
+    ".spacy": Format.DOCBIN,
+}
+_NOT_TEXT = (Format.BRAT, Format.DOCBIN)
+_WRITERS = {
+    Format.INLINE: ("rulener.corpus.writers", "write_inline"),
+    Format.JSONL: ("rulener.corpus.formats.jsonl", "write_jsonl"),
+    Format.CONLL: ("rulener.corpus.formats.conll", "write_conll"),
+    Format.LABEL_STUDIO: ("rulener.corpus.formats.label_studio", "write_label_studio"),
+    Format.HTML: ("rulener.report.documents", "write_documents"),
+}
 
 
 def run(
@@ -50,6 +69,9 @@ def run(
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here; for brat, a new folder.")
     ] = None,
+    labels: Annotated[
+        list[str] | None, typer.Option("--labels", metavar="PER,ORG", help="Keep only the entities with these labels.")
+    ] = None,
     workers: Annotated[int, typer.Option(metavar="N", min=1, help="Tag in this many processes.")] = 1,
     scheduler: Annotated[
         str | None,
@@ -61,54 +83,73 @@ def run(
     output = None if output == "-" else output
     if output_format is Format.BRAT and not output:
         raise RulenerError("--format brat writes two files for each document; name a new folder with -o")
-    if scheduler is not None:
-        if not scheduler or not files or not output or workers > 1 or output_format is Format.BRAT:
-            raise RulenerError("--scheduler takes an address, input files and -o FOLDER, and no --workers or brat")
+    if output and scheduler is None:
+        output_format = output_format or _FORMAT_BY_SUFFIX.get(suffix_of(output), Format.JSONL)
+    if output_format is Format.DOCBIN and not output:
+        raise RulenerError("--format docbin is binary; name a file with -o, such as train.spacy")
+    if scheduler is not None and (
+        not scheduler or not files or not output or workers > 1 or output_format in _NOT_TEXT
+    ):
+        raise RulenerError("--scheduler takes an address, input files and -o FOLDER, and no --workers, brat or docbin")
+    corpus = reading.corpus(files)
+    engine = rules.load()
+    kept = _known_labels(labels, engine) if labels else None
+    if scheduler and files and output:
         from rulener.cli.cluster import tag_on_cluster
 
         chosen = output_format or Format.JSONL
-        engine = rules.load()
-        tag_on_cluster(scheduler, engine, files, reading.corpus(files), output, _writer(chosen, engine), chosen)
+        tag_on_cluster(scheduler, engine, files, corpus, output, _writer(chosen, engine, corpus), chosen, kept)
         return
-    corpus = reading.corpus(files)
-    engine = rules.load()
     with progress(corpus, corpus, prints_as_it_goes=not output) as documents:
-        results = Tagging(engine, documents, workers)
-        if not output:
-            _print(results, output_format)
-        elif output_format is Format.BRAT:
-            with whole_folder(output) as folder:
-                writers.write_brat(results, folder)
+        tagged = Tagging(engine, documents, workers, kept)
+        if output and output_format:
+            _save(tagged, corpus, output_format, output, [*corpus.inputs, *rules.files(engine)])
         else:
-            suffix = Path(output.lower().removesuffix(".gz")).suffix
-            output_format = output_format or _FORMAT_BY_SUFFIX.get(suffix, Format.JSONL)
-            # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
-            encoding = "utf-8-sig" if output_format is Format.CSV else "utf-8"
-            with whole_file(output, [*corpus.inputs, *rules.files(engine)], encoding) as stream:
-                results.write(_writer(output_format, engine), stream)
+            _print(tagged, corpus, output_format)
 
 
-def _print(tagged: Tagging, output_format: Format | None) -> None:
+def _known_labels(options: list[str], engine: Engine) -> frozenset[str]:
+    wanted = frozenset(map(rule_label, comma_separated(options)))
+    known = labels_of(engine) | engine.rules.fact_labels
+    if not wanted or wanted - known:
+        unknown = ", ".join(sorted(wanted - known)) or "no label"
+        raise RulenerError(f"--labels names {unknown}, but the rules give {', '.join(sorted(known))}")
+    return wanted
+
+
+def _save(tagged: Tagging, corpus: Corpus, output_format: Format, output: str, inputs: list[str]) -> None:
+    if output_format is Format.BRAT:
+        from rulener.corpus.formats.brat import brat_files
+
+        write_folder(output, brat_files(tagged))
+    elif output_format is Format.DOCBIN:
+        from rulener.corpus.formats.docbin import write_docbin
+
+        with whole_binary_file(output, inputs) as binary:
+            write_docbin(tagged, binary)
+    else:
+        # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
+        with whole_file(output, inputs, "utf-8-sig" if output_format is Format.CSV else "utf-8") as stream:
+            tagged.write(_writer(output_format, tagged.engine, corpus), stream)
+
+
+def _print(tagged: Tagging, corpus: Corpus, output_format: Format | None) -> None:
     if not sys.stdout.isatty():
-        tagged.write(_writer(output_format or Format.JSONL, tagged.engine), sys.stdout)
+        tagged.write(_writer(output_format or Format.JSONL, tagged.engine, corpus), sys.stdout)
     elif output_format is None and has_colour(sys.stdout):
         _write_coloured(tagged, sys.stdout)
     else:
-        tagged.write(_writer(output_format or Format.INLINE, tagged.engine), SafeStream())
+        tagged.write(_writer(output_format or Format.INLINE, tagged.engine, corpus), SafeStream())
 
 
-def _writer(output_format: Format, engine: Engine) -> Writer:
-    if output_format is Format.HTML:
-        from rulener.report.documents import write_documents
+def _writer(output_format: Format, engine: Engine, corpus: Corpus) -> Writer:
+    if output_format is Format.CSV:
+        from rulener.corpus.formats.entity_table import ExtraColumns, write_csv
 
-        return write_documents
-    by_format: dict[Format, Writer] = {
-        Format.INLINE: writers.write_inline,
-        Format.JSONL: writers.write_jsonl,
-        Format.CSV: partial(writers.write_csv, value_names=sorted(engine.rules.value_names)),
-        Format.CONLL: writers.write_conll,
-    }
-    return by_format[output_format]
+        return partial(write_csv, extra=ExtraColumns.of(engine, page=corpus.has_pages))
+    module, function = _WRITERS[output_format]
+    writer: Writer = getattr(import_module(module), function)
+    return writer
 
 
 def _write_coloured(tagged: Iterable[Tagged], stream: TextIO) -> None:

@@ -5,9 +5,10 @@ import shutil
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO, cast
 
 from rulener.corpus.sources import STANDARD_INPUT
 from rulener.errors import RulenerError
@@ -34,51 +35,105 @@ def _status(file: str | Path | TextIO) -> os.stat_result | None:
 @contextmanager
 def whole_path(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator[Path]:
     """A name to make a file or folder under. It becomes `path` only if the block ends well."""
+    target = _writable(path, inputs)
+    with _workspace(target.parent) as workspace:
+        draft = workspace / target.name
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+@contextmanager
+def whole_binary_file(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator[BinaryIO]:
+    """A file to write, gzipped if its name ends in `.gz`."""
+    if os.path.isdir(path):
+        raise RulenerError(f"cannot write {path}: it is a folder")
+    with ExitStack() as stack:
+        stream: BinaryIO
+        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
+            stream = stack.enter_context(open(path, "wb"))
+        else:
+            stream = stack.enter_context(_moved_in_at_the_end(path, inputs))
+        if str(path).lower().endswith(".gz"):
+            import gzip
+
+            stream = cast("BinaryIO", stack.enter_context(gzip.GzipFile("", "wb", 6, stream)))
+        yield stream
+
+
+@contextmanager
+def whole_file(path: str | Path, inputs: Iterable[str | Path] = (), encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A text file to write, gzipped if its name ends in `.gz`. Lone surrogates come out as `\\ud800`."""
+    with whole_binary_file(path, inputs) as stream:
+        text = TextIOWrapper(stream, encoding, errors="backslashreplace", newline="")
+        try:
+            yield text
+        finally:
+            text.detach()
+
+
+def write_folder(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
+    """Writes all the files, given by relative name and content, or none.
+
+    A folder that has files is refused, as they may be someone's corrections.
+    """
+    _refuse_if_filled(path)
+    exists = os.path.isdir(path)
+    parent = Path(path) if exists else _writable(path, ()).parent
+    with _nameless_file(parent) as spool:
+        sizes = [(name, spool.write(content)) for name, content in files]
+        spool.seek(0)
+        _refuse_if_filled(path)
+        with _workspace(parent) as workspace:
+            (draft := workspace / "draft").mkdir()
+            for name, size in sizes:
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(spool.read(size))
+            if exists:  # It may be the working folder, or a mount, so it is filled and not replaced.
+                for file in list(draft.iterdir()):
+                    file.rename(parent / file.name)
+            else:
+                draft.rename(os.path.realpath(path))
+
+
+def _refuse_if_filled(path: str | Path) -> None:
+    if os.path.exists(path) and not (os.path.isdir(path) and not os.listdir(path)):
+        raise RulenerError(f"cannot write {path}: give a folder that is new or empty")
+
+
+def _writable(path: str | Path, inputs: Iterable[str | Path]) -> Path:
     refuse_to_overwrite(path, inputs)
     target = Path(os.path.realpath(path))
     if not target.parent.is_dir():
         raise RulenerError(f"cannot write {path}: there is no folder {Path(path).parent}")
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise RulenerError(f"cannot write {path}: permission denied")
-    # In a private folder, the draft of a private file is never readable by others.
-    workspace = target.with_name(f".rulener-{os.urandom(6).hex()}")
+    return target
+
+
+@contextmanager
+def _workspace(parent: Path) -> Iterator[Path]:
+    """In a private folder, the draft of a private file is never readable by others."""
+    workspace = parent / f".rulener-{os.urandom(6).hex()}"
     workspace.mkdir(0o700)
     try:
-        draft = workspace / target.name
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        yield workspace
     finally:
         shutil.rmtree(workspace, ignore_errors=True)
 
 
-@contextmanager
-def whole_file(path: str | Path, inputs: Iterable[str | Path] = (), encoding: str = "utf-8") -> Iterator[TextIO]:
-    """A text file to write, gzipped if its name ends in `.gz`. Lone surrogates come out as `\\ud800`."""
-    if os.path.isdir(path):
-        raise RulenerError(f"cannot write {path}: it is a folder")
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
-        with _opened(path, encoding) as stream:
-            yield stream
-    else:
-        with whole_path(path, inputs) as draft, _opened(draft, encoding) as stream:
-            yield stream
+def _nameless_file(folder: Path) -> BinaryIO:
+    """The system removes it however the process ends, so a killed run leaves none of the user's text behind."""
+    from tempfile import TemporaryFile
+
+    return cast("BinaryIO", TemporaryFile(dir=folder))
 
 
 @contextmanager
-def whole_folder(path: str | Path) -> Iterator[Path]:
-    """A folder to fill. One that has files is refused, as they may be someone's corrections."""
-    if os.path.exists(path) and not (os.path.isdir(path) and not os.listdir(path)):
-        raise RulenerError(f"cannot write {path}: give a folder that is new or empty")
-    with whole_path(path) as draft:
-        draft.mkdir()
-        yield draft
-
-
-def _opened(path: str | Path, encoding: str) -> TextIO:
-    if str(path).lower().endswith(".gz"):
-        import gzip
-
-        return gzip.open(path, "wt", compresslevel=6, encoding=encoding, errors="backslashreplace", newline="")
-    return open(path, "w", encoding=encoding, errors="backslashreplace", newline="")
+def _moved_in_at_the_end(path: str | Path, inputs: Iterable[str | Path]) -> Iterator[BinaryIO]:
+    with _nameless_file(_writable(path, inputs).parent) as spool:
+        yield spool
+        spool.seek(0)
+        with whole_path(path) as draft, open(draft, "wb") as stream:
+            shutil.copyfileobj(spool, stream)

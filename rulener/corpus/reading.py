@@ -1,36 +1,36 @@
 """From the paths that a user names to a stream of documents."""
 
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 
-from rulener.corpus.brat import read_brat, sibling
-from rulener.corpus.column_layout import looks_like_columns
-from rulener.corpus.columns import read_columns
+from rulener.corpus.detection import format_of, sibling, suffix_of
 from rulener.corpus.documents import Document
-from rulener.corpus.prose import read_html, read_text
-from rulener.corpus.records import is_json_record, read_csv, read_jsonl
+from rulener.corpus.folders import files_in
 from rulener.corpus.sources import STANDARD_INPUT, InputFile, InputFormat, InputWarning, ReadOptions
 from rulener.errors import InputError
 
-_READERS: dict[InputFormat, Callable[[InputFile], Iterator[Document]]] = {
-    InputFormat.TEXT: read_text,
-    InputFormat.HTML: read_html,
-    InputFormat.JSONL: read_jsonl,
-    InputFormat.CSV: read_csv,
-    InputFormat.CONLL: read_columns,
-    InputFormat.BRAT: read_brat,
+_READERS = {
+    InputFormat.TEXT: ("plain", "read_text"),
+    InputFormat.HTML: ("html", "read_html"),
+    InputFormat.JSONL: ("jsonl", "read_jsonl"),
+    InputFormat.CSV: ("table", "read_csv"),
+    InputFormat.CONLL: ("conll", "read_conll"),
+    InputFormat.BRAT: ("brat", "read_brat"),
+    InputFormat.WEBANNO: ("webanno", "read_webanno"),
+    InputFormat.DOCBIN: ("docbin", "read_docbin"),
+    InputFormat.PDF: ("pdf", "read_pdf"),
+    InputFormat.DOCX: ("word", "read_word"),
+    InputFormat.EMAIL: ("mail", "read_mail"),
+    InputFormat.SHEET: ("table", "read_workbook"),
+    InputFormat.PARQUET: ("parquet", "read_parquet"),
 }
-_FORMAT_BY_SUFFIX = {
-    **dict.fromkeys([".html", ".htm", ".xhtml"], InputFormat.HTML),
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], InputFormat.JSONL),
-    **dict.fromkeys([".conll", ".conllu", ".conllup", ".iob", ".iob1", ".iob2", ".bio", ".bioes"], InputFormat.CONLL),
-    ".csv": InputFormat.CSV,
-    ".ann": InputFormat.BRAT,
+_MAY_HAVE_GOLD = {
+    *(InputFormat.JSONL, InputFormat.CONLL, InputFormat.BRAT),
+    *(InputFormat.WEBANNO, InputFormat.DOCBIN, InputFormat.PARQUET),
 }
-_READ_IN_FOLDERS = {*_FORMAT_BY_SUFFIX, ".tsv", ".txt", ".text", ".md", ""}
-_NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".ods", ".zip"}
+_NO_GOLD = 'no gold entities here; give a column corpus with tags, brat, or JSON Lines with "entities"'
 
 
 class Corpus:
@@ -39,32 +39,47 @@ class Corpus:
     def __init__(self, paths: Iterable[str | os.PathLike[str]] = (), options: ReadOptions | None = None) -> None:
         self.options = options or ReadOptions()
         named = [os.fspath(path) for path in paths] or [STANDARD_INPUT]
+        self._named = set(named)
         self.files = list(dict.fromkeys(file for path in named for file in self._files_at(path)))
         self.relabel: Callable[[Document], Document] | None = None
         """Applied to each document as it is read; see `LabelMap`."""
+        self.latest: Document | None = None
+        """The document that was given out last."""
         self._source: InputFile | None = None
         self._bytes_before = 0
 
     def __iter__(self) -> Iterator[Document]:
-        self._source, self._bytes_before = None, 0
-        for file in self.files:
-            self._bytes_before = self.bytes_read
-            self._source = InputFile(file, self.options)
-            documents = _READERS[self.options.format or _format_of(self._source)](self._source)
-            yield from map(self.relabel, documents) if self.relabel else documents
+        return self._documents(lambda *_: True)
 
     def with_gold(self) -> Iterator[Document]:
-        """The documents, for scoring or training: one without gold is an error."""
-        for document in self:
+        """The documents, for scoring or training. One without gold is an error; a folder may hold guidelines."""
+        others: list[str] = []
+
+        def is_wanted(source: InputFile, found: InputFormat) -> bool:
+            if source.is_named or found in _MAY_HAVE_GOLD:
+                return True
+            others.append(source.name)
+            return False
+
+        for document in self._documents(is_wanted):
             if document.entities is None:
-                reason = 'no gold entities here; give a column corpus with tags, brat, or JSON Lines with "entities"'
-                raise InputError(reason, document.file, document.line)
+                raise InputError(_NO_GOLD, document.file, document.line)
             yield document
+        if others and len(others) == len(self.files):
+            raise InputError(_NO_GOLD, others[0])
+        if others:
+            listed = ", ".join(others[:3]) + f" and {len(others) - 3:,} more" * (len(others) > 3)
+            warnings.warn(f"files without gold are left out: {listed}", InputWarning, stacklevel=2)
 
     @property
     def inputs(self) -> list[str]:
         """Every file that is read, with brat's annotations."""
         return [*self.files, *filter(None, (sibling(file, ".ann") for file in self.files))]
+
+    @property
+    def has_pages(self) -> bool:
+        """Whether it has a PDF, as far as names tell."""
+        return self.options.format is InputFormat.PDF or ".pdf" in map(suffix_of, self.files)
 
     @property
     def size(self) -> int | None:
@@ -75,51 +90,32 @@ class Corpus:
     def bytes_read(self) -> int:
         return self._bytes_before + (self._source.bytes_read if self._source else 0)
 
+    def _documents(self, is_wanted: Callable[[InputFile, InputFormat], bool]) -> Iterator[Document]:
+        self._source, self._bytes_before = None, 0
+        for file in self.files:
+            self._bytes_before = self.bytes_read
+            self._source = source = InputFile(file, self.options, is_named=file in self._named)
+            try:
+                found = self.options.format or format_of(source)
+                if is_wanted(source, found):
+                    module, reader = _READERS[found]
+                    documents = getattr(import_module(f"rulener.corpus.formats.{module}"), reader)(source)
+                    for document in map(self.relabel, documents) if self.relabel else documents:
+                        self.latest = document
+                        yield document
+            except InputError as error:
+                if self.options.skip_unreadable:
+                    warnings.warn(f"{error} (skipped)", InputWarning, stacklevel=2)
+                elif len(self.files) > 1 and error.line is None:
+                    raise InputError(f"{error.reason} (--skip-unreadable goes on without it)", error.file) from None
+                else:
+                    raise
+
     def _files_at(self, path: str) -> list[str]:
         if path == STANDARD_INPUT:
             return [path]
         if not os.path.exists(path):
             raise InputError("no such file or folder", path)
-        if _suffix(path) in _NOT_TEXT and self.options.format is None and not os.path.isdir(path):
-            raise InputError("this kind of file cannot be read; save it as plain text, HTML or CSV", path)
-        files = _files_in(path) if os.path.isdir(path) else [path]
+        files = files_in(path, self.options) if os.path.isdir(path) else [path]
         # A brat document is two files, and goes by the name of its text.
-        return [(_suffix(file) == ".ann" and sibling(file, ".txt")) or file for file in files]
-
-
-def _files_in(folder: str) -> list[str]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot be read: {error.strerror}", error.filename)
-
-    files: list[str] = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files += (os.path.join(parent, name) for name in sorted(names) if not name.startswith("."))
-    known = [file for file in files if _suffix(file) in _READ_IN_FOLDERS]
-    others = ", ".join(sorted({*map(_suffix, files)} - _READ_IN_FOLDERS - {".conf"})[:8])  # brat keeps .conf files
-    advice = f"files that end in {others} are read only when named"
-    if not known:
-        raise InputError(f"nothing to read in this folder{f'; {advice}' if others else ''}", folder)
-    if others:
-        warnings.warn(f"{folder}: {advice}", InputWarning, stacklevel=2)
-    return known
-
-
-def _suffix(path: str) -> str:
-    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
-
-
-def _format_of(source: InputFile) -> InputFormat:
-    """By the name; where that says little (`.txt`, `.tsv`, `eng.testa`, a pipe), by an unmistakable start."""
-    suffix = _suffix(source.path)
-    if suffix in _FORMAT_BY_SUFFIX:
-        return _FORMAT_BY_SUFFIX[suffix]
-    if suffix == ".txt" and sibling(source.path, ".ann"):
-        return InputFormat.BRAT
-    if is_json_record(source.first_line(), source.options.text_field):
-        return InputFormat.JSONL
-    if re.match(r"<(!doctype html|html)\b", source.first_line(), re.IGNORECASE):
-        return InputFormat.HTML
-    if looks_like_columns(source.peek(200)):
-        return InputFormat.CONLL
-    return InputFormat.CSV if suffix == ".tsv" else InputFormat.TEXT
+        return [(suffix_of(file) == ".ann" and sibling(file, ".txt")) or file for file in files]

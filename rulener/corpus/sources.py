@@ -1,21 +1,23 @@
-"""One input, a file or standard input, as a stream of decoded lines."""
+"""One input, a file or standard input, as bytes or as a stream of decoded lines."""
 
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
-from io import BufferedIOBase, BufferedReader
+from functools import cached_property
+from io import BufferedIOBase, BufferedReader, BytesIO
 from itertools import chain, islice
 from typing import cast
 
 from rulener.errors import InputError
-from rulener.text.decoding import decode_chunks, split_lines
+from rulener.text.binary import check_expansion
+from rulener.text.decoding import decode_chunks, first_bytes, split_lines
 
 STANDARD_INPUT = "-"
 MAX_DOCUMENT = 50_000_000  # characters
-MAX_EXPANSION = 400
-_ALWAYS_UNPACKED = 5_000_000  # bytes
+MAX_BINARY_FILE = 1_000_000_000  # bytes
 _CHUNK = 1 << 16
 _GZIP = b"\x1f\x8b"
 
@@ -27,6 +29,13 @@ class InputFormat(StrEnum):
     CSV = "csv"
     CONLL = "conll"
     BRAT = "brat"
+    WEBANNO = "webanno"
+    DOCBIN = "docbin"
+    PDF = "pdf"
+    DOCX = "docx"
+    EMAIL = "email"
+    SHEET = "sheet"
+    PARQUET = "parquet"
 
 
 class InputWarning(UserWarning):
@@ -42,15 +51,45 @@ class ReadOptions:
     per_sentence: bool = False
     gold: bool = True
     """Without it, marked entities are neither read nor checked."""
+    main_content: bool = False
+    """Of a web page, only the article."""
+    skip_unreadable: bool = False
+    """A file that cannot be read gives an `InputWarning` and not an error."""
 
 
 class InputFile:
-    def __init__(self, path: str, options: ReadOptions) -> None:
+    """It can be read once: by `lines`, `text`, `byte_lines` or `data`. `head` and `peek` use nothing up."""
+
+    def __init__(self, path: str, options: ReadOptions, *, is_named: bool = True) -> None:
         self.path, self.options = path, options
+        self.is_named = is_named
+        """The user named this file, and not its folder."""
+        self.encoding = options.encoding
         self.name = "<stdin>" if path == STANDARD_INPUT else path
         self.bytes_read = 0
+        self.is_gzipped = False
+        """Known once `head` has been read."""
         self._peeked: list[str] = []
+        self._rest = self._chunks()
         self._lines = split_lines(self._texts())
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes: of a pipe, no more than have arrived."""
+        return first_bytes(self._rest, 8)
+
+    def data(self) -> bytes:
+        """The whole input, for a library that reads it."""
+        whole = BytesIO()
+        for chunk in chain([self.head], self._rest):
+            whole.write(chunk)
+            if whole.tell() > MAX_BINARY_FILE:
+                raise self.error(f"a file of this kind may have at most {MAX_BINARY_FILE // 1_000_000:,} MB; split it")
+        return whole.getvalue()
+
+    def byte_lines(self) -> Iterator[str]:
+        """The lines with a character for each byte, where a file has no one encoding."""
+        return split_lines(self._limited(chunk.decode("latin-1") for chunk in chain([self.head], self._rest)))
 
     def peek(self, count: int) -> list[str]:
         """The first lines, which `lines` will still yield."""
@@ -81,9 +120,15 @@ class InputFile:
     def error(self, reason: str, line: int | None = None) -> InputError:
         return InputError(reason, self.name, line)
 
+    def warn(self, reason: str, line: int | None = None) -> None:
+        warnings.warn(str(self.error(reason, line)), InputWarning, stacklevel=2)
+
     def _texts(self) -> Iterator[str]:
+        yield from self._limited(decode_chunks(chain([self.head], self._rest), self.name, self.encoding))
+
+    def _limited(self, texts: Iterator[str]) -> Iterator[str]:
         line_length = 0
-        for text in decode_chunks(self._chunks(), self.name, self.options.encoding):
+        for text in texts:
             line_length = 0 if "\n" in text or "\r" in text else line_length + len(text)
             self.check_size(line_length)
             yield text
@@ -93,7 +138,8 @@ class InputFile:
             with nullcontext(sys.stdin.buffer) if self.path == STANDARD_INPUT else open(self.path, "rb") as opened:
                 raw = cast("BufferedReader", opened)
                 seekable = raw.seekable()
-                for chunk in self._unzipped(raw) if raw.peek(2).startswith(_GZIP) else _read(raw):
+                self.is_gzipped = raw.peek(2).startswith(_GZIP)
+                for chunk in self._unzipped(raw) if self.is_gzipped else _read(raw):
                     self.bytes_read = raw.tell() if seekable else 0
                     yield chunk
         except OSError as error:
@@ -107,9 +153,7 @@ class InputFile:
         try:
             for chunk in _read(gzip.GzipFile(fileobj=cast("BufferedReader", packed), mode="rb")):
                 unpacked += len(chunk)
-                if unpacked > max(_ALWAYS_UNPACKED, MAX_EXPANSION * packed.count):
-                    reason = f"this gzip file unpacks to over {MAX_EXPANSION} times its size, which no real text does"
-                    raise self.error(f"{reason}; to read it anyway, unpack it first")
+                check_expansion(unpacked, packed.count, self.name, streams=True)
                 yield chunk
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise self.error("this gzip file is damaged or cut short") from None

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rulener.errors import InputError, Place, RuleError
+from rulener.extras import MissingExtraError
+from rulener.language.list_files import text_of_file
 from rulener.language.mistakes import did_you_mean
-from rulener.text.decoding import decode
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the data folders inside the package; a checkout has them beside it.
@@ -48,10 +49,10 @@ class Files:
         try:
             if os.path.getsize(path) > most_bytes:
                 raise RuleError(f"'{name}' is larger than {most_bytes // 1_000_000} MB", place)
-            self.texts[path] = decode(Path(path).read_bytes(), name)
+            self.texts[path] = text_of_file(Path(path).read_bytes(), name)
         except OSError as error:
             raise RuleError(f"cannot read '{name}': {error.strerror}", place) from None
-        except InputError as error:
+        except (InputError, MissingExtraError) as error:
             raise RuleError(str(error), place) from None
         return self.texts[path]
 

@@ -9,24 +9,12 @@ from rulener.errors import InputError, RuleError
 from rulener.language import limits, syntax
 from rulener.language.files import Files
 from rulener.language.imports import Scope, Statement
+from rulener.language.list_files import entries_of_file
 from rulener.language.names import Names, Reported
 from rulener.language.ruleset import Memory, NameList, Options
 from rulener.text.forms import spellings
-from rulener.text.tables import read_table
 
 GivenLists = Mapping[str, Sequence[str | Mapping[str, Any]]]
-
-
-def entries_of_file(text: str, file: str, column: str | None, target: NameList) -> None:
-    """Add the entries of a list file to `target`."""
-    if column is not None or file.lower().endswith((".csv", ".tsv")):
-        table = read_table(text, file, column or "name")
-        target.names += [cells[table.column] for cells in table.rows]
-        target.columns += [(table.header, cells, table.column) for cells in table.rows]
-    else:
-        names = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
-        target.names += names
-        target.columns += [None] * len(names)
 
 
 class Lists:

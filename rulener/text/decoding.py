@@ -2,15 +2,15 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import webencodings
 
 from rulener.errors import InputError, RulenerError
+from rulener.text import binary
 
-# UTF-16 without a byte-order mark, and most binary files, pass for UTF-8 that is riddled with these.
-_NULS = re.compile(r"\0.?\0", re.DOTALL)
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def decode(data: bytes, file: str, encoding: str | None = None) -> str:
@@ -19,20 +19,29 @@ def decode(data: bytes, file: str, encoding: str | None = None) -> str:
 
 
 def decode_chunks(chunks: Iterable[bytes], file: str, encoding: str | None = None) -> Iterator[str]:
-    """Decode a stream by its byte-order mark, or else as `encoding`.
+    """Decode a stream by its byte-order mark; or as UTF-8, if it is that; or else as `encoding`.
 
     `None` means UTF-8 for a file whose encoding the user cannot choose, so that no error suggests `--encoding`.
     """
-    decoder = webencodings.IncrementalDecoder(_named(encoding or "utf-8"), errors="strict")
+    named = _named(encoding or "utf-8")
+    is_wide = named.codec_info.encode("a")[0] != b"a"
     advice = "save it as UTF-8" + (", or name its encoding, such as --encoding windows-1252" if encoding else "")
-    line, at_start = 1, True
+    chunks = iter(chunks)
+    head = first_bytes(chunks, 4)
+    if not is_wide and not head.startswith(UTF16_MARKS) and binary.is_binary(head):
+        raise InputError(_why_not_text(head, advice), file, 1)
+    decoder = webencodings.IncrementalDecoder(named, errors="strict")
+    line, may_be_utf8 = 1, named.name != "utf-8"
     try:
-        for chunk in chunks:
+        for chunk in chain([head], chunks):
+            # A folder mixes encodings, and text in any other is all but never valid UTF-8.
+            if may_be_utf8 and (is_wide or not chunk.isascii()):
+                may_be_utf8 = False
+                if not chunk[-1:].isascii():
+                    chunk += first_bytes(chunks, 3)
+                if _is_utf8_text(chunk, is_wide):
+                    decoder = webencodings.IncrementalDecoder("utf-8", errors="strict")
             text = decoder.decode(chunk)
-            if at_start and _NULS.search(text, 0, 200):
-                reason = "this is a binary file, or UTF-16 without a byte-order mark"
-                raise InputError(f"{reason}; {advice.replace('windows-1252', 'utf-16le')}", file, 1)
-            at_start = at_start and not text
             line += text.count("\n")
             yield text
         yield decoder.decode(b"", final=True)
@@ -42,6 +51,28 @@ def decode_chunks(chunks: Iterable[bytes], file: str, encoding: str | None = Non
         where = f" after {words!r}" if words else ""
         reason = f"the byte 0x{error.object[error.start]:02X}{where} is not {decoder.encoding.name.upper()}"
         raise InputError(f"{reason}; {advice}", file, line + before.count("\n")) from None
+
+
+def first_bytes(chunks: Iterator[bytes], count: int) -> bytes:
+    """As many whole chunks as hold `count` bytes."""
+    head = b""
+    while len(head) < count and (chunk := next(chunks, None)) is not None:
+        head += chunk
+    return head
+
+
+def _is_utf8_text(chunk: bytes, other_is_wide: bool) -> bool:
+    if not binary.is_utf8(chunk):
+        return False
+    return not binary.CONTROL_BYTES.search(chunk) if other_is_wide else not chunk.decode(errors="ignore").isascii()
+
+
+def _why_not_text(head: bytes, advice: str) -> str:
+    for name in ("utf-16le", "utf-16be"):
+        text = head[:2000].decode(name, "ignore")
+        if "".join(text.split()).isprintable() and 10 * sum(map(str.isascii, text)) > len(text):
+            return f"this is UTF-16 without a byte-order mark; {advice.replace('windows-1252', name)}"
+    return "this is a binary file, and holds no text that rulener can read"
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:

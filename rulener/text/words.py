@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Protocol
 
 _CLOSING_PUNCTUATION = ".,;:!?…)]}”"
@@ -18,20 +19,26 @@ class Labelled(Protocol):
     def label(self) -> str: ...
 
 
-def running_text(sentences: Sequence[Sequence[str]]) -> tuple[str, list[list[tuple[int, int]]]]:
-    """The text and the span of every word: single spaces, closing punctuation attached, blank lines between."""
+def running_text(
+    sentences: Sequence[Sequence[str]], gaps: Sequence[Sequence[str] | None] = ()
+) -> tuple[str, list[list[tuple[int, int]]]]:
+    """The text and the span of every word: single spaces, closing punctuation attached, blank lines between.
+
+    Where a sentence's own spacing is known, `gaps` has what stands before each of its words.
+    """
     pieces: list[str] = []
     word_spans: list[list[tuple[int, int]]] = []
     end = 0
-    for words in sentences:
+    for words, known in zip_longest(sentences, gaps):
         spans: list[tuple[int, int]] = []
         for word in words:
-            gap = " " if word.strip(_CLOSING_PUNCTUATION) else ""
-            if not spans:
-                gap = "\n\n" if pieces else ""
-            start = end + len(gap)
+            if known:
+                gap = known[len(spans)]
+            else:
+                gap = "\n\n" if not spans else " " if word.strip(_CLOSING_PUNCTUATION) else ""
+            start = end + len(gap) if pieces else 0
             end = start + len(word)
-            pieces.append(gap + word)
+            pieces.append(gap + word if pieces else word)
             spans.append((start, end))
         word_spans.append(spans)
     return "".join(pieces), word_spans

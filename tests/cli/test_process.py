@@ -30,6 +30,18 @@ def test_a_pipe_loads_only_what_it_needs(start):
     imported = set(re.findall(r"^import '([\w.]+)'", log.decode(), re.MULTILINE))
     assert "rulener.cli.tag" in imported
     assert not imported & {"rich", "jinja2", "selectolax", "numpy", "pydantic", "rulener.cli.evaluate"}
+    assert not imported & {
+        "pypdfium2",
+        "docx",
+        "python_calamine",
+        "pyarrow",
+        "trafilatura",
+        "spacy",
+        "w3lib",
+        "mailbox",
+    }
+    formats = {name.rpartition(".")[2] for name in imported if name.startswith("rulener.corpus.formats.")}
+    assert formats == {"plain", "conll_layout", "jsonl", "records"}
 
 
 def test_help_lists_the_commands(cli):
@@ -99,6 +111,17 @@ def test_an_interruption_ends_quietly_and_leaves_no_file(start, folder, stop):
         process.stdin.flush()
         process.send_signal(stop)
         assert (process.wait(), process.stderr.read()) == (128 + stop, b"")
+    assert set(folder.iterdir()) == before
+
+
+@posix_only
+@pytest.mark.parametrize("output", [("-o", "out.jsonl"), ("-o", "out", "-f", "brat")])
+def test_a_killed_run_leaves_no_draft(start, folder, output):
+    before = set(folder.iterdir())
+    with start(*TAG, *output) as process:
+        process.stdin.write(RECORD * 5000)
+        process.stdin.flush()
+        process.kill()
     assert set(folder.iterdir()) == before
 
 

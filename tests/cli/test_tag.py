@@ -121,3 +121,41 @@ def test_mistakes_get_a_message(cli, arguments, message):
     result = cli(*arguments)
     assert (result.code, result.out) == (1, "")
     assert result.err.startswith("error: ") and message in result.err
+
+
+def test_labels_keeps_those_entities(cli):
+    assert (
+        cli(*TAG, "-f", "inline", "--labels", "loc, ORG", stdin="Anna Smit in Gent").out == "Anna Smit in [Gent](LOC)\n"
+    )
+    assert "names PERSON, but the rules give LOC, ORG, PER" in cli(*TAG, "--labels", "PERSON").err
+
+
+def test_csv_has_the_columns_of_the_list_entry(cli):
+    Path("my.rules").write_text('list a = "a.csv" fuzzy list b = "b.lst" rule a: ORG(@a) rule b: LOC(@b | "Luik")')
+    Path("a.csv").write_text("ID,name,note\nK-1,Quentix,=1\nK-2,Acme,\nK-3,Acme,\n")
+    Path("b.lst").write_text("Gent\turl=http://a.example:80/?b=c\nOslo:note=x\n12:30\n")
+    rows = csv.reader(cli(*TAG, "-f", "csv", stdin="Quentux Acme Gent Oslo 12:30 Luik").out.splitlines())
+    assert [row[6:] for row in rows] == [
+        ["name", "entry.ID", "note", "url"],
+        ["Quentix", "K-1", "'=1", ""],
+        ["Acme|Acme", "K-2|K-3", "", ""],
+        ["Gent", "", "", "http://a.example:80/?b=c"],
+        ["Oslo", "", "x", ""],
+        ["12:30", "", "", ""],
+        ["", "", "", ""],
+    ]
+
+
+@pytest.mark.parametrize("command", [TAG, ("eval", "-r", "my.rules"), ("find", "/(a|aa)+b/")])
+def test_an_expression_that_runs_too_long_names_the_document(cli, monkeypatch, command):
+    monkeypatch.setattr("rulener.matching.regexes.EXPRESSION_SECONDS", 0.01)
+    Path("my.rules").write_text("rule slow: X(/(a|aa)+b/)")
+    Path("a.jsonl").write_text("".join(f'{{"id": "d{n}", "text": "{"a" * n}cab", "label": []}}\n' for n in (1, 60, 2)))
+    assert "in the document 'd60' (a.jsonl:2)" in cli(*command, "a.jsonl").err
+
+
+def test_brat_fills_the_working_folder_and_does_not_replace_it(cli, monkeypatch):
+    Path("out").mkdir()
+    monkeypatch.chdir("out")
+    assert cli("tag", "-r", "../my.rules", "-f", "brat", "-o", ".", stdin="Gent").code == 0
+    assert sorted(map(str, Path().iterdir())) == ["stdin.ann", "stdin.txt"]

@@ -26,7 +26,7 @@ def columns(row, tags=IOB2, end="\n"):
         ("# text = Anna O\n", "{n}\t{word}\t{tag}\t-\t-", None),
         ("", "{n}\t{word}\t{tag}\tO", None),
         ("# global.columns = FORM LEMMA UPOS CONLL:NER\n", "{word}\t_\tN\t{tag}", "N"),
-        ("", "{n}\t{word}\t_\tN\t_\t_\t0\tdep\t_\tSpaceAfter=No|NE={tag}", "N"),
+        ("", "{n}\t{word}\t_\tN\t_\t_\t0\tdep\t_\tLang=nl|NE={tag}", "N"),
     ],
 )
 def test_every_layout_reads_with_no_options(read, names, name, header, row, pos):
@@ -91,3 +91,50 @@ def test_prose_is_not_taken_for_columns(read, text):
 @pytest.mark.parametrize("content", ["", "\n\n", "# only a comment\n", "# global.columns = FORM NER\n"])
 def test_a_file_without_words_has_no_documents(read, content):
     assert read("g.conll", content) == []
+
+
+def conllu(*rows):
+    return "".join(f"{n}\t{word}\t_\tX\t_\t_\t0\tdep\t_\t{misc}\n" for n, word, misc in rows) + "\n"
+
+
+def test_space_after_gives_the_spacing(read):
+    no = "SpaceAfter=No"
+    first = conllu((1, "(", no), ("2-3", "du", no), (2, "de", "_"), (3, "le", "_"), (4, ")", "_"), (5, "!", no))
+    assert read("a.conllu", first + conllu((1, "Oui", "_"), (2, "?", "_")))[0].text == "(du) !\n\nOui ?"
+
+
+@pytest.mark.parametrize("name", ["gold.bio", "gold.txt", "gold.tsv"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        columns("{tag}\t{word}"),
+        columns("{tag} {word}"),
+        "word\ttag\n" + columns("{word}\t{tag}"),
+        "text\tlabel\n" + columns("{word}\t{tag}"),
+        columns("{word}|N|{tag}", end=" "),
+        "-DOCSTART-|-X-|O\n" + columns("{word}|{tag}", end=" "),
+        columns("{word}/{tag}", end=" "),
+    ],
+)
+def test_tags_first_a_header_or_a_sentence_to_a_line(read, names, name, content):
+    (document,) = read(name, content)
+    assert (document.text, names(document)) == ("Anna Smit zag Gent Luik.", NAMES)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text\tblood\nAnna\tO\nLuc\tO\n",
+        "id\ttext\tblood\n1\tAnna Smit\tO\n2\tLuc Roos\tB-neg\n",
+        "Donors\nid\ttext\tblood\n1\tAnna\tO\n2\tLuc\tO\n",
+        "id\ttext" + "\tx" * 8 + "\n" + "".join(f"{n}\tAnna" + "\t1" * 8 + "\n" for n in (1, 2)),
+    ],
+)
+def test_a_table_is_not_taken_for_columns(read, content):
+    assert [document.entities for document in read("a.tsv", content)] == [None, None]
+
+
+def test_spacing_is_dropped_with_a_warning_once_the_words_were_edited(read):
+    with pytest.warns(InputWarning, match="'c' is not next"):
+        (document,) = read("a.conll", '-DOCSTART-\t"a@b. b/d"\tO\n\na\tO\n@\tO\nb\tO\n.\tO\n\nc\tO\nd\tO\n')
+    assert document.text == "a@b.\n\nc d"

@@ -1,4 +1,5 @@
 import io
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -50,3 +51,25 @@ def test_utf16_without_a_mark_is_refused_until_it_is_named():
 @given(st.lists(st.text("a\r\n\u2028", max_size=4)))
 def test_lines_do_not_depend_on_how_the_stream_is_cut(pieces):
     assert list(split_lines(pieces)) == list(io.StringIO("".join(pieces), newline=""))
+
+
+@pytest.mark.parametrize("name", ["windows-1252", "iso-8859-2", "gbk", "utf-16le"])
+@pytest.mark.parametrize("size", [1, 5, 100])
+def test_utf8_stays_utf8_whatever_encoding_is_named(name, size):
+    data = f"Plain at first. {TEXT}".encode()
+    chunks = (data[at : at + size] for at in range(0, len(data), size))
+    assert "".join(decode_chunks(chunks, "f", name)) == data.decode()
+
+
+def test_a_last_byte_that_could_open_a_utf8_letter():
+    assert decode(b"caf\xe9", "f", "latin-1") == "café"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "windows-1252"])
+@pytest.mark.parametrize(
+    "data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"\xff\xd8\xff\xe0\0\x10JFIF\0", Random(1).randbytes(3000)]
+)
+def test_a_binary_file_is_never_told_to_try_an_encoding(data, encoding):
+    with pytest.raises(InputError, match="binary file") as caught:
+        decode(data, "f", encoding)
+    assert "--encoding" not in str(caught.value)

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from rulener.corpus.output import whole_file, whole_folder
+from rulener.corpus.output import whole_file, write_folder
 from rulener.errors import RulenerError
 
 
@@ -39,5 +39,5 @@ def test_gzip_by_name(tmp_path):
 
 def test_a_folder_with_files_is_not_replaced(tmp_path):
     (tmp_path / "a.ann").touch()
-    with pytest.raises(RulenerError, match="new or empty"), whole_folder(tmp_path):
-        pass
+    with pytest.raises(RulenerError, match="new or empty"):
+        write_folder(tmp_path, [])

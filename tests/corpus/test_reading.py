@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from rulener.corpus import Corpus, InputFormat, InputWarning, sources
-from rulener.corpus.prose import visible_text
+from rulener.corpus import Corpus, InputFormat, InputWarning, ReadOptions, sources
+from rulener.corpus.formats.html import visible_text
 from rulener.errors import InputError
 
 
@@ -46,9 +46,6 @@ def test_what_cannot_be_read_is_refused_before_any_work(tmp_path):
         Corpus([tmp_path])
     with pytest.raises(InputError, match="no such file"):
         Corpus([tmp_path / "gone.txt"])
-    (tmp_path / "a.pdf").write_text("%PDF")
-    with pytest.raises(InputError, match="save it as plain text"):
-        Corpus([tmp_path / "a.pdf"])
 
 
 @pytest.mark.parametrize(
@@ -147,3 +144,86 @@ def test_brat_offsets_are_checked(read):
         read("a.ann", ANNOTATIONS)
     with pytest.raises(InputError, match=r"a\.ann:3: 'Den Haag' is not at"):
         read("a.txt", "Anna. Te midden van Den Haag.")
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ('<html><head><title/><script src="a.js" /></head><body><textarea/><p>Gent<br/>Luik</p>', "Gent\nLuik"),
+        ('<?xml version="1.0"?><html><body><p hidden="hidden"/><p><![CDATA[A <&> B]]></p>', "A <&> B"),
+        ("<a href=x/>Gent</a>", "Gent"),
+        ("<p>Gent<sup><a>1</a></sup>, Acme<sup>TM</sup> <sup>2</sup>Luik", "Gent 1, Acme TM 2 Luik"),
+        ("<p>1<sup>st</sup> M<sup>me</sup> XIX<sup>e</sup> H<sub>2</sub>O", "1st Mme XIXe H2O"),
+    ],
+)
+def test_xhtml_and_raised_text(page, text):
+    assert visible_text(page) == text
+
+
+@pytest.mark.parametrize("name", ["a.html", "a"])
+@pytest.mark.parametrize(
+    ("top", "text", "encoding"),
+    [
+        ('<html><meta charset="iso-8859-1">', "“José”", "cp1252"),
+        ('<html><meta charset="iso-8859-1">', "José", "utf-8"),
+        ('<!-- saved --><html><meta http-equiv="Content-Type" content="text/html; charset=koi8-r">', "Омск", "koi8-r"),
+        ('<?xml version="1.0" encoding="iso-8859-2"?>\n<html>', "Győr", "iso-8859-2"),
+        ('<html><meta charset="Shift_JIS">', "東京", "shift_jis"),
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_it_declares(read, name, top, text, encoding):
+    assert read(name, f"{top}<p>{text}".encode(encoding))[0].text == text
+
+
+def test_encoding_overrules_a_page_only_if_the_page_is_named(read):
+    assert read("a.html", b'<meta charset="iso-8859-2"><p>\xf5', encoding="cp1252")[0].text == "õ"
+    assert [document.text for document in Corpus(["."], ReadOptions(encoding="cp1252"))] == ["ő"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '[{"text": "Gent"}, {"text": "Luik"}]',
+        '\n[\n  {\n    "id": 1,\n    "text": "Gent"\n  },\n  {"text": "Luik"}\n]\n',
+        '{\n  "text": "Gent"\n}\n{\n  "text": "Luik"\n}\n',
+        '{"version": 1, "documents": [{"text": "Gent"}, {"text": "Luik"}]}',
+        '["Gent", {"entities": []}]\n["Luik", {"entities": []}]\n',
+        '["Gent", "Luik"]',
+    ],
+)
+def test_json_is_known_without_a_name(read, content):
+    assert [document.text for document in read("piped", content)] == ["Gent", "Luik"]
+
+
+@pytest.mark.parametrize("content", ['{"data": {"body": "Gent"}}', '[{"text": "Gent"}, {"te'])
+def test_json_that_cannot_be_read_is_not_tagged_as_text(read, content):
+    with pytest.raises(InputError, match=r"'data\.body'|not valid JSON"):
+        read("piped", content)
+
+
+@pytest.mark.parametrize("content", ["[1] Gent", "[Gent](LOC)", "{a} b", '["Ja," zei ze.]', "From: Jo\nTo: Al\n\nHi"])
+def test_text_that_starts_like_another_format_is_text(read, content):
+    assert read("piped", content)[0].text == content
+
+
+def test_the_text_field_may_be_a_path(read):
+    content = '{"Turns": [{"a.b": "Gent"}]}\n{"turns": null}\n'
+    assert [document.text for document in read("a.jsonl", content, text_field="turns.0.a.b")] == ["Gent", ""]
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    for name in ["corpus/a.txt", "real/b.txt", "outside.txt"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    for link, target in {"more": "../real", "again": "../real", "loop": ".", "up": ".."}.items():
+        (tmp_path / "corpus" / link).symlink_to(target)
+    assert [document.text for document in Corpus([tmp_path / "corpus"])] == ["corpus/a.txt", "real/b.txt"]
+
+
+def test_a_folder_of_gold_may_hold_its_guidelines(tmp_path):
+    (tmp_path / "guidelines.md").write_text("Mark towns.")
+    with pytest.raises(InputError, match="no gold"):
+        list(Corpus([tmp_path]).with_gold())
+    (tmp_path / "a.conll").write_text("Gent B-LOC")
+    with pytest.warns(InputWarning, match=r"left out: .*guidelines\.md"):
+        assert len(list(Corpus([tmp_path]).with_gold())) == 1

@@ -1,14 +1,17 @@
 """Column corpora, a word to a line: CoNLL-2002 and 2003, CoNLL-U and CoNLL-U Plus; IOB1, IOB2, BIOES and BILOU."""
 
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TextIO
 
-from rulener.corpus.column_layout import DOCUMENT_START, TAG, TAG_IN_MISC, Layout, find_layout
 from rulener.corpus.documents import Document, Span, rule_label
-from rulener.corpus.sources import InputFile, InputWarning
-from rulener.text.words import running_text
+from rulener.corpus.formats.conll_layout import DOCUMENT_START, NO_SPACE, TAG, TAG_IN_MISC, Layout, find_layout
+from rulener.corpus.formats.conll_spacing import OriginalText, opening_line
+from rulener.corpus.sources import InputFile
+from rulener.corpus.tokenised import words_around
+from rulener.corpus.writers import Tagged
+from rulener.text.words import iob2_tags, running_text
 
 _METADATA = re.compile(r"#\s*(newdoc(?:\s+id)?|sent_id)\s*(?:=(.*))?$")
 _LINES_FOR_LAYOUT = 400
@@ -21,9 +24,10 @@ class _Sentence:
     id: str = ""
     opens_document: bool = False
     document_id: str = ""
+    original: OriginalText | None = None
 
 
-def read_columns(source: InputFile) -> Iterator[Document]:
+def read_conll(source: InputFile) -> Iterator[Document]:
     layout = find_layout(source.peek(_LINES_FOR_LAYOUT))
     document: _DocumentBuilder | None = None
     for sentence in _sentences(source, layout):
@@ -38,13 +42,25 @@ def read_columns(source: InputFile) -> Iterator[Document]:
 
 def _sentences(source: InputFile, layout: Layout) -> Iterator[_Sentence]:
     sentence, separator, width = _Sentence(), layout.separator, layout.width
+    original, header_to_come = None, layout.has_header
     for number, line in enumerate(map(str.strip, source.lines()), 1):
         cells = line.split(separator)
         if not line or (line[0] == "-" and line.startswith(DOCUMENT_START)):
             if sentence.rows:
                 yield sentence
-                sentence = _Sentence()
-            sentence.opens_document |= bool(line)
+                sentence = _Sentence(original=original)
+            if line:
+                sentence.opens_document = True
+                sentence.original = original = OriginalText.on(line, source, number)
+        elif layout.joiner and not _is_comment_on_sentence(line, layout.joiner):
+            sentence.rows = [word.rsplit(layout.joiner, width - 1) for word in line.split()]
+            sentence.lines = [number] * len(sentence.rows)
+            if short := next((row for row in sentence.rows if len(row) != width), None):
+                raise source.error(
+                    f"expected {width} parts in {layout.joiner.join(short)[:40]!r}, as elsewhere", number
+                )
+            yield sentence
+            sentence = _Sentence()
         elif line[0] == "#" and _is_comment(cells, layout):
             if metadata := _METADATA.match(line):
                 value = (metadata[2] or "").strip()
@@ -52,6 +68,8 @@ def _sentences(source: InputFile, layout: Layout) -> Iterator[_Sentence]:
                     sentence.id = value
                 else:
                     sentence.opens_document, sentence.document_id = True, value
+        elif header_to_come:
+            header_to_come = False
         else:
             if len(cells) != width and len(cells := re.split(r"[ \t]+", line)) != width:
                 count = len(line.split(separator))
@@ -60,6 +78,10 @@ def _sentences(source: InputFile, layout: Layout) -> Iterator[_Sentence]:
             sentence.lines.append(number)
     if sentence.rows:
         yield sentence
+
+
+def _is_comment_on_sentence(line: str, joiner: str) -> bool:
+    return line[0] == "#" and joiner not in line.split()[0]
 
 
 def _is_comment(cells: list[str], layout: Layout) -> bool:
@@ -79,6 +101,7 @@ class _DocumentBuilder:
         self._id = own_id or (f"{source.name}:{self._line}" if one_of_many else source.name)
         self._has_gold = source.options.gold and layout.tag is not None
         self._words: list[list[str]] = []
+        self._gaps: list[list[str] | None] = []
         self._pos: list[list[str]] = []
         self._names: list[tuple[int, int, int, str]] = []  # sentence, first word, last word, label
         self._size = 0
@@ -93,11 +116,12 @@ class _DocumentBuilder:
         if self._has_gold:
             self._add_names(sentence)
         self._words.append(words)
+        self._gaps.append(sentence.original.gaps(words) if sentence.original else _marked_gaps(sentence.rows, layout))
         self._size += sum(map(len, words))
         self._source.check_size(self._size, self._line)
 
     def built(self) -> Document:
-        text, spans = running_text(self._words)
+        text, spans = running_text(self._words, self._gaps)
         gold = [Span(spans[n][first][0], spans[n][last][1], label) for n, first, last, label in self._names]
         file = self._source.name
         return Document(self._id, text, gold if self._has_gold else None, spans, self._pos or None, file, self._line)
@@ -124,8 +148,16 @@ class _DocumentBuilder:
         if len(tag) != 1 or tag in "BIES":
             raise error
         if tag not in "_-*":
-            warnings.warn(f"{error}; read as O", InputWarning, stacklevel=2)
+            self._source.warn(f"{error.reason}; read as O", line)
         return None
+
+
+def _marked_gaps(rows: list[list[str]], layout: Layout) -> list[str] | None:
+    """What stands before each word, if the corpus has `SpaceAfter=No`."""
+    if layout.misc is None:
+        return None
+    gaps = ["\n\n", *("" if NO_SPACE in row[layout.misc] else " " for row in rows[:-1])]
+    return gaps if layout.marks_spaces or "" in gaps else None
 
 
 def _tags(rows: list[list[str]], layout: Layout) -> list[str]:
@@ -138,10 +170,11 @@ def _as_written(sentence: _Sentence, layout: Layout, index: int) -> _Sentence:
     written = _Sentence()
     parts: list[list[str]] = []
     form = last_part = ""
+    whole: list[str] = []
     for row, line in zip(sentence.rows, sentence.lines, strict=True):
         number = row[index].strip()
         if "-" in number:
-            form, last_part, parts = row[layout.word], number.partition("-")[2], []
+            form, last_part, parts, whole = row[layout.word], number.partition("-")[2], [], row
         elif "." not in number:
             parts.append(row)
             if form and number != last_part:
@@ -149,7 +182,19 @@ def _as_written(sentence: _Sentence, layout: Layout, index: int) -> _Sentence:
             named = (part for part, tag in zip(parts, _tags(parts, layout), strict=False) if tag not in ("O", "_"))
             merged = list(next(named, parts[0]))
             merged[layout.word] = form or row[layout.word]
+            if form and layout.misc is not None and NO_SPACE in whole[layout.misc] + row[layout.misc]:
+                merged[layout.misc] += f"|{NO_SPACE}"
             written.rows.append(merged)
             written.lines.append(line)
             form, parts = "", []
     return written
+
+
+def write_conll(tagged: Iterable[Tagged], stream: TextIO) -> None:
+    for document, entities in tagged:
+        sentences = document.word_spans or words_around(document, entities)
+        words = [[document.text[start:end] for start, end in spans] for spans in sentences]
+        lines = [opening_line(document.text, words), ""]
+        for sentence in zip(words, iob2_tags(sentences, entities), strict=True):
+            lines += (*map("\t".join, zip(*sentence, strict=True)), "")
+        stream.write("\n".join(lines) + "\n")

@@ -1,0 +1,99 @@
+"""brat's standoff format: a text in `NAME.txt`, and its entities in `NAME.ann`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rulener.corpus.detection import sibling
+from rulener.corpus.documents import Document, Span, trimmed
+from rulener.corpus.formats.plain import whole_or_lines
+from rulener.corpus.offsets import Mark, OffsetChecker
+from rulener.corpus.sources import InputFile
+from rulener.corpus.writers import Tagged
+from rulener.entity import Entity, facts_of
+from rulener.text.values import written_value
+
+_ENTITY = re.compile(r"T\w*\s+(\S+)\s+(\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
+_OTHER_ANNOTATION = re.compile(r"[REAMN]\d+\s|[#*]")
+
+
+def read_brat(source: InputFile) -> Iterator[Document]:
+    annotations = sibling(source.path, ".ann")
+    if annotations is None or annotations == source.path:
+        raise source.error("a brat document is two files side by side, NAME.txt and NAME.ann; one is missing")
+    text, gold = source.text(), None
+    if source.options.gold:
+        gold = _gold(text, InputFile(annotations, source.options))
+    yield from whole_or_lines(source, text, gold)
+
+
+def _gold(text: str, source: InputFile) -> list[Span]:
+    fragments: list[Mark] = []
+    entities: list[tuple[slice, re.Match[str], int]] = []
+    for number, line in enumerate(map(str.strip, source.lines()), 1):
+        if not line or _OTHER_ANNOTATION.match(line):
+            continue
+        entity = _ENTITY.fullmatch(line)
+        if not entity:
+            raise source.error("expected an annotation such as 'T1<tab>PER 0 4<tab>Anna'", number)
+        label, offsets, spelt = entity.groups()
+        pairs = [(int(start), int(end)) for start, end in map(str.split, offsets.split(";"))]
+        entities.append((slice(len(fragments), len(fragments) + len(pairs)), entity, number))
+        fragments += (Mark(*pair, label, spelt if len(pairs) == 1 else None, number) for pair in pairs)
+    spans, gold = OffsetChecker(source).spans(text, fragments), []
+    for own, entity, number in entities:
+        run, (offsets, spelt) = spans[own], entity.group(2, 3)
+        found = " ".join(text[span.start : span.end] for span in run)
+        if spelt and len(run) > 1 and found.split() != spelt.split():
+            raise source.error(f"{spelt[:60]!r} is not at the offsets {offsets}, which hold {found[:60]!r}", number)
+        gold.append(Span(min(run).start, max(span.end for span in run), run[0].label))
+    return trimmed(text, gold)
+
+
+def brat_files(tagged: Iterable[Tagged]) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file."""
+    uses: Counter[str] = Counter()
+    for document, entities in tagged:
+        name = _file_name(document)
+        uses[name.casefold()] += 1
+        if uses[name.casefold()] > 1:
+            name += f"~{uses[name.casefold()]}"
+        lines = _brat_lines(entities)
+        for suffix, content in ((".txt", document.text), (".ann", "".join(lines))):
+            # One replacement character for a lone surrogate keeps the offsets true.
+            yield name + suffix, content.encode(errors="replace")
+
+
+def _file_name(document: Document) -> str:
+    name = str(document.id)
+    if document.file and name.startswith(document.file):
+        name = Path(document.file.removesuffix(".gz")).stem + name.removeprefix(document.file)
+    return re.sub(r"[^\w-]+", "_", name).strip("_")[:60] or "document"
+
+
+def _brat_lines(entities: Sequence[Entity]) -> Iterator[str]:
+    """Entities, facts with two arguments as relations, and the values of both as attributes."""
+    relations = [fact for fact in facts_of(entities) if len(fact.arguments) == 2]
+    # A later phase may have replaced an argument.
+    spans = dict.fromkeys([*entities, *(entity for fact in relations for entity in fact.arguments.values())])
+    numbers = {entity: number for number, entity in enumerate(spans, 1)}
+    yield from (_brat_line(number, entity) for entity, number in numbers.items())
+    owners = [(f"T{number}", entity) for entity, number in numbers.items()]
+    for number, fact in enumerate(relations, 1):
+        arguments = " ".join(f"{role}:T{numbers[entity]}" for role, entity in fact.arguments.items())
+        yield f"R{number}\t{fact.label} {arguments}\n"
+        owners.append((f"R{number}", fact))
+    values = ((owner, name, value) for owner, one in owners for name, value in one.values.items() if value is not False)
+    for number, (owner, name, value) in enumerate(values, 1):
+        # An attribute's value is one word, and one that is true has none.
+        words = [] if value is True else (value if isinstance(value, str) else written_value(value)).split()
+        if words or value is True:
+            yield f"A{number}\t{name} {owner} {'_'.join(words)}".rstrip() + "\n"
+
+
+def _brat_line(number: int, entity: Entity) -> str:
+    """An entity that runs over a line break is written in fragments, as brat does."""
+    fragments = list(re.finditer(r"[^\r\n]+", entity.text))
+    offsets = ";".join(f"{entity.start + part.start()} {entity.start + part.end()}" for part in fragments)
+    return f"T{number}\t{entity.label} {offsets}\t{' '.join(part[0] for part in fragments)}\n"
