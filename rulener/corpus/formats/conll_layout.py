@@ -62,11 +62,9 @@ def _has_one_word_each(rows: list[list[str]], layout: Layout) -> bool:
 
 
 def find_layout(lines: list[str]) -> Layout:
-    sentences = _rows(lines, None)
     for joiner in "|/":
-        words = [word.rsplit(joiner, 2) for sentence in sentences for word in sentence]
-        if words and all(len(parts) > 1 and TAG.fullmatch(parts[-1]) for parts in words):
-            width = min(map(len, words))
+        widths = (_parts_in(word, joiner) for line in lines if not _NO_WORD.match(line) for word in line.split())
+        if (width := next(widths, 0)) and (width := min(width, *widths, 3)):
             return Layout(None, width, 0, pos=1 if width == 3 else None, tag=width - 1, joiner=joiner)
     tabbed = _rows(lines, "\t")
     separator = "\t" if 2 * sum(len(row) > 1 for row in tabbed) > len(tabbed) else None
@@ -78,6 +76,12 @@ def find_layout(lines: list[str]) -> Layout:
         if layout.tag is not None and not any(map(TAG.fullmatch, rows[0])):
             return replace(layout, has_header=True)
     return _by_content(rows, separator)
+
+
+def _parts_in(word: str, joiner: str) -> int:
+    """How many parts `Anna|NNP|B-PER` has; 0 for a word without a tag."""
+    parts = word.split(joiner)
+    return len(parts) if len(parts) > 1 and TAG.fullmatch(parts[-1]) else 0
 
 
 def _by_content(rows: list[list[str]], separator: str | None) -> Layout:
