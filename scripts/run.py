@@ -33,6 +33,8 @@ def requirements(command: list[str]) -> list[str]:
 
 def set_up(wanted: list[str]) -> None:
     recipe = repr(wanted).encode() + LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    for declared in sorted(ROOT.glob("rulener/**/*.pxd")):  # A change to the kernel has it compiled again.
+        recipe += declared.read_bytes() + declared.with_suffix(".py").read_bytes()
     done = ENVIRONMENT / f"installed-{hashlib.sha256(recipe).hexdigest()[:16]}"
     if done.exists():
         return

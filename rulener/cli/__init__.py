@@ -80,7 +80,9 @@ def _app(names: Sequence[str] | dict[str, str]) -> "typer.core.TyperGroup":
         if wanted:
             from importlib.metadata import version
 
-            print(f"rulener {version('rulener')}")
+            from rulener.matching import IS_COMPILED
+
+            print(f"rulener {version('rulener')} ({'compiled' if IS_COMPILED else 'not compiled'})")
             raise typer.Exit
 
     @app.callback()

@@ -112,6 +112,7 @@ def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
         return None
 
 
+@lru_cache(maxsize=4096)
 def for_longest(expression: syntax.Expression) -> regex.Pattern[str]:
     """An expression whose match at the start of a longer text is the longest, however lazy the original is."""
     source = "".join(piece for piece in _PIECE.findall(expression.source) if piece not in ("$", "\\Z", "\\z"))

@@ -1,5 +1,6 @@
 """The engine's inside: lists, automata, memory and conflicts. Other packages import only the names below."""
 
+from rulener.matching import phase
 from rulener.matching.actions import FailedCondition
 from rulener.matching.alignment import TOKEN_EDGE, Aligner, Failure, Way
 from rulener.matching.analysis import Analysis
@@ -12,12 +13,15 @@ from rulener.matching.phase import PhaseTrace
 from rulener.text.tokenizer import BLANK_LINE
 from rulener.text.tokens import GLUED
 
+IS_COMPILED = not phase.__file__.endswith(".py")
+
 __all__ = [
     "BLANK_LINE",
     "FULL_STOP",
     "GIVEN_RANK",
     "GIVEN_RULE",
     "GLUED",
+    "IS_COMPILED",
     "SENTENCE_END",
     "SENTENCE_START",
     "TOKEN_EDGE",

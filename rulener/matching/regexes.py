@@ -1,7 +1,6 @@
 """Running users' regular expressions on tokens and runs of tokens."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import regex
 
@@ -21,10 +20,6 @@ class RegexTest:
         self._characters = regexes.for_characters(expression) if self.spans_tokens else None
         self._harmless_length = regexes.harmless_length(expression)
 
-    @cached_property
-    def _longest(self) -> regex.Pattern[str]:
-        return regexes.for_longest(self.expression)
-
     def may_begin_with(self, text: str) -> bool:
         return self._beginnings is None or self._matches(self._beginnings, text, True)
 
@@ -43,7 +38,7 @@ class RegexTest:
     def longest_match(self, text: str) -> int:
         """How many characters at the start of a text can match."""
         try:
-            found = self._longest.match(text, timeout=EXPRESSION_SECONDS)
+            found = regexes.for_longest(self.expression).match(text, timeout=EXPRESSION_SECONDS)
         except (TimeoutError, MemoryError):
             raise self._stopped(text) from None
         return found.end() if found else 0

@@ -123,7 +123,7 @@ class Paragraph:
                 if not has_shape(tokens[k].form, "Punct"):
                     break
 
-    def spells(self, node, i, j):
+    def _spells(self, node, i, j):
         tokens = self.tokens[i:j]
         if isinstance(node, syntax.EntityRef):
             return any((f.first, f.after) == (i, j) and node.name in (f.label, "_") for f in self.found)
@@ -137,7 +137,7 @@ class Paragraph:
         texts = readings(tokens)[: 1 if is_one_token else None]
         return any(regex.fullmatch(node.source, text, regex.I if node.ignore_case else 0) for text in texts)
 
-    def test(self, node, k, end):
+    def _test(self, node, k, end):
         """Whether a token or piece passes; whether it does by lying in a match or entity; in an entity; in an entry."""
         if isinstance(node, syntax.Shape):
             return has_shape(written(self.tokens[k:end]), node.name), False, False, False
@@ -287,7 +287,7 @@ class Paragraph:
                 self.facts.append((fact, self.arguments(fact)))
 
     def run(self, rules, entries):
-        self.entries, self.ways = entries, cache(self._ways)
+        self.entries, self.ways, self.spells, self.test = entries, *map(cache, (self._ways, self._spells, self._test))
         marks = [mark for rule in rules for mark in self.marks(rule)]
         self.add_facts([found for _, found in marks if found.rule.fact])
         for _, new in sorted(marks, key=lambda m: (m[1].rule.priority, -m[1].rule.order, -m[0])):

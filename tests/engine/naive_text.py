@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise, product
 
 import regex
@@ -152,6 +153,7 @@ def written(tokens):
     return readings(tokens)[0]
 
 
+@cache
 def fold(text, options):
     text = " ".join(compared(text).split())
     text = re.sub("[İı]", "i", text).casefold() if options.ignore_case else text
@@ -160,10 +162,12 @@ def fold(text, options):
     return unicodedata.normalize("NFC", "".join(kept))
 
 
+@cache
 def tight(text):
     return regex.sub(r" ?([^\p{L}\p{N}\p{M} ]|\p{Han}) ?", r"\1", text)
 
 
+@cache
 def is_one_edit(text, entry):
     """Whether one letter of one word differs."""
     words, wanted = (regex.findall(r"(?V1)[[\p{L}\p{N}\p{M}]--\p{Han}]+|\S", one) for one in (text, entry))
@@ -199,7 +203,7 @@ def is_exact_entry(tokens, entries, options):
 
 
 def spells_entry(text, entries, options):
-    first, text = tokenise(text)[0][0].form, fold(text, options)
+    first, text = options.any_prefix and tokenise(text)[0][0].form, fold(text, options)
     starts = [len(prefix) for prefix in (fold(one, options) for one in options.prefixes) if text.startswith(prefix)]
     if options.any_prefix:
         starts += range(len(fold(first, options)))

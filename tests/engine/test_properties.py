@@ -43,7 +43,7 @@ def summary(entities):
 def test_agrees_with_the_naive_matcher(random):
     engine = rulener.compile(random_rules.rules(random))
     for _ in range(4):
-        text = random_rules.text(random)
+        text = random_rules.text(random, 9)
         assert summary(engine.tag(text)) == naive.tag(engine.rules, text)
 
 

@@ -116,7 +116,7 @@ class MatchBindings:
 
     def part(self, name: str) -> str | None:
         span = self._mark.parts.get(name)
-        return _text_of(self._entity, *span) if span else None
+        return _text_of(self._entity, span[0], span[1]) if span else None
 
     def field(self, part: str, name: str, column: str) -> Any:
         """From the first entity or list entry in the part that has it."""

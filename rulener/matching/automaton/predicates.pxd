@@ -1,0 +1,1 @@
+cpdef bint holds(predicate, features) except -1

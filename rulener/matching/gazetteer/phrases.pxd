@@ -1,0 +1,20 @@
+cimport cython
+
+from rulener.matching.lattice cimport Edge, Lattice
+from rulener.matching.lexemes cimport Lexeme
+
+cdef int BLANK, IRREGULAR, JOINT, MATCH_TOKENS, MID_WORD, PUNCT, SEAM
+
+@cython.final
+cdef class PhraseFinder:
+    cdef public object hits
+    cdef object _facts, _regex, _runs
+    cdef dict _table
+    cdef int _fold
+    cdef bint _is_fixed
+
+    @cython.locals(token=Lexeme, key=str)
+    cpdef find(self, Lattice lattice, Py_ssize_t first, Py_ssize_t after, opens, list found)
+
+    @cython.locals(token=Lexeme, whole=Edge, count=int, last=Py_ssize_t)
+    cdef _by_text(self, Lattice lattice, Py_ssize_t first, Py_ssize_t after, opens, list found)

@@ -1,0 +1,41 @@
+cimport cython
+
+from rulener.matching.automaton.alphabet cimport Symbol
+from rulener.matching.vetoes cimport Vetoes
+from rulener.text.tokenizer cimport Token, Tokens
+
+cdef int SEAM
+
+@cython.final
+cdef class Edge:
+    cdef public Py_ssize_t first, after, slot
+    cdef public object hits, token
+
+@cython.final
+cdef class Lattice(Tokens):
+    cdef public Tokens unsplit
+    cdef public list bare, symbols, edges, facts
+    cdef public dict wholes, found
+    cdef public object today, joined
+    cdef public bytearray cover
+    cdef public Vetoes vetoes
+
+    @cython.locals(token=Token)
+    cpdef bint is_seam(self, Py_ssize_t position) except -1
+
+    cpdef Edge whole_around(self, Py_ssize_t position)
+
+    @cython.locals(extent=Py_ssize_t, position=Py_ssize_t)
+    cpdef Py_ssize_t extent(self, Py_ssize_t first, Py_ssize_t after) except -1
+
+    @cython.locals(first=Py_ssize_t, after=Py_ssize_t, position=Py_ssize_t, whole=Edge, symbol=Symbol)
+    cpdef list with_hits(self, list symbols, list hits, tested_within)
+
+    @cython.locals(position=Py_ssize_t, whole=Edge, symbol=Symbol)
+    cdef _mark_within(self, list symbols, Py_ssize_t first, Py_ssize_t after, bits)
+
+    @cython.locals(first=Py_ssize_t, after=Py_ssize_t, inner=Py_ssize_t)
+    cpdef add(self, found)
+
+    @cython.locals(position=Py_ssize_t, whole=Edge, symbol=Symbol)
+    cpdef show(self, Py_ssize_t first, Py_ssize_t after, features, rank)

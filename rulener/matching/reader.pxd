@@ -1,0 +1,40 @@
+cimport cython
+
+from rulener.matching.automaton.alphabet cimport Symbol
+from rulener.matching.gazetteer.phrases cimport PhraseFinder
+from rulener.matching.lattice cimport Edge, Lattice
+from rulener.matching.lexemes cimport Lexeme
+from rulener.matching.lexicon cimport Lexicon
+from rulener.text.tokenizer cimport Tokens
+
+cdef int BLANK, OPENER, PUNCT, SPLITS
+
+@cython.final
+cdef class Reader:
+    cdef public Lexicon lexicon
+    cdef object _tested_within
+    cdef bint _needs_sentences, _needs_lines
+
+    @cython.locals(first=Py_ssize_t, whole=Edge, token=Lexeme)
+    cpdef Lattice read(self, str text, bint with_sentences)
+
+    @cython.locals(token=Lexeme)
+    cdef _add_symbols(self, Lattice lattice, list splitting, list openers)
+
+    @cython.locals(token=Lexeme, whole=Edge, at=Py_ssize_t, done=Py_ssize_t)
+    cdef _split(self, Lattice lattice, list splitting)
+
+    @cython.locals(following=Lexeme, finder=PhraseFinder)
+    cdef _find_phrases(self, Lattice lattice, Lexeme token, Py_ssize_t first, Py_ssize_t after, list hits)
+
+    @cython.locals(token=Lexeme, position=Py_ssize_t, first=Py_ssize_t, after=Py_ssize_t)
+    cdef _mark_sentences(self, Lattice lattice, list hits)
+
+@cython.locals(part=Lexeme)
+cdef list _starts(list parts, Lexeme token, str written)
+
+@cython.locals(symbol=Symbol)
+cdef _add(list symbols, Py_ssize_t position, features)
+
+@cython.locals(token=Lexeme)
+cdef _mark_start(Lattice lattice, Py_ssize_t position)

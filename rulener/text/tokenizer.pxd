@@ -1,0 +1,40 @@
+cimport cython
+
+cdef int BLANK, GLUED, STOP_MARK
+
+cdef class Token:
+    cdef public str form
+    cdef public int flags
+
+cdef class Tokens:
+    cdef public str text
+    cdef public list tokens, offsets, line_starts
+    cdef set _form_set
+
+    @cython.locals(token=Token)
+    cpdef list forms(self)
+
+    @cython.locals(token=Token)
+    cpdef set form_set(self)
+
+    @cython.locals(start=Py_ssize_t, end=Py_ssize_t)
+    cpdef tuple span(self, Py_ssize_t first, Py_ssize_t after)
+
+    @cython.locals(size=Py_ssize_t, first=Py_ssize_t, after=Py_ssize_t)
+    cpdef tuple tokens_at(self, start, end)
+
+cdef class Tokenizer:
+    cdef public Token blank
+    cdef public object chunks
+    cdef object _glued
+    cdef int _wall
+
+    cpdef Token new_token(self, str form, int flags, list hyphenated)
+    cpdef Token token(self, str form, bint is_glued)
+    cdef Token _new(self, str form, int flags, list hyphenated)
+
+    @cython.locals(line=str, body=str, start=Py_ssize_t, end=Py_ssize_t, at=Py_ssize_t, breaks=Py_ssize_t)
+    cpdef Tokens tokenize(self, str text)
+
+    @cython.locals(chunk=str, at=Py_ssize_t)
+    cdef _add_chunks(self, list chunks, Py_ssize_t offset, list tokens, list offsets)
