@@ -2,10 +2,29 @@
 
 from babel import Locale
 
-from .common import city_names, clashes, faker_names, looks_like_name, mimesis_names, read, weed, write
+from .common import city_names, clashes, common_words, faker_names, looks_like_name, mimesis_names, read, weed, write
 
 # CLDR's codes for the world, the EU, the euro area, the UN, its test locales and "unknown".
 NOT_COUNTRIES = {"001", "EU", "EZ", "UN", "XA", "XB", "ZZ"}
+MUCH_IN_THE_NEWS = (
+    "AT",
+    "BE",
+    "CH",
+    "CZ",
+    "DE",
+    "DK",
+    "FI",
+    "FR",
+    "GB",
+    "HR",
+    "IE",
+    "IT",
+    "NL",
+    "PL",
+    "RO",
+    "SE",
+    "SK",
+)
 
 
 def read_all(*names: str) -> set[str]:
@@ -42,10 +61,14 @@ def build() -> None:
     people = everyday_first_names | first_names | surnames
     people |= read_all("more-surnames", "people", "first-names-transcribed")
     towns = {town for town in city_names(500, "HU") if not town.startswith("Budapest ")}
-    towns = weed(towns, words, people, bodies)
-    write("hu/towns.txt", "Hungarian towns and villages, from GeoNames (CC BY 4.0).", towns)
-
     foreign_first_names = read("common/first-names.txt") | read("common/more-first-names.txt")
+    abroad = {town for town in city_names(30_000, *MUCH_IN_THE_NEWS) - read("common/cities.txt") if len(town) > 4}
+    towns |= weed(
+        abroad, word_forms, foreign_first_names, read("common/surnames.txt"), common_words("american-english")
+    )
+    towns = weed(towns, words, people, bodies)
+    write("hu/towns.txt", "Hungarian towns and villages, and towns of Europe, from GeoNames (CC BY 4.0).", towns)
+
     write(
         "hu/not-first-names.txt",
         "Shared first names (Faker and mimesis, MIT) that are a word, a place or a body in Hungarian.",
