@@ -22,8 +22,6 @@ from .common import (
 
 ENGLISH = Locale("en")
 ENGLISH_SPEAKING = ("US", "GB", "IE", "CA", "AU", "NZ")
-# grammars/en/words.rules knows these endings, so the word list can do without them.
-TELLING_ENDING = re.compile(r"..(?:ing|ed|ly|[ts]ion|ment|ness|ity|itie|ous|ive|[ai]ble|is[mt]|ful|less|ical)s?$")
 ADJECTIVE_OF_ORIGIN = re.compile(r"(?:an|ese|ish|ic|ist|ite|ine|i)$")
 OFFICES = ("Minister", "Secretary", "Commissioner", "Director", "Chief", "Adviser", "Officer")
 FIRST_NAMES_ON_THE_MAP = {"Chad", "Christian", "Dane", "Finn", "Israel", "Jordan", "Roman"}
@@ -40,8 +38,8 @@ def written(folder: str, *lists: str) -> set[str]:
 def build_words() -> set[str]:
     words = common_words("american-english") | common_words("british-english")
     singulars = words - {f"{word}s" for word in words if len(word) > 1}
-    about = "Ordinary words, without plurals and telling endings, from SCOWL (Debian's wamerican and wbritish)."
-    write("en/words.txt", about, (word for word in singulars if not TELLING_ENDING.search(word)))
+    about = "Ordinary words, without their plurals in -s, from SCOWL (Debian's wamerican and wbritish)."
+    write("en/words.txt", about, singulars)
     offices = (f"{field} {office}" for field in read("en/portfolios.txt") for office in OFFICES)
     write("en/offices.txt", "Each field in portfolios.txt with each kind of office.", offices)
     return words
@@ -61,11 +59,11 @@ def build_places(words: set[str], taken: set[str], personal: set[str]) -> tuple[
     about = "Large cities and other well-known places, from GeoNames (CC BY 4.0) and WordNet."
     write("en/well-known-places.txt", about, well_known)
 
-    places = well_known | countries | written("en", "countries", "places")
+    places = well_known | countries | written("en", "countries", "places") | read("common/world-places.txt")
     cities = read("common/cities.txt")
     ambiguous = clashes(cities - places, words, taken, personal)
     write("en/not-cities.txt", "Entries of common/cities.txt that are also words or other names.", ambiguous)
-    towns = city_names(30_000) | city_names(8_000, *ENGLISH_SPEAKING) | landmarks | ambiguous
+    towns = city_names(20_000) | city_names(5_000, *ENGLISH_SPEAKING) | landmarks | ambiguous
     return places | (cities - ambiguous), set(map(without_accents, towns))
 
 
@@ -79,7 +77,7 @@ def build_peoples(*unwanted: set[str]) -> set[str]:
 
 def weed_personal_names(first_names: set[str], surnames: set[str], words: set[str], never_names: set[str]) -> None:
     nationalities = read("en/nationalities.txt")
-    foreign_surnames = surnames - faker_names("last", "en_US", "en_GB")
+    foreign_surnames = surnames - faker_names("last", "en_US", "en_GB") - read("common/world-surnames.txt")
     about = "Entries of the shared surnames that are English words and no common English surnames."
     write("en/not-surnames.txt", about, clashes(foreign_surnames, words, never_names, nationalities))
 
@@ -89,15 +87,32 @@ def weed_personal_names(first_names: set[str], surnames: set[str], words: set[st
     write("en/not-first-names.txt", about, clashes(first_names, plain_words, never_names, on_the_map))
 
 
+def build_familiar_names(words: set[str], *unwanted: set[str]) -> None:
+    """Names that are common enough to be known without their capitals."""
+    first_names = {name for name in faker_names("first", "en_US", "en_GB") if len(name) > 2}
+    about = "Common English first names that are no words, from Faker (MIT)."
+    write("en/familiar-first-names.txt", about, weed(first_names, words, *unwanted))
+    surnames = faker_names("last", "en_US", "en_GB")
+    about = "Common English surnames, from Faker (MIT)."
+    write("en/familiar-surnames.txt", about, weed(surnames, read("en/stop-words.txt")))
+
+    bodies = written("common", "companies", "organisations") | written("en", "companies", "bands", "teams")
+    unmistakable = (name for name in bodies if len(name) > 3 and not words.issuperset(name.lower().split()))
+    about = "Well-known organisations whose names are no words, from the model-written lists."
+    write("en/familiar-organisations.txt", about, weed(unmistakable, first_names, surnames))
+
+
 def build() -> None:
-    words = build_words()
+    words = build_words() | written("en", "more-words", "chat-words")
     calendar = {*ENGLISH.months["format"]["wide"].values(), *ENGLISH.days["format"]["wide"].values()}
     never_names = calendar | written("en", "stop-words", "plain-capitals")
     # A model-written list is surer of an entry than a package is.
-    taken = never_names | written("common", "companies", "organisations", "people")
+    taken = never_names | written("common", "companies", "organisations", "people", "world-people")
     taken |= written("en", "companies", "organisations", "teams", "nationalities", "events", "titles")
+    taken |= written("en", "parties", "media", "bands", "works", "brands-that-are-words")
     taken |= written("en", "place-words", "institution-words", "event-words")
-    first_names, surnames = written("common", "first-names", "more-first-names"), read("common/surnames.txt")
+    first_names = written("common", "first-names", "more-first-names", "world-first-names")
+    surnames = written("common", "surnames", "world-surnames")
     historical = names(wordnet.capitalised("noun", wordnet.PERSON, instances=True))
 
     places, towns = build_places(words, taken, first_names | surnames | historical)
@@ -109,3 +124,4 @@ def build() -> None:
     about = "Surnames and single names from history and myth, from WordNet."
     write("en/historical-people.txt", about, weed(one_word(historical), words, taken, places, peoples, surnames))
     weed_personal_names(first_names, surnames, words, never_names)
+    build_familiar_names(words, taken, peoples, written("en", "territories", "capitals"))
