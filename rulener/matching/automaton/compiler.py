@@ -23,6 +23,8 @@ NOTES = ("entity", "within", "after")  # The events that nothing closes.
 _TAKES_ENTITY, _AFTER_TOKEN = ("entity", None), ("after", None)
 
 _Credits = list[tuple[tuple[str, Any], Predicate]]
+# The kind and data of a look-around's node, and the set that it joins if it may take the rest of a token.
+_LookTest = tuple[NodeKind, tuple[object, ...], set[int] | None]
 
 
 class Starts(NamedTuple):
@@ -84,6 +86,7 @@ class Compiler:
         # The uses of a macro share its nodes. In a choice, neighbouring words make one test, with their hit bits.
         self._choices: dict[int, tuple[syntax.Node, list[tuple[syntax.Node, int]]]] = {}
         self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Predicate, _Credits]] = {}
+        self._looks: dict[int, tuple[syntax.Node, *_LookTest]] = {}
 
     @cached_property
     def opposite(self) -> "Compiler":
@@ -266,18 +269,21 @@ class Compiler:
         return not isinstance(node, syntax.Text) or not (is_one_piece(node.value) or len(node.value) == 1)
 
     def _look(self, node: syntax.Look, after: int, context: Context) -> int:
-        add, as_context = self.nfa.add, Context(context.rule)
-        if _takes_no_token(node.body):
-            body = self.build(node.body, ACCEPT, as_context)
-            return add(NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), (after,), node)
-        if node.behind == self.behind:
-            body = self.build(node.body, self._end, as_context)
-            look = add(NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), (after,), node)
-            self._may_end_inside.update(() if node.negative else [look])
-            return look
-        opposite = self.opposite
-        body = opposite.build(node.body, opposite._end, as_context)
-        bit = opposite.nfa.reports.setdefault(body, 1 << len(opposite.nfa.reports))
-        look = add(NodeKind.ASSERT, (ALWAYS if node.negative else NEVER, bit), (after,), node)
-        self._may_start_inside.update(() if node.negative else [look])
+        if id(node) not in self._looks:
+            self._looks[id(node)] = node, *self._look_test(node, Context(context.rule))
+        _, kind, test, open_ends = self._looks[id(node)]
+        look = self.nfa.add(kind, test, (after,), node)
+        if open_ends is not None and not node.negative:
+            open_ends.add(look)
         return look
+
+    def _look_test(self, node: syntax.Look, context: Context) -> _LookTest:
+        if _takes_no_token(node.body):
+            return NodeKind.LOOK, (self.build(node.body, ACCEPT, context), node.negative, _looks_deep(node.body)), None
+        if node.behind == self.behind:
+            body = self.build(node.body, self._end, context)
+            return NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), self._may_end_inside
+        opposite = self.opposite
+        body = opposite.build(node.body, opposite._end, context)
+        bit = opposite.nfa.reports.setdefault(body, 1 << len(opposite.nfa.reports))
+        return NodeKind.ASSERT, (ALWAYS if node.negative else NEVER, bit), self._may_start_inside
