@@ -30,13 +30,16 @@ def run(
     ignore_case: Annotated[
         bool, typer.Option("--ignore-case", help='Phrases match in any case, as with phrase_matcher_attr="LOWER".')
     ] = False,
+    own_tokens: Annotated[
+        bool, typer.Option("--own-tokens", help="Shorter and faster rules, which do not cut text as spaCy does.")
+    ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Fail if a pattern could not be converted.")] = False,
     encoding: Annotated[str, typer.Option(metavar="NAME", help="If the file is not UTF-8.")] = "utf-8",
 ) -> None:
     """Turn the patterns of spaCy's EntityRuler into rules."""
     source = InputFile(file, ReadOptions(encoding=encoding))
     target = Path(output) if output and output != "-" else None
-    result = convert(_records(source), target.stem if target else None, ignore_case=ignore_case)
+    result = convert(_records(source), target.stem if target else None, ignore_case=ignore_case, own_tokens=own_tokens)
     for remark in result.remarks:
         complain("warning", f"{source.name}:{remark.number}: {remark.reason}")
     left_out = sum(remark.is_left_out for remark in result.remarks)

@@ -26,6 +26,7 @@ class BuiltIn(NamedTuple):
 
 
 BUILT_IN = {
+    "contains": BuiltIn("basic"),
     "digits": BuiltIn("basic"),
     "length": BuiltIn("basic"),
     "lower": BuiltIn("basic"),

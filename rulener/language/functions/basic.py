@@ -65,3 +65,8 @@ def digits(text: str | Number) -> str:
 def length(text: str | Number) -> int:
     """The number of characters in the text."""
     return len(as_text(text))
+
+
+def contains(text: str | Number, part: str | Number) -> bool:
+    """Whether the second text stands anywhere in the first."""
+    return as_text(part) in as_text(text)
