@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from benchmarks import cliffs, commands, engine, growth, model_speed, values, workers
+from benchmarks import cliffs, commands, engine, files, growth, model_speed, values, workers
 from benchmarks.chart import draw
 from benchmarks.setting import Row
 
@@ -27,6 +27,8 @@ def main() -> None:
         "sizes": commands.size_table,
         "features": lambda data, runs: table(["With it", "Plain", "Times as long"], cliffs.cliff_rows(data, runs)),
         "values": lambda data, runs: table(["With it", "Plain", "Times as long"], values.value_rows(data, runs)),
+        "formats": files.reading_table,
+        "convert": files.convert_table,
         "models": lambda data, runs: table(against, model_speed.rows(data, runs)),
         "workers": lambda data, runs: table(["Two", "One", "Times as fast"], workers.rows(data, runs=runs)),
         "growth": lambda data, _: table(["All of it", "A tenth", "Times as much"], growth.growth_rows(data)),

@@ -51,7 +51,7 @@ class _Pattern(NamedTuple):
     @property
     def may_overlap_itself(self) -> bool:
         first = self.items[0]
-        if not isinstance(first, Token):
+        if not isinstance(first, Token) or first.looks_ahead:
             return len(self.items) > 1 and any(isinstance(item, Token) and item.is_wide for item in self.items)
         return len(self.items) > 1 or first.repeat.startswith("{")
 
@@ -122,7 +122,7 @@ def _pattern(line: int, record: Any, ignore_case: bool, notes: list[str]) -> _Pa
 @lru_cache(maxsize=4096)
 def _mistake_in(item: Token | Run | str) -> str | None:
     file = RuleFile(None, own_tokens=True)
-    file.add_rule("a", "X", str(file.written(item)))
+    file.add_rule("a", "X", f"{file.written(item)} Any")
     return next((error.reason for error in _errors(file.text(), {})), None)
 
 
@@ -170,14 +170,15 @@ class _Writer:
                 items = _filled(form, [*_words(slots, own[0])[:key], f"@{name}", *_words(slots, own[0])[key + 1 :]])
                 self.file.add_rule(name, label, " ".join(map(str, items)))
             return
-        tabled = []
+        by_has_id: dict[bool, list[Filling]] = defaultdict(list)
         for filling in _spelt_alike(fillings):
-            if self.file.stem is not None and is_plain([*filling.phrases, filling.id]):
-                tabled.append(filling)
+            cells = [*filling.phrases, filling.id]
+            if self.file.stem is not None and is_plain(cells) and not re.search("[|=]", "".join(cells)):
+                by_has_id[bool(filling.id)].append(filling)
             else:
                 self._add_rule(label, _filled(form, _words(slots, filling)), filling.id, filling.line)
-        if tabled:
-            self._add_with_partners(label, form, tabled, key, wanted)
+        for own in by_has_id.values():
+            self._add_with_partners(label, form, own, key, wanted)
 
     def _add_list(self, wanted: str, fillings: list[Filling], slot: int, kind: Slot) -> str:
         name, lost = self.file.add_list(wanted, [(one.phrases[slot], one.id) for one in fillings], kind.ignore_case)
@@ -195,10 +196,11 @@ class _Writer:
         others = {n: self._add_list(f"{label}_part", without_ids, n, slot) for n, slot in enumerate(slots) if n != key}
         partners = ' + "+" + '.join(f"part_{n + 1}.name" for n in others)
         for rows in partner_tables(fillings, key):
-            name, _ = self.file.add_list(wanted, rows, slots[key].ignore_case)
+            name, _ = self.file.add_list(wanted, rows, slots[key].ignore_case, "partners")
             items = _filled(form, [f"part_{n + 1}:@{others.get(n, name)}" for n in range(len(slots))])
-            condition = f'if contains(part_{key + 1}.partners, "|" + {partners} + "|")'
-            self.file.add_rule(name, label, f"{' '.join(map(str, items))}; {condition}")
+            found = f"lookup(part_{key + 1}.partners, {partners})"
+            clauses = f"id = {found}, if id" if fillings[0].id else f"if {found}"
+            self.file.add_rule(name, label, f"{' '.join(map(str, items))}; {clauses}")
 
 
 def _words(slots: list[Slot], filling: Filling) -> list[Words | str]:

@@ -1,7 +1,7 @@
 """Token patterns that differ only in their fixed words, gathered so that one rule and its lists stand for them all."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
@@ -13,7 +13,7 @@ from rulener.text.forms import spaced
 
 _MOST_VARIANTS = 64
 _MOST_RULES_FOR_A_FORM = 8
-_LONGEST_CELL = 9_000
+_LONGEST_CELL = 5_000
 _BEFORE_UNIT = re.compile(rf"(?<=\d) ?(?=(?:{'|'.join(UNITS)})\b)")
 
 
@@ -88,21 +88,19 @@ def by_other_slots(fillings: list[Filling], slot: int) -> dict[tuple[str, ...], 
     return groups if len(groups) <= _MOST_RULES_FOR_A_FORM else None
 
 
-def partner_tables(fillings: list[Filling], slot: int) -> list[list[tuple[str, str, str]]]:
-    """Rows of a slot's phrase, its id, and the phrases of the other slots that it goes with: `|a+b|c+d|`.
+def partner_tables(fillings: list[Filling], slot: int) -> list[list[tuple[str, str]]]:
+    """Rows of a slot's phrase, and the phrases of the other slots that it goes with, with their ids: `a+b=7|c+d=8`.
 
-    A table has each phrase once, so one with several ids or very many partners goes on in the next.
+    A table has each phrase once, so one with very many partners goes on in the next.
     """
-    cells: defaultdict[tuple[str, str], list[str]] = defaultdict(lambda: ["|"])
+    cells: defaultdict[str, list[str]] = defaultdict(lambda: [""])
     for phrases, own_id, _ in fillings:
-        own = cells[phrases[slot], own_id]
+        own = cells[phrases[slot]]
         if len(own[-1]) > _LONGEST_CELL:
-            own.append("|")
-        own[-1] += "+".join(phrases[:slot] + phrases[slot + 1 :]) + "|"
-    tables: defaultdict[int, list[tuple[str, str, str]]] = defaultdict(list)
-    uses = Counter[str]()
-    for (phrase, own_id), partners in cells.items():
-        for cell in partners:
-            tables[uses[phrase]].append((phrase, own_id, cell))
-            uses[phrase] += 1
+            own.append("")
+        own[-1] += f"{'|' * bool(own[-1])}{'+'.join(phrases[:slot] + phrases[slot + 1 :])}={own_id}"
+    tables: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
+    for phrase, own in cells.items():
+        for number, cell in enumerate(own):
+            tables[number].append((phrase, cell))
     return list(tables.values())

@@ -47,10 +47,12 @@ class RuleFile:
             return str(item) if self.own_tokens else f"({item._replace(repeat='')} edge){item.repeat}"
         if not isinstance(item, Token):
             return item
-        bare = item._replace(repeat="", anchor="")
+        bare = item._replace(repeat="", anchor="", looks_ahead=False)
         if bare not in self._written:
             self._written[bare] = name = self.new_name("let", item.name)
             self.macros[name] = item.in_brackets() if self.own_tokens else f"({' | '.join(item.branches())}) edge"
+        if item.looks_ahead:
+            return f"{item.anchor}(?= {self._written[bare]}{' after' * (not self.own_tokens)})"
         body = item.anchor + self._written[bare]
         return f"({body}){item.repeat}" if item.anchor and item.repeat else body + item.repeat
 
@@ -59,14 +61,15 @@ class RuleFile:
         self.rules[name] = f"{label}({pattern})" if self.own_tokens else f"start {label}({pattern}) end"
         return name
 
-    def add_list(self, wanted: str, rows: Sequence[tuple[str, ...]], ignore_case: bool) -> tuple[str, int]:
-        """Each row has a name, an id and perhaps its partners. Gives the list's name, and how many ids were lost."""
+    def add_list(
+        self, wanted: str, rows: Sequence[tuple[str, str]], ignore_case: bool, column: str = "id"
+    ) -> tuple[str, int]:
+        """Each row has a name and its `column`. Gives the list's name, and how many rows lost their column."""
         name, sources, inline = self.new_name("list", wanted), [], rows
-        if self.stem is not None and (len(rows) > MOST_ENTRIES_INLINE or any(any(row[1:]) for row in rows)):
+        if self.stem is not None and (len(rows) > MOST_ENTRIES_INLINE or any(row[1] for row in rows)):
             # What a spreadsheet would run as a formula stays in the rule file.
             inline = [row for row in rows if not is_plain(row)]
-            header = ("name", "id", "partners")[: len(rows[0])]
-            csv.writer(table := io.StringIO()).writerows([header, *dict.fromkeys(filter(is_plain, rows))])
+            csv.writer(table := io.StringIO()).writerows([("name", column), *dict.fromkeys(filter(is_plain, rows))])
             self.files[file := f"{self.stem}.{name}.csv"] = table.getvalue()
             sources.append(quote(file))
         if inline:

@@ -9,14 +9,15 @@ UNITS = (
     *("km", "m", "dm", "cm", "mm", "ha", "µm", "nm", "yd", "in", "ft", "kg", "g", "mg", "µg", "t", "lb", "oz", "kmh"),
     *("mph", "hPa", "Pa", "mbar", "mb", "MB", "kb", "KB", "gb", "GB", "tb", "TB", "T", "G", "M", "K"),
 )
-_RUN = r"[\p{L}\p{N}\p{M}]++"
+_RUN = r"[\pL\pN\pM]++"
+# A mark at which spaCy does not cut, with the character before it: a look-behind would slow all tagging.
 _JOINT = (
-    r"[&@_#%$|\\;!?(\[]|[+*^](?=\pL)|(?<!\p{Ll})\.|\.(?!\p{Lu})|[\/:<>=](?=\d)"
-    r"|(?<=\pL)[-+*^,–—](?=\d)|(?<=\d)(?:,|[–—](?=\d))|'(?![sS]\b)"
+    r"[\pL\pN\pM](?:[&@_#%$|\\;!?(\[]|[+*^](?=\pL)|\.(?!\p{Lu})|[\/:<>=](?=\d)|'(?![sS]\b))"
+    r"|[\p{Lu}\d]\.|\pL[-+*^,–—](?=\d)|\d(?:,|[–—](?=\d))"
 )
 EMAIL = r"\w[\w.+-]*+@[\w-]+(?:\.[\w-]+)+"
 URL = r"(?:https?:\/\/|www\.)[^ ]*[\w\/]"
-JOINED = rf"(?:[@+]?{_RUN}(?:(?:{_JOINT}){_RUN})+|[@+]{_RUN}|(?:\p{{Lu}}\.)+|{EMAIL}|{URL}|\.\.+|--+)"
+JOINED = rf"(?:[@+]?(?>[\pL\pN\pM]*(?:{_JOINT}))+{_RUN}|[@+]{_RUN}|(?:\p{{Lu}}\.)+|{EMAIL}|{URL}|\.\.+|--+)"
 """A token of spaCy's that has punctuation in it."""
 _ONE_TOKEN = regex.compile(rf"{_RUN}\.?|{JOINED}\.?|'[sS]|-{_RUN}|{_RUN}\++|.")
 

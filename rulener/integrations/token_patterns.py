@@ -90,6 +90,8 @@ class Token(NamedTuple):
     tests: tuple[Test, ...]
     repeat: str = ""
     anchor: str = ""
+    looks_ahead: bool = False
+    """It only tests the token, which the next item takes."""
 
     @property
     def is_wide(self) -> bool:
@@ -104,7 +106,7 @@ class Token(NamedTuple):
         branches = [self.in_brackets("token")]
         if (whole := _all_of(self.tests)) is not None:
             if self.is_wide:
-                branches.append(f"/{token_edges.JOINED}(?<=^{whole})/t" if self.tests else "joined")
+                branches.append(f"/(?={token_edges.JOINED}$){whole}/t" if self.tests else "joined")
             if regex.fullmatch(whole, "'s", timeout=1):
                 branches.append('"\'s"')
         return branches
@@ -128,12 +130,12 @@ def convert_tokens(tokens: list[Any], notes: list[str]) -> list[Item]:
     if not all(isinstance(token, dict) for token in tokens):
         raise Unconvertible("a token pattern is a list of objects")
     try:
-        return [_item({key.upper(): value for key, value in token.items()}, notes) for token in tokens]
+        return [item for token in tokens for item in _items({k.upper(): v for k, v in token.items()}, notes)]
     except regex.error as error:
         raise Unconvertible(f"bad regular expression: {error}") from None
 
 
-def _item(token: dict[str, Any], notes: list[str]) -> Item:
+def _items(token: dict[str, Any], notes: list[str]) -> list[Item]:
     repeat = token.pop("OP", "")
     if repeat not in ("", "!", "1") and not (isinstance(repeat, str) and _REPEAT.fullmatch(repeat)):
         raise Unconvertible(f"unknown OP {repeat!r}")
@@ -145,16 +147,20 @@ def _item(token: dict[str, Any], notes: list[str]) -> Item:
     found = [test for key, value in token.items() for test in _tests(key, value, notes)]
     if len(found) == 1 and repeat != "!" and not anchor:
         if isinstance(only := found[0], Words):
-            return only._replace(is_optional=bool(repeat)) if repeat in ("", "?") else f"{only}{repeat}"
+            return [only._replace(is_optional=bool(repeat)) if repeat in ("", "?") else f"{only}{repeat}"]
         if isinstance(only, Run):
-            return only._replace(repeat=repeat)
+            return [only._replace(repeat=repeat)]
+    if not repeat and (words := next((one for one in found if isinstance(one, Words)), None)):
+        # Kept apart from the other tests, the words can go into a list.
+        tests = tuple(_as_test(one) for one in found if one is not words)
+        return [Token("fits", tests, looks_ahead=True, anchor=anchor) if tests else anchor.strip(), words]
     tests = tuple(map(_as_test, found))
     name = "_".join(("not_" if value is False else "") + key for key, value in token.items()) or "any_token"
     if repeat != "!":
-        return Token(name, tests, repeat, anchor)
+        return [Token(name, tests, repeat, anchor)]
     if anchor or not tests:
         raise Unconvertible("OP ! needs a test, and cannot be combined with IS_SENT_START")
-    return Token(f"not_{name}", (Test(f"({' & '.join(map(str, tests))})", _all_of(tests), is_negated=True),))
+    return [Token(f"not_{name}", (Test(f"({' & '.join(map(str, tests))})", _all_of(tests), is_negated=True),))]
 
 
 def _all_of(tests: tuple[Test, ...]) -> str | None:

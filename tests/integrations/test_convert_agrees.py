@@ -20,6 +20,7 @@ TESTS = [
     *({"TEXT": {"REGEX": one}} for one in (r"^\d+$", "lot", "^[A-Z]", r"\w+@\w+\.org", r"^\d+/\d+/\d+$", r"\d$")),
     *({"LENGTH": length} for length in (1, 2, {">=": 5})),
     *({"IS_LOWER": True}, {"LIKE_EMAIL": True}, {"IS_ALPHA": True, "LENGTH": {"<": 4}}, {}),
+    {"LOWER": "velotin", "IS_TITLE": True},
     {"LOWER": {"NOT_IN": ["of", "new", ","]}},
 ]
 
@@ -95,3 +96,11 @@ def test_many_patterns_become_a_few_rules_that_find_the_same(nlp, tmp_path):
     ours, _, engine = compared(nlp, records, text, tmp_path)
     assert len(engine.rules.rules) < 10
     assert len(ours) > 50
+
+
+def test_the_ids_of_many_patterns_come_back(nlp, tmp_path):
+    pairs = [(a * 3, b * 4) for a in "abcdefghijkl" for b in "mnopqrstuvwx" if a + b != "am"]
+    records = [{"label": "X", "id": a[0] + b[0], "pattern": [{"LOWER": a}, {}, {"LOWER": b}]} for a, b in pairs]
+    text = "aaa or mmmm and Bbb, NNNN"
+    engine = compared(nlp, records, text, tmp_path)[2]
+    assert [(entity.text, entity.values) for entity in engine.tag(text)] == [("Bbb, NNNN", {"id": "bn"})]

@@ -26,9 +26,9 @@ class BuiltIn(NamedTuple):
 
 
 BUILT_IN = {
-    "contains": BuiltIn("basic"),
     "digits": BuiltIn("basic"),
     "length": BuiltIn("basic"),
+    "lookup": BuiltIn("basic"),
     "lower": BuiltIn("basic"),
     "number": BuiltIn("basic", check="check_number"),
     "upper": BuiltIn("basic"),

@@ -67,6 +67,7 @@ def length(text: str | Number) -> int:
     return len(as_text(text))
 
 
-def contains(text: str | Number, part: str | Number) -> bool:
-    """Whether the second text stands anywhere in the first."""
-    return as_text(part) in as_text(text)
+def lookup(pairs: str, key: str | Number) -> str | bool | None:
+    """The value of a key in a text such as `a=1|b=2`; true for a key without one."""
+    _, found, rest = f"|{pairs}".partition(f"|{as_text(key)}=")
+    return (rest.partition("|")[0] or True) if found else None
