@@ -10,8 +10,8 @@ from rulener.inspection.examples import run_examples
 from rulener.inspection.warnings import find_warnings
 
 ROOT = Path(__file__).parents[1]
-PACKS = sorted(path.parent.name for path in ROOT.glob("rules/*/pack.rules"))
-RULE_SETS = [*PACKS, *(f"{pack}.products" for pack in PACKS)]
+PACKS = sorted(path.parent.name for path in ROOT.glob("rules/*/pack.rules") if path.parent.name != "pii")
+RULE_SETS = [*PACKS, *(f"{pack}.products" for pack in PACKS), "pii"]
 
 load = cache(rulener.load)
 

@@ -65,6 +65,12 @@ class Importer:
                 self.is_complete = False
         self._open.pop()
 
+    def phases_in_order(self) -> list[str]:
+        """The main phases of all packs come before the other phases of any, so that `pii` may be imported last."""
+        names = list(self.phases)
+        first = next((number for number, name in enumerate(names) if "." in name), 0)
+        return [*names[:first], *sorted(names[first:], key=lambda name: name.rpartition(".")[2] != MAIN_PHASE)]
+
     def import_pack(self, name: str, place: Place) -> None:
         pack, _, extra = name.partition(".")
         for file in [PACK_FILE, extra] if extra else [PACK_FILE]:

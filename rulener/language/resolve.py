@@ -44,7 +44,7 @@ def resolve(source: Source) -> RuleSet:
     importer.include(source.text, source.file, Scope(None, source.folder), path)
     names = Names(importer)
     lists = Lists(importer.statements, names, source.files, source.lists)
-    rules = RuleSet({phase: [] for phase in importer.phases}, lists.lists, references=names.references)
+    rules = RuleSet({phase: [] for phase in importer.phases_in_order()}, lists.lists, references=names.references)
     rules.given_labels = source.given_labels
     collector = _Collector(rules, names, source.functions, importer.is_complete)
     for statement in importer.statements:

@@ -131,6 +131,11 @@ class Rule:
     has_conditions: bool = False
 
     @cached_property
+    def is_final(self) -> bool:
+        """Whether other packs leave its entities alone: it is the user's, or in a pack's main phase."""
+        return self.pack is None or self.phase == f"{self.pack}.main"
+
+    @cached_property
     def value_names(self) -> frozenset[str]:
         labels = (node for node in syntax.walk(self.pattern) if isinstance(node, syntax.Label))
         return frozenset(clause.name for label in labels for clause in label.clauses if clause.name)

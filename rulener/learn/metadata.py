@@ -15,7 +15,8 @@ class ModelWarning(UserWarning):
 
 
 def packs_of(rules: RuleSet) -> list[str]:
-    return sorted({rule.pack for rule in rules.rules.values() if rule.pack})
+    """Those that a model builds on. One such as `pii`, whose entities are all final, may come and go."""
+    return sorted({rule.pack for rule in rules.rules.values() if rule.pack and rule.labels and not rule.is_final})
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ class Tagger:
         unjudged: list[EntitySpan] = []
         for found in document.found.values():
             first, after, rule, entity = found
-            if rule is None or rule.pack is None or entity.label not in self._open_to_doubt:
+            if rule is None or rule.is_final or entity.label not in self._open_to_doubt:
                 taken[first:after] = b"\1" * (after - first)
                 result[first] = entity
             elif entity.label not in self._labels:

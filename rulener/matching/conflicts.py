@@ -47,7 +47,7 @@ def obstacle(lattice: Lattice, first: int, after: int, capture: Capture) -> Obst
     for position in range(first, after):
         if cover[position] == FIRST and capture.rule.pack:
             found = lattice.found[position]
-            if found.rule is None or found.rule.pack is None:
+            if found.rule is None or (found.rule.is_final and found.rule.pack != capture.rule.pack):
                 return "replaces the user's entity", found
     return None
 

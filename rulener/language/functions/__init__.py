@@ -27,10 +27,12 @@ class BuiltIn(NamedTuple):
 
 BUILT_IN = {
     "digits": BuiltIn("basic"),
+    "ip": BuiltIn("contacts"),
     "length": BuiltIn("basic"),
     "lookup": BuiltIn("basic"),
     "lower": BuiltIn("basic"),
     "number": BuiltIn("basic", check="check_number"),
+    "phone": BuiltIn("contacts"),
     "upper": BuiltIn("basic"),
     "valid": BuiltIn("check_digits", check="check_valid"),
 }
