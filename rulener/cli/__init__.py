@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 COMMANDS = {
     "tag": "rulener.cli.tag",
+    "redact": "rulener.cli.redact",
     "names": "rulener.cli.names",
     "test": "rulener.cli.test",
     "check": "rulener.cli.check",

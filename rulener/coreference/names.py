@@ -32,6 +32,7 @@ _KINDS = {
     **dict.fromkeys(["DATE", "TIME", "MONEY", "PERCENT", "NUMBER"], Kind.VALUE),
     **dict.fromkeys(["EMAIL", "URL", "PHONE", "IP", "HANDLE", "IBAN", "CARD", "ID", "ADDRESS", "POSTCODE"], Kind.VALUE),
 }
+_GROUPED_AT_WILL = ("PHONE", "IBAN", "CARD")
 _MOST_WORDS = 24
 _LONGEST_LEGAL_FORM = 6  # words: S.A. de C.V.
 _LONGEST_ACRONYM = 8
@@ -110,7 +111,8 @@ class NameReader:
         label, text = spelling
         kind, text = kind_of(label), compared(text)
         if kind is Kind.VALUE or not any(map(str.isalpha, text)) or len(words_of(text)) > _MOST_WORDS:
-            return Written(Name(label, (), "".join(folded(text).split())))
+            pieces = words_of(text) if label in _GROUPED_AT_WILL else folded(text).split()
+            return Written(Name(label, (), "".join(pieces)))
         return self._person(label, text) if kind is Kind.PERSON else self._other(label, text)
 
     def _person(self, label: str, text: str) -> Written:

@@ -13,7 +13,7 @@ from rulener.text.forms import compared, without_accents, without_case
 Words = tuple[str, ...]
 
 WORD = re.compile(r"[^\W_]+")
-LISTS_FOR_NAMES_ALONE = frozenset({"generation", "legal_form", "name_ending", "particle"})
+LISTS_FOR_NAMES_ALONE = frozenset({"generation", "legal_form", "name_ending", "name_or_small_word", "particle"})
 """These have a use even if no rule refers to them."""
 
 _SHORTEST_STEM = 2
@@ -38,12 +38,12 @@ class Vocabulary:
     """Lists are known by their names, whether they are a pack's or the user's. Words are `folded`."""
 
     def __init__(self, rules: RuleSet) -> None:
-        self._lists = rules.lists
+        self.lists = rules.lists
         self.stems = Cache(self._stems, 20_000)
 
     def entries(self, *list_names: str) -> Iterator[str]:
-        for name, names in self._lists.items():
-            if name.rpartition(".")[2] in list_names:
+        for name, names in self.lists.items():
+            if name in list_names or name.rpartition(".")[2] in list_names:
                 yield from names.names
 
     def spelled(self, *list_names: str, more: Iterable[str] = ()) -> frozenset[str]:
@@ -95,7 +95,7 @@ class Vocabulary:
     def _endings(self) -> dict[str, set[str]]:
         """For each ending that a name can take, what it replaces."""
         written = set(self.entries("name_ending"))
-        written.update(*(names.options.suffixes for names in self._lists.values() if names.memories))
+        written.update(*(names.options.suffixes for names in self.lists.values() if names.memories))
         endings: dict[str, set[str]] = {}
         for ending in written:
             old, _, new = without_case(compared(ending)).rpartition(">")

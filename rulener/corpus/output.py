@@ -78,13 +78,13 @@ def write_folder(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
 
     A folder that has files is refused, as they may be someone's corrections.
     """
-    _refuse_if_filled(path)
+    refuse_if_filled(path)
     exists = os.path.isdir(path)
     parent = Path(path) if exists else _writable(path, ()).parent
     with _nameless_file(parent) as spool:
         sizes = [(name, spool.write(content)) for name, content in files]
         spool.seek(0)
-        _refuse_if_filled(path)
+        refuse_if_filled(path)
         with _workspace(parent) as workspace:
             (draft := workspace / "draft").mkdir()
             for name, size in sizes:
@@ -97,7 +97,7 @@ def write_folder(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
                 draft.rename(os.path.realpath(path))
 
 
-def _refuse_if_filled(path: str | Path) -> None:
+def refuse_if_filled(path: str | Path) -> None:
     if os.path.exists(path) and not (os.path.isdir(path) and not os.listdir(path)):
         raise RulenerError(f"cannot write {path}: give a folder that is new or empty")
 

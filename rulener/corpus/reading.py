@@ -33,6 +33,12 @@ _MAY_HAVE_GOLD = {
 _NO_GOLD = 'no gold entities here; give a column corpus with tags, brat, or JSON Lines with "entities"'
 
 
+def documents_in(source: InputFile, found: InputFormat) -> Iterator[Document]:
+    module, reader = _READERS[found]
+    documents: Iterator[Document] = getattr(import_module(f"rulener.corpus.formats.{module}"), reader)(source)
+    return documents
+
+
 class Corpus:
     """The documents of files and folders, read one at a time. No path, or `-`, means standard input."""
 
@@ -98,8 +104,7 @@ class Corpus:
             try:
                 found = self.options.format or format_of(source)
                 if is_wanted(source, found):
-                    module, reader = _READERS[found]
-                    documents = getattr(import_module(f"rulener.corpus.formats.{module}"), reader)(source)
+                    documents = documents_in(source, found)
                     for document in map(self.relabel, documents) if self.relabel else documents:
                         self.latest = document
                         yield document

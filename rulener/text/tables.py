@@ -11,10 +11,10 @@ from itertools import chain, islice
 from rulener.errors import InputError
 from rulener.text.header import HEADER_WITHIN, Row, column_key, find_header
 
-_SEPARATORS = ",;\t"
+SEPARATORS = ",;\t"
 _NO_SEPARATOR = "\x1f"
-_UNCLOSED_QUOTE = 'a quote that opens a cell is not closed at its end; a quote within a cell is written "a ""b"" c"'
-_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)', re.IGNORECASE)
+UNCLOSED_QUOTE = 'a quote that opens a cell is not closed at its end; a quote within a cell is written "a ""b"" c"'
+DECLARED_SEPARATOR = re.compile(r'"?sep=(.)', re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +60,8 @@ class TableStream(Columns):
         csv.field_size_limit(2**31 - 1)  # a cell may hold a whole article
         lines = iter(lines)
         top = list(islice(lines, HEADER_WITHIN))
-        declared = _DECLARED_SEPARATOR.match(top[0]) if top else None
-        separators = declared[1] if declared and declared[1] not in '"\r' else _SEPARATORS
+        declared = DECLARED_SEPARATOR.match(top[0]) if top else None
+        separators = declared[1] if declared and declared[1] not in '"\r' else SEPARATORS
         found = find_header([_cut(top, separator) for separator in separators], file, column)
         super().__init__(found.cells, column)
         self._file, self._lines = file, chain(top[found.last_line :], lines)
@@ -101,7 +101,7 @@ class TableStream(Columns):
                 stray_quote = cells is None
             if stray_quote:
                 if self._separator != "\t":
-                    raise InputError(_UNCLOSED_QUOTE, self._file, self.line)
+                    raise InputError(UNCLOSED_QUOTE, self._file, self.line)
                 # Many programs write tabs and never quote, so there a quote may be plain text.
                 cells = record[0].rstrip("\r\n").split("\t")
                 again.extendleft(reversed(record[1:]))

@@ -9,6 +9,7 @@ WORDNET = Path("/usr/share/wordnet")
 
 # WordNet's numbers for its lexicographer files.
 LOCATION, NATURAL_OBJECT, PERSON = 15, 17, 18
+MEDICINE = 8, 26  # parts of the body, and states
 
 
 @dataclass(frozen=True)

@@ -37,12 +37,3 @@ def test_the_service(tmp_path, monkeypatch):
     for body in ("{}", "{", json.dumps({"text": "\ud800"}), json.dumps({"text": "a" * 1_000_001})):
         refusal = client.post("/tag", content=body, headers={"content-type": "application/json"})
         assert (refusal.status_code, len(refusal.text) < 500) == (422, True)
-
-
-def test_redaction(python, tmp_path):
-    (tmp_path / "my.rules").write_text(RULES)
-    (tmp_path / "lee.txt").write_text("Lee met Ms Kim. Ms Jo Lee lives in Lee Street, not Leeds.")
-    record = json.loads(python(EXAMPLES / "redact.py", "lee.txt", "--rules", "my.rules"))
-    assert record == {"id": 1, "text": "[PER 1] met Ms [PER 2]. Ms [PER 1] lives in [PER 1] Street, not Leeds."}
-    assert "find no PERSON" in python(EXAMPLES / "redact.py", "lee.txt", "--labels", "person", code=2)
-    assert "no such file" in python(EXAMPLES / "redact.py", "absent.txt", code=1)

@@ -127,3 +127,10 @@ def test_wrong_contents_with_right_checksums_are_refused_or_run(learner):
         else:
             assert all(0 < entity.confidence < 1 for entity in found)
     assert refused > 40
+
+
+def test_pii_and_redaction_combine_with_a_stored_model():
+    engine = rulener.compile(f"import pii {RULES}", model=STORED / "format-1-crf.model")
+    text = NEW + " Mail a@example.org now."
+    assert [entity.label for entity in engine.tag(text)] == ["PER", "LOC", "ORG", "EMAIL"]
+    assert not {"Quilla", "Yothby", "Xandry", "a@example.org"} & set(rulener.Redactor(engine).redact(text).split())

@@ -1,0 +1,1 @@
+"""Hiding what points to a person. `rulener.Redactor` is the way in."""

@@ -1,0 +1,154 @@
+"""Finding the words of hidden names again, wherever they stand and however they are written."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import regex
+
+from rulener.cache import Cache
+from rulener.coreference.names import NameReader
+from rulener.coreference.vocabulary import Vocabulary, folded, words_of
+from rulener.text.forms import SKIPPED
+
+# A word may be broken at the end of a line, or hold invisible characters.
+_BREAK = r"[-\u00ad]\r?\n[ \t]*"
+_WORD = regex.compile(rf"\p{{L}}(?:[\p{{L}}\p{{M}}]++|(?:{_BREAK}(?=\p{{Ll}})|[{SKIPPED}]++(?=\p{{L}})))*")
+_ASCII_WORD = re.compile(rf"[A-Za-z]+(?:{_BREAK}[a-z]+)*")
+_LINE_BREAK = re.compile(_BREAK)
+_CAMEL_CASE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
+_HYPHENS = "-‐‑"
+_SHORTEST_INSIDE, _LONGEST_WORD = 4, 60  # letters
+
+
+def words_in(text: str) -> list[str]:
+    """Runs of letters, so that `ada_brandt7` has two."""
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+
+
+def camel_case_parts(word: str) -> list[str]:
+    return [word] if word.islower() or word.istitle() else _CAMEL_CASE.split(word)
+
+
+def key_of(word: str) -> str:
+    return folded(_LINE_BREAK.sub("", word) if "\n" in word else word)
+
+
+class Dictionary:
+    """What the lists of the redaction rules say about a word, which is given as its `key_of`."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self.keys = Cache(self._keys, 100_000)
+
+    @cached_property
+    def _ordinary(self) -> frozenset[str]:
+        return self._vocabulary.spelled("ordinary_word", "harmless_word") | self._harmless
+
+    @cached_property
+    def _harmless(self) -> frozenset[str]:
+        return self._vocabulary.spelled("small_word") | self.cue_words
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return self._vocabulary.spelled("personal_name", "place")
+
+    @cached_property
+    def small_words(self) -> frozenset[str]:
+        return self._vocabulary.spelled("small_word", "name_or_small_word")
+
+    @cached_property
+    def never_alone(self) -> frozenset[str]:
+        """Words that a name may have, but that point to nobody."""
+        known = self._vocabulary
+        titles = known.spelled("job_title") - self._names
+        return known.particles | known.generations | known.spelled("courtesy_title") | titles
+
+    @cached_property
+    def cue_words(self) -> frozenset[str]:
+        """Those of the pii pack's lists whose names end in `_cue`."""
+        lists = [name for name in self._vocabulary.lists if re.fullmatch(r"pii\.\w+_cue", name)]
+        return frozenset(words_of(" ".join(self._vocabulary.entries(*lists))))
+
+    def is_ordinary(self, key: str) -> bool:
+        return key in self._ordinary or not self._ordinary.isdisjoint(self._vocabulary.stems[key])
+
+    def is_no_name(self, key: str) -> bool:
+        return (len(key) < 3 or self.is_ordinary(key)) and (key not in self._names or key in self._harmless)
+
+    def _keys(self, word: str) -> dict[str, bool]:
+        """The words of names that a word may be or hold, each with whether it is the word itself."""
+        key = key_of(word)
+        keys = {key: True}
+        if len(key) <= _LONGEST_WORD:
+            keys.update((key_of(part), True) for part in camel_case_parts(word))
+            if word[0].isupper() or not self.is_ordinary(key):
+                keys.update((stem, True) for stem in self._vocabulary.stems[word] if len(stem) > 2)
+            for size in range(len(key) - 1, _SHORTEST_INSIDE - 1, -1) if not self.is_ordinary(key) else ():
+                keys.setdefault(key[:size], False)  # okaforné
+                keys.setdefault(key[-size:], False)  # mokafor
+        return keys
+
+
+_dictionaries: WeakKeyDictionary[NameReader, Dictionary] = WeakKeyDictionary()
+
+
+def dictionary_of(reader: NameReader) -> Dictionary:
+    """One for each engine, as a service may make a redactor for every request."""
+    if reader not in _dictionaries:
+        _dictionaries[reader] = Dictionary(reader.vocabulary)
+    return _dictionaries[reader]
+
+
+class NameWords:
+    """The words of the names of everyone who is hidden in a run."""
+
+    def __init__(self, dictionary: Dictionary) -> None:
+        self.dictionary = dictionary
+        self.everywhere: dict[str, str] = {}
+        self._verdicts = Cache(self._verdict, 100_000)
+
+    def words_of(self, name: str) -> dict[str, str]:
+        """Each as it is written, by its key."""
+        words = {key_of(word): word for word in words_in(name) if len(word) > 1}
+        return {key: word for key, word in words.items() if key not in self.dictionary.never_alone}
+
+    def add(self, name: str) -> None:
+        for key, word in self.words_of(name).items():
+            if key not in self.everywhere and key not in self.dictionary.small_words:
+                self.everywhere[key] = word
+                self._verdicts.clear()
+
+    def _verdict(self, word: str) -> str | None:
+        """An ordinary word in small letters counts only near the name: `young` is mostly not Ms Young."""
+        is_ordinary = self.dictionary.is_ordinary
+        for key, is_whole in self.dictionary.keys[word].items():
+            if key in self.everywhere and (not is_ordinary(key) or (is_whole and not word.islower())):
+                return key
+        return None
+
+    def _verdict_nearby(self, word: str, nearby: Collection[str]) -> str | None:
+        for key, is_whole in self.dictionary.keys[word].items():
+            if is_whole and key in nearby and not (word.islower() and key in self.dictionary.small_words):
+                return key
+        return None
+
+    def occurrences(self, text: str, nearby: Collection[str]) -> Iterator[tuple[int, int, str]]:
+        """The span and key of each such word, and of each word `nearby`: those of the names in the same document."""
+        found: dict[str, str] = {}
+        for word in set(words_in(text)):
+            if key := self._verdicts[word] or (self._verdict_nearby(word, nearby) if nearby else None):
+                found[word] = key
+        if not found:
+            return
+        previous, previous_key = None, None
+        for match in (_ASCII_WORD if text.isascii() else _WORD).finditer(text):
+            key = found.get(match[0])
+            if previous and bool(key) != bool(previous_key) and text[previous.end() : match.start()] in _HYPHENS:
+                other = previous if key else match  # the other half of a double name
+                if other[0][0].isupper() or not self.dictionary.is_no_name(key_of(other[0])):
+                    yield other.start(), other.end(), str(key or previous_key)
+            if key:
+                yield match.start(), match.end(), key
+            previous, previous_key = match, key

@@ -1,0 +1,102 @@
+"""What `Redactor` hides, and what it leaves."""
+
+import re
+from functools import cache
+
+import pytest
+
+import rulener
+from rulener.loading import source_of
+from rulener.redaction.engines import redaction_engine
+
+
+@cache
+def engine(pack):
+    return redaction_engine(source_of(pack))
+
+
+def redact(text, pack="en", **options):
+    return rulener.Redactor(engine(pack), **options).redact(text)
+
+
+# All words in «» must go, and all others must stay.
+CASES = {
+    "en": [
+        "«Ada Brandt» rang. Tell «brandt» that «BRANDT»'s file is in «ada_brandt».pdf, or ask the «Brandts».",
+        "Ms «Okafor» is now «Okafor-Teapot», or «okafor-lindqvist».",
+        "Dr. «Will Young» will see the «young» man.",
+        "«Zbigniew Wrzes-\nniok» left. «Wrzesniok» is back, as «zwrzesniok».",
+        "my name is «oyelaran quenneth» and i live at «12 baker street»",
+        "Ask Mr «van der Berg», «J.R. Tiuri» or «Σοφία».",
+        "«Rose» was late, and «April Beck» too.",
+        "Surname: «long»\nCity: «Bath»\nPassword: «hunter2!»",
+        "Born «4 May 1981», seen on «3/14», the «third of June» and «09-Jul-31», but not on Friday or in May 2031.",
+        "She paid $1,200 for 25000 units in 2019-2021, at 10:30, up 12.5%.",
+        "Quote «48213-77» or «4111 1111 1111 1112» or «GB00 WEST 1234 5698 7654 32».",
+        "It goes to «Orchideová 265, 890 81 Nové Hony».",
+        "Post it to «4810 Maple Ridge\nSuite 200\nPort Vellin, OR 97031»\nThank you",
+        "Chief Complaint: COPD and Parkinson's disease. BP 148/92. Started Metformin 500 mg. MRN «004821».",
+    ],
+    "nl": [
+        "Geachte mevrouw «de Vries-Okker»,\n\nUw zoon «Daan» (BSN «111222333») woont op «Henricusring 9» in «Zeist».",
+        "Dr. «P.J. van den Akkerzeel» belde op «3 mei» naar «06-12345678». «Akkerzeels» advies is rust.",
+    ],
+    "hu": ["«Tarnóczi Gábor» lemondott. Sokan sajnálják «Tarnóczit» és «Tarnóczinét» is."],
+    "tl": ["Tumawag si «Maria Dimaculangan» sa «0917 123 4567»."],
+}
+
+
+@pytest.mark.parametrize(("pack", "marked"), [(pack, text) for pack, texts in CASES.items() for text in texts])
+def test_what_is_hidden(pack, marked):
+    wanted = re.sub("«(.*?)»", lambda found: re.sub(r"[^\n]", "█", found[1]), marked, flags=re.DOTALL)
+    text = re.sub("[«»]", "", marked)
+    got = redact(text, pack, style="mask")
+    letters = [at for at, character in enumerate(text) if character.isalnum()]
+    assert [got[at] for at in letters] == [wanted[at] for at in letters], got
+
+
+def test_one_alias_for_each_person():
+    text = "Ada Brandt joined. Ms Brandt hired Omar Brandt. Omar thanked A. Brandt and ada."
+    assert redact(text) == "[PER 1] joined. Ms [PER 1] hired [PER 2]. [PER 2] thanked [PER 1] and [PER 1]."
+
+
+def test_aliases_last_from_call_to_call():
+    redactor = rulener.Redactor(engine("en"))
+    assert redactor.redact_many(["Ms Brandt rang.", "Omar Vale met Ada Brandt."]) == [
+        "Ms [PER 1] rang.",
+        "[PER 2] met [PER 1].",
+    ]
+    assert redactor.redact("Anna Brandt asked Vale.") == "[PER 3] asked [PER 2]."
+
+
+def test_styles_keep_the_lines():
+    assert redact("We met Ada\nBrandt.", style="label") == "We met [PER]\n[PER]."
+    assert redact("We met Ada\nBrandt.", style="mask") == "We met ███\n██████."
+
+
+def test_keep():
+    text = "Ada Brandt of Norvik Steel Ltd flew to Lisbon on 4 May 2031, to see Brandt Holdings Ltd."
+    kept = "[PER 1] of Norvik Steel Ltd flew to Lisbon on 4 May 2031, to see [PER 1] Holdings Ltd."
+    assert redact(text, keep="org, loc,DATE") == redact(text, keep=["ORG", "LOC", "DATE"]) == kept
+    assert redact("Dr Ada Brandt is at a@example.org", keep=["PER"]) == "Dr Ada Brandt is at [EMAIL 1]"
+
+
+def test_your_own_rules_and_vetoes():
+    rules = 'import en rule ticket: TICKET(/QX-\\d/) veto product: _("Zentrix")'
+    assert rulener.Redactor(rulener.compile(rules)).redact("QX-7 is in Zentrix.") == "[TICKET 1] is in Zentrix."
+
+
+def test_a_rule_that_runs_too_long_quotes_nothing(monkeypatch):
+    def fail(*_):
+        raise rulener.RuleError("stopped on 'Ada Brandt'; rewrite it", rulener.errors.Place("my.rules", 1, 1))
+
+    monkeypatch.setattr("rulener.redaction.run.find_secrets", fail)
+    with pytest.raises(rulener.RuleError, match="stopped on …; rewrite it"):
+        redact("Ada Brandt")
+
+
+def test_wrong_arguments():
+    with pytest.raises(ValueError, match="alias, label, mask"):
+        redact("", style="stars")
+    with pytest.raises(TypeError, match="not NoneType"):
+        redact(None)
