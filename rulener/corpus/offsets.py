@@ -1,6 +1,7 @@
 """Gold that comes as offsets: checking that they fit the text, and reading those that count in other units."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from rulener.corpus.documents import Span, rule_label
 from rulener.corpus.sources import InputFile
 
 _ENOUGH_TO_JUDGE = 200  # entities
+_WITNESSES = 20
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
 class Mark(NamedTuple):
@@ -24,31 +27,54 @@ def utf16_width(character: str) -> int:
     return 2 if character > "\uffff" else 1
 
 
-# How tools count, as the offset at which the text starts and the width of each character.
-_UNITS: dict[str, tuple[int, Callable[[str], int]]] = {
-    "UTF-16 units": (0, utf16_width),
-    "bytes": (0, lambda character: len(character.encode(errors="surrogatepass"))),
-    "a line end as one character": (0, lambda character: character != "\r"),
-    "a line end as two characters": (0, lambda character: 2 if character == "\n" else 1),
-    "the byte-order mark": (1, lambda _: 1),
-}
+class _Unit(NamedTuple):
+    """A way in which tools count."""
+
+    name: str
+    width: Callable[[str], int]
+    matters_in: Callable[[str], object]
+    first: int = 0
+
+    def read(self, text: str, marks: Sequence[Mark]) -> list[Mark]:
+        index = positions(text, self.width, self.first)
+        return [mark._replace(start=index.get(mark.start, -1), end=index.get(mark.end, -1)) for mark in marks]
+
+
+_UNITS = [
+    _Unit("UTF-16 units", utf16_width, lambda text: not text.isascii() and _ASTRAL.search(text)),
+    _Unit("bytes", lambda character: len(character.encode(errors="surrogatepass")), lambda text: not text.isascii()),
+    _Unit("a line end as one character", lambda character: character != "\r", lambda text: "\r\n" in text),
+    _Unit("a line end as two characters", lambda character: 1 + (character == "\n"), lambda text: "\n" in text),
+]
+_AFTER_MARK = _Unit("the byte-order mark", lambda _: 1, bool, first=1)
 
 
 class OffsetChecker:
     """For the documents of one file. Call `finish` after the last."""
 
-    def __init__(self, source: InputFile) -> None:
+    def __init__(self, source: InputFile, *, text_is_a_file: bool = False) -> None:
         self._source = source
-        self._units_met: list[str] = []
+        self._unit: _Unit | None = None
+        # For each other unit, documents that would read differently in it, and that fit as they are.
+        self._witnesses: dict[_Unit, list[tuple[str, Sequence[Mark]]]] = {
+            unit: [] for unit in [*_UNITS, *[_AFTER_MARK] * text_is_a_file]
+        }
         self._count = self._cut_count = 0
         self._first_cut: tuple[str, int | None] = ("", None)
 
     def spans(self, text: str, marks: Sequence[Mark], where: str = "") -> list[Span]:
         """One span for each mark. `where` names a record that has no line."""
-        if not all(_fits(text, mark) for mark in marks):
+        unit = self._unit
+        if unit and unit.matters_in(text) and _all_fit(text, recounted := unit.read(text, marks)):
+            marks = recounted
+        elif not _all_fit(text, marks):
             marks = self._recounted(text, marks) or marks
             for mark in marks:
                 self._check(text, mark, where)
+        elif marks:
+            for unit, witnesses in self._witnesses.items():
+                if len(witnesses) < _WITNESSES and unit.matters_in(text[: max(mark.end for mark in marks)]):
+                    witnesses.append((text, marks))
         judged = self._count >= _ENOUGH_TO_JUDGE
         self._count += len(marks)
         if not judged and self._count >= _ENOUGH_TO_JUDGE:
@@ -69,25 +95,19 @@ class OffsetChecker:
             raise self._source.error(f"{reason}; {advice}", line)
 
     def _recounted(self, text: str, marks: Sequence[Mark]) -> list[Mark] | None:
-        for unit, recounted in self._readings(text, marks):
-            if all(_fits(text, mark) for mark in recounted):
-                if unit not in self._units_met:
-                    self._units_met.append(unit)
-                    if all(mark.text is None for mark in marks):
-                        self._source.warn(f"the offsets count {unit}, and are read so", marks[0].line)
-                return recounted
+        """The marks in another unit: if their own texts prove it, or all are whole words in it and the file agrees."""
+        is_proven = any(mark.text is not None for mark in marks)
+        for unit, witnesses in self._witnesses.items():
+            if not unit.matters_in(text) or not _all_fit(text, recounted := unit.read(text, marks)):
+                continue
+            if not is_proven:
+                against = sum(not _all_fit(other, unit.read(other, own)) for other, own in witnesses)
+                if self._unit or 5 * against > len(witnesses) or not all(_is_whole(text, one) for one in recounted):
+                    continue
+                self._source.warn(f"the offsets count {unit.name}, and are read so", marks[0].line)
+            self._unit = unit
+            return recounted
         return None
-
-    def _readings(self, text: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Mark]]]:
-        has_mark = self._source.path.lower().endswith(".ann")  # only there is the text a file of its own
-        for unit in dict.fromkeys([*self._units_met, *_UNITS]):
-            first, width = _UNITS[unit]
-            if has_mark or not first:
-                index = positions(text, width, first)
-                yield (
-                    unit,
-                    [mark._replace(start=index.get(mark.start, -1), end=index.get(mark.end, -1)) for mark in marks],
-                )
 
     def _check(self, text: str, mark: Mark, where: str) -> None:
         start, end = mark.start, mark.end
@@ -108,6 +128,17 @@ class OffsetChecker:
 def positions(text: str, width: Callable[[str], int], first: int = 0) -> dict[int, int]:
     """The index in `text` of each offset that counts in another unit."""
     return {offset: index for index, offset in enumerate(accumulate(map(width, text), initial=first))}
+
+
+def _all_fit(text: str, marks: Sequence[Mark]) -> bool:
+    return all(_fits(text, mark) for mark in marks)
+
+
+def _is_whole(text: str, mark: Mark) -> bool:
+    """Whether it starts and ends where words do."""
+    marked = text[mark.start : mark.end]
+    around = text[max(0, mark.start - 1) : mark.start] + text[mark.end : mark.end + 1]
+    return marked == marked.strip() and not any(map(str.isalnum, around))
 
 
 def _fits(text: str, mark: Mark) -> bool:

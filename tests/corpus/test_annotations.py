@@ -114,3 +114,16 @@ def test_docbin_as_spacy_writes_it(read, names):
     assert (names(first), names(second), third.entities, third.words()) == (NAMES, NAMES[1:], None, [TEXT.split()])
     with pytest.raises(InputError, match="damaged"):
         read("a.spacy", data[:40])
+
+
+def test_a_file_counts_in_one_unit(read, names):
+    fits_only_as_bytes = {"text": "é Anna Smit", "label": [[3, 7, "PER"]]}
+    fits_either_way = {"text": "éé a b c", "label": [[5, 6, "X"]]}
+    with pytest.warns(InputWarning, match="bytes"):
+        assert names(read("a.jsonl", as_lines(fits_only_as_bytes, fits_either_way))[1]) == [("a", "X")]
+    with pytest.warns(InputWarning, match="cuts a word"):
+        read("a.jsonl", as_lines(*[{"text": "Győr is", "label": [[0, 4, "LOC"]]}] * 2, fits_only_as_bytes))
+    with pytest.warns(InputWarning, match="cuts a word"):
+        assert names(read("a.jsonl", as_lines({"text": "東京都的iPhone", "label": [[3, 6, "X"]]}))[0]) == [
+            ("的iP", "X")
+        ]

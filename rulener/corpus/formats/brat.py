@@ -41,7 +41,7 @@ def _gold(text: str, source: InputFile) -> list[Span]:
         pairs = [(int(start), int(end)) for start, end in map(str.split, offsets.split(";"))]
         entities.append((slice(len(fragments), len(fragments) + len(pairs)), entity, number))
         fragments += (Mark(*pair, label, spelt if len(pairs) == 1 else None, number) for pair in pairs)
-    spans, gold = OffsetChecker(source).spans(text, fragments), []
+    spans, gold = OffsetChecker(source, text_is_a_file=True).spans(text, fragments), []
     for own, entity, number in entities:
         run, (offsets, spelt) = spans[own], entity.group(2, 3)
         found = " ".join(text[span.start : span.end] for span in run)
