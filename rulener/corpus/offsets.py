@@ -154,10 +154,5 @@ def _fits(text: str, mark: Mark) -> bool:
 
 def _cuts_word(text: str, offset: int) -> bool:
     """Only scripts with case tell: in the others, a name and its particle are often written as one."""
-    pair = text[offset - 1 : offset + 1] if offset else ""
-    return (
-        len(pair) == 2
-        and (pair[0].islower() or pair[0].isupper())
-        and (pair[1].islower() or pair.isupper())
-        and pair.isalpha()
-    )
+    before, after = text[offset - 1 : offset], text[offset : offset + 1]
+    return (after.islower() and (before.islower() or before.isupper())) or (before.isupper() and after.isupper())

@@ -1,4 +1,4 @@
-"""Where spaCy's default tokenizer cuts a text, said in the rule language, so that converted rules cut it there too."""
+"""Where spaCy's English tokenizer cuts a text, said in the rule language, so that converted rules cut it there too."""
 
 import regex
 
@@ -22,7 +22,7 @@ JOINED = rf"(?:[@+]?(?>[\pL\pN\pM]*(?:{_JOINT}))+{_RUN}|[@+]{_RUN}|(?:\p{{Lu}}\.
 _ONE_TOKEN = regex.compile(rf"{_RUN}\.?|{JOINED}\.?|'[sS]|-{_RUN}|{_RUN}\++|.")
 
 MARKS = f"list spacy_mark = [{', '.join(map(quote, ['-', *'.!?…', *UNITS]))}]"
-EDGES = rf"""# The rest makes the rules above cut text as spaCy's default tokenizer does.
+EDGES = rf"""# The rest makes the rules above cut text as spaCy's English tokenizer does.
 # spaCy cuts co-owner, 41-207 and 500mg, and keeps B-52, AT&T and desk@example.org whole.
 list spacy_unit = [{", ".join(map(quote, UNITS))}]
 let joined = /{JOINED}/t

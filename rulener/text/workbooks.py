@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_CELLS = 50_000_000
+_REPEATED = re.compile(rb"[^>]*?-repeated=[\"'](\d{1,18})")
 Rows = list[tuple[int, list[str]]]
 """The rows that are not empty, with their numbers."""
 
@@ -41,7 +42,7 @@ def read_sheets(data: bytes, file: str) -> list[Sheet]:
     binary.refuse_encrypted_office(data, file)
     with binary.reading("workbook", file):
         if data.startswith(binary.ZIP):
-            _check_sheets(binary.checked_zip(data, file), file)
+            _check_sheets(binary.checked_zip(data, file), len(data), file)
         try:
             workbook = calamine.CalamineWorkbook.from_filelike(BytesIO(data))
         except calamine.PasswordError:
@@ -92,18 +93,39 @@ def _as_text(cell: object) -> str:
     return cell.isoformat(" ").removesuffix(" 00:00:00") if isinstance(cell, datetime) else str(cell)
 
 
-def _check_sheets(archive: "ZipFile", file: str) -> None:
-    """calamine trusts no stated size, and sets memory aside for every cell up to the furthest that is filled."""
+def _check_sheets(archive: "ZipFile", size: int, file: str) -> None:
+    """calamine trusts no stated size, writes repeats out, and sets memory aside for each cell up to the furthest."""
     for member in archive.infolist():
         content = archive.read(member)  # fails if it is longer than stated
-        if "worksheets/" in member.filename:
-            filled = rb' r="([A-Z]{2,3})\d+"[^>]*+(?<!/)>'
-            width = max((_column_number(letters) for letters in set(re.findall(filled, content))), default=26)
-            last_value = max(content.rfind(b"v>"), content.rfind(b"is>"))
-            row = re.match(rb' r="[A-Z]*(\d{1,9})', content[content.rfind(b' r="', 0, last_value) :][:30])
-            if row and width * int(row[1]) > MAX_CELLS:
-                reason = f"a sheet spans more than {MAX_CELLS:,} cells; delete stray cells far from the table"
-                raise InputError(reason, file)
+        if member.filename == "content.xml":
+            binary.check_expansion(_written_out(content), size, file)
+        elif "worksheets/" in member.filename and _area(content) > MAX_CELLS:
+            raise InputError(
+                f"a sheet spans more than {MAX_CELLS:,} cells; delete stray cells far from the table", file
+            )
+
+
+def _written_out(content: bytes) -> int:
+    """The size of an OpenDocument workbook's filled cells, with their repeats."""
+    size = 0
+    for row in content.split(b"<table:table-row")[1:]:
+        opening, *cells = row.split(b"<table:table-cell")
+        size += _times(opening) * sum(_times(cell) * len(cell) for cell in cells if b"value-type" in cell)
+    return size
+
+
+def _times(element: bytes) -> int:
+    repeated = _REPEATED.match(element)
+    return int(repeated[1]) if repeated else 1
+
+
+def _area(content: bytes) -> int:
+    """How many cells an Excel sheet spans, counting it as at least 26 wide."""
+    filled = rb' r="([A-Z]{2,3})\d+"[^>]*+(?<!/)>'
+    width = max(map(_column_number, set(re.findall(filled, content))), default=26)
+    last_cell = content.rfind(b' r="', 0, max(content.rfind(b"v>"), content.rfind(b"is>")))
+    row = re.match(rb' r="[A-Z]*(\d{1,9})', content[last_cell : last_cell + 30])
+    return width * int(row[1]) if row else 0
 
 
 def _column_number(letters: bytes) -> int:

@@ -55,9 +55,10 @@ def xlsx(**sheets):
     return saved(workbook)
 
 
-def ods(rows):
+def ods(rows, times=1):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    table = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    opening = f'<table:table-row table:number-rows-repeated="{times}">'
+    table = "".join(f"{opening}{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
     names = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
     body = f'<office:body><office:spreadsheet><table:table table:name="S">{table}</table:table></office:spreadsheet>'
     return zipped(

@@ -90,6 +90,7 @@ ENCRYPT = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{
         ("a.pdf", lambda: pdf(" " * 9_000_000), "400 times"),
         ("a.docx", lambda: zipped({"word/document.xml": " " * 9_000_000}), "400 times"),
         ("a.xlsx", lambda: zipped({"xl/sharedStrings.xml": " " * 9_000_000}), "400 times"),
+        ("a.ods", lambda: ods([["text"]], times=1_000_000), "400 times"),
         ("a.parquet", lambda: parquet([{"text": " " * 9_000_000}]), "400 times"),
         ("a.xlsx", lambda: xlsx(S=[["text"], *[[]] * 5000, {"XFD": "stray"}]), "spans more than"),
         ("a.doc", lambda: b"\xd0\xcf\x11\xe0", r"save it as \.docx"),

@@ -126,7 +126,8 @@ def _label_studio(task: dict[str, Any]) -> list[Any] | None:
     if not done:
         raise _LeftOut("skipped" if versions else "not annotated")
     chosen = next((one for one in done if one.get("ground_truth")), done[-1])
-    return [field(result, "value", None) for result in field(chosen, "result") if field(result, "type") == "labels"]
+    values = (field(result, "value") for result in field(chosen, "result"))
+    return [value for value in values if field(value, "labels") is not MISSING]  # not relations, choices or notes
 
 
 def _marks_of(entity: Any, line: int | None) -> list[Mark]:
