@@ -136,11 +136,11 @@ def test_killing_a_worker_midway_changes_nothing(cli, cluster, start):
     with distributed.Client(cluster) as client:
         pids = list(client.run(os.getpid).values())
     run = start("tag", "-r", "my.rules", "in", "-o", "out", "--scheduler", cluster.scheduler_address)
-    # With two drafts open, both workers are in the middle of a shard.
-    while len(drafts := list(Path("out").glob(".rulener-*/*.jsonl"))) < 2:
+    # When the first of four shards is done, both workers still have work.
+    while not any(Path("out").glob("*.jsonl")):
         assert run.poll() is None, "the run ended before a worker could be killed"
         time.sleep(0.002)
     os.kill(pids[0], signal.SIGKILL)
     assert run.communicate(timeout=120) == (b"", b"out: 4 shards written, 0 already done\n")
     assert b"".join(shards().values()).decode() == cli("tag", "-r", "my.rules", "in").out
-    assert not any(draft.parent.exists() for draft in drafts)
+    assert not any(Path("out").glob(".rulener-*/"))
