@@ -62,6 +62,7 @@ def build() -> None:
     people |= read_all("more-surnames", "people", "first-names-transcribed")
     towns = {town for town in city_names(500, "HU") if not town.startswith("Budapest ")}
     foreign_first_names = read("common/first-names.txt") | read("common/more-first-names.txt")
+    foreign_first_names |= read("common/world-first-names.txt")
     abroad = {town for town in city_names(30_000, *MUCH_IN_THE_NEWS) - read("common/cities.txt") if len(town) > 4}
     towns |= weed(
         abroad, word_forms, foreign_first_names, read("common/surnames.txt"), common_words("american-english")
@@ -75,7 +76,7 @@ def build() -> None:
         clashes(foreign_first_names, words, places, towns, city_names(1_000_000), bodies) - everyday_first_names,
     )
 
-    cities = read("common/cities.txt")
+    cities = read("common/cities.txt") | read("common/world-places.txt")
     namesakes = clashes(cities - city_names(1_000_000), foreign_first_names, read("common/surnames.txt"))
     too_short = {city for city in cities if len(city) < 4}
     write(

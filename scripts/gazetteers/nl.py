@@ -96,21 +96,24 @@ def build() -> None:
     function_words = written("stop-words")
     organisations = written(*ORGANISATIONS)
     lands = countries() | written("regions", "exonyms")
-    famous = written("people") | read("common/people.txt")
+    famous = written("people") | read("common/people.txt") | read("common/world-people.txt")
     others = written("events", "nationalities")
 
     own_first_names = (
         faker_names("first", "nl_NL", "nl_BE") | mimesis_names("first", "nl") | written("more-first-names")
     )
     first_names = own_first_names | read("common/first-names.txt") | read("common/more-first-names.txt")
+    first_names |= weed(read("common/world-first-names.txt"), words)
     own_surnames = faker_names("last", "nl_NL", "nl_BE", "fr_BE") | one_word(mimesis_names("last", "nl"))
     own_surnames |= {name.rpartition(" ")[2] for name in own_surnames}
     surnames = own_surnames | faker_names("last", "en_US", "en_GB", "fr_FR", "de_DE", "it_IT", "es_ES")
+    surnames |= weed(read("common/world-surnames.txt"), words)
     names = first_names | surnames | famous
 
     # A large town keeps its name against a person or a common word, and a small one does not.
     large_towns = city_names(25_000, "NL", "BE") | weed(city_names(400_000), words, own_first_names)
     small_towns = low_country_towns() | read("common/cities.txt") | city_names(20_000, "FR", "DE", "LU", "CH", "AT")
+    small_towns |= read("common/world-places.txt")
     towns = weed(large_towns, function_words) | weed(small_towns, words, names)
     places = weed(towns | countries() | set(map(without_accents, lands)), organisations, famous, others)
     peoples = weed(adjectives_and_inhabitants(names), places, lands, organisations)
