@@ -46,7 +46,8 @@ def build() -> None:
     words = read_all("stop-words", "common-words", "nationalities")
     word_forms = with_endings(words)
     big_towns = city_names(20_000, "HU") | city_names(500_000)
-    places = countries | read_all("more-countries", "regions", "exonyms")
+    lands = countries | read_all("more-countries")
+    places = lands | read_all("regions", "exonyms")
     bodies = read_all("organisations", "companies", "media", "teams", "works")
     bodies |= weed(read("common/companies.txt"), big_towns)
     everyday_first_names = read_all("more-first-names")
@@ -81,6 +82,6 @@ def build() -> None:
     too_short = {city for city in cities if len(city) < 4}
     write(
         "hu/not-cities.txt",
-        "Shared cities (GeoNames, CC BY 4.0) that are a word, a person or a body in Hungarian.",
-        (clashes(cities, word_forms, people, bodies) | namesakes | too_short) - places,
+        "Shared cities (GeoNames, CC BY 4.0) that are a word, a person, a body or a country in Hungarian.",
+        (clashes(cities, word_forms, people, bodies) | namesakes | too_short) - places | cities & lands,
     )

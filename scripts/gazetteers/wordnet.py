@@ -1,6 +1,7 @@
 """Read the proper names and proper adjectives in Debian's wordnet-base."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,3 +40,11 @@ def capitalised(part_of_speech: str, *categories: int, instances: bool = False) 
         for word in synset.words
         if word[0].isupper() and word.split()[-1][0].isupper()
     }
+
+
+def frequent_words(least: int) -> set[str]:
+    """The words that occur so often in the text from which WordNet counted its senses."""
+    counts: Counter[str] = Counter()
+    for line in (WORDNET / "cntlist.rev").read_text(encoding="utf-8").splitlines():
+        counts[line.partition("%")[0]] += int(line.rpartition(" ")[2])
+    return {word for word, count in counts.items() if count >= least}
