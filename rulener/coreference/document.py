@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from rulener.coreference.names import Kind, Name, NameReader, Written
@@ -26,7 +26,7 @@ class Mentions:
 
     def canonical_of(self, entity: Entity) -> Entity:
         if self._canonical is None:
-            fullest = _fullest_mentions(self._entities, set(self._after_brackets), self._reader)
+            fullest = fullest_mentions(self._entities, set(self._after_brackets), self._reader)
             self._canonical = dict(zip(map(id, self._entities), fullest, strict=True))
         return self._canonical.get(id(entity), entity)
 
@@ -38,7 +38,7 @@ def link_mentions(entities: Sequence[Entity], text: str, reader: NameReader) -> 
             entity._canonical = mentions
 
 
-def _fullest_mentions(entities: Sequence[Entity], after_brackets: set[int], reader: NameReader) -> list[Entity]:
+def fullest_mentions(entities: Sequence[Entity], after_brackets: Collection[int], reader: NameReader) -> list[Entity]:
     """For each entity, the fullest mention. Where several fit, it is the one that was last mentioned before."""
     read = reader.read(dict.fromkeys((entity.label, entity.text) for entity in entities))
     written = [read[entity.label, entity.text] for entity in entities]
@@ -67,7 +67,7 @@ def _fullest_mentions(entities: Sequence[Entity], after_brackets: set[int], read
 
 
 def _define_acronyms(
-    entities: Sequence[Entity], written: list[Written], after_brackets: set[int], full: dict[Name, list[Name]]
+    entities: Sequence[Entity], written: list[Written], after_brackets: Collection[int], full: dict[Name, list[Name]]
 ) -> None:
     """An acronym in brackets is that of the body before it, even if its letters are of another language."""
     defined: dict[Name, list[Name]] = {}

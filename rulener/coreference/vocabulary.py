@@ -20,7 +20,7 @@ _SHORTEST_STEM = 2
 
 
 def folded(text: str) -> str:
-    return without_accents(without_case(compared(text)))
+    return text.lower() if text.isascii() else without_accents(without_case(compared(text)))
 
 
 def words_of(text: str) -> Words:
@@ -102,9 +102,13 @@ class Vocabulary:
             endings.setdefault(new, set()).add(old)
         return endings
 
+    @cached_property
+    def _longest_ending(self) -> int:
+        return max(map(len, self._endings), default=0)
+
     def _stems(self, word: str) -> Words:
         """What a word, as it is written, would be without each ending that it could have: the longest first."""
         word, endings = without_case(compared(word)), self._endings
-        cuts = range(len(word) - 1, _SHORTEST_STEM - 1, -1) if endings else ()
-        stems = (word[:cut] + old for cut in cuts for old in sorted(endings.get(word[cut:], ())))
+        cuts = range(len(word) - 1, max(_SHORTEST_STEM, len(word) - self._longest_ending) - 1, -1)
+        stems = [word[:cut] + old for cut in cuts if word[cut:] in endings for old in sorted(endings[word[cut:]])]
         return tuple(dict.fromkeys(map(without_accents, stems)))

@@ -40,8 +40,10 @@ class Aliases:
 
     def alias(self, fullest: Spelling, spellings: Collection[Spelling]) -> str:
         """For those mentions in a document that are one person or thing."""
-        name = self._identities[fullest]
-        alias = self._aliases.get(self._own_name(fullest)) or self._aliases.get(name)
+        name = self._own_name(fullest)
+        if name.words and name not in self._aliases:
+            name = self._identities[fullest]
+        alias = self._aliases.get(name)
         if not alias:
             alias = self._aliases[name] = self._inherited(spellings) or self._next(name.label)
             self._rounds[alias] = self._round

@@ -55,7 +55,7 @@ def find_secrets(engine: Engine, text: str, keep: Collection[str]) -> list[Secre
         is_explained = fact.label != PERSON and _lies_in(fact, kept)
         is_explained |= fact.label in _GUESSED_FROM_FIGURES and _lies_in(fact, amounts)
         if not (is_explained or fact.label in keep or _is_vetoed(fact, document)):
-            ground = Ground.WEAK_GUESS if fact.values.get("weak") else Ground.GUESS
+            ground = Ground.WEAK_GUESS if fact.label == SOME_NAME and fact.values.get("weak") else Ground.GUESS
             secrets.append(Secret(fact.start, fact.end, fact.label, ground))
     return secrets
 

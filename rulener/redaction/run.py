@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import partial
 
 from rulener.cache import Cache
-from rulener.coreference.document import link_mentions
+from rulener.coreference.document import fullest_mentions
 from rulener.coreference.names import Kind, Spelling, kind_of
 from rulener.engine import Engine
 from rulener.entity import Entity
@@ -20,6 +20,7 @@ from rulener.text.forms import spaced
 _LONGEST_VALUE_WITH_CUE = 200  # characters
 _SHORT_TITLE = 4  # letters: `lang` is a key before it is a surname
 _IDENTIFIER = re.compile(r"\S{0,100}?[\d_./@-]\S{0,100}")  # young-17
+_TOUCHING = re.compile(r"[\w‐‑-]")
 _LINE_BREAKS = re.compile(r"[\r\n]+[ \t>]*")
 _MASKED = re.compile(r"[^\r\n]")
 
@@ -114,7 +115,7 @@ class Run:
         )
         for label, name in dict.fromkeys(names):
             if (kind := kind_of(label)) is not Kind.VALUE:
-                for key, word in self.name_words.words_of(name).items():
+                for key, word in self.name_words.words_of[name].items():
                     if kind is Kind.PERSON:
                         nearby[key] = label, word
                     elif len(key) > 3 and not self.dictionary.is_ordinary(key) and SOME_NAME not in self.keep:
@@ -128,15 +129,19 @@ class Run:
             in_any_case = ()
         elif _IDENTIFIER.fullmatch(text):
             in_any_case = {key for key in map(key_of, words_in(text)) if key in everywhere or key in nearby}
-        for start, end, key in self.name_words.occurrences(text, in_any_case):
+        settled = (one for one in found if _is_settled(one, text))
+        for start, end, key in self.name_words.occurrences(_blanked(text, settled), in_any_case):
             label, word = (PERSON, everywhere[key]) if key in everywhere else nearby[key]
             repeats.append(Secret(start, end, label, Ground.REPEATED_WORD, word))
         return merged([*found, *repeats], text) if repeats else found
 
     def _aliases_of(self, spellings: list[Spelling]) -> list[str]:
-        mentions = [Entity(text, label, number, number + 1, "") for number, (label, text) in enumerate(spellings)]
-        link_mentions(mentions, "", self.engine.name_reader)
-        fullest = [spellings[mention.canonical.start] for mention in mentions]
+        fullest = spellings.copy()
+        names = [(at, one) for at, one in enumerate(spellings) if kind_of(one[0]) is not Kind.VALUE]
+        if len(names) > 1:
+            mentions = [Entity(text, label, at, at + 1, "") for at, (label, text) in names]
+            for mention, full in zip(mentions, fullest_mentions(mentions, (), self.engine.name_reader), strict=True):
+                fullest[mention.start] = spellings[full.start]
         groups: dict[Spelling, dict[Spelling, None]] = {}
         for full, spelling in zip(fullest, spellings, strict=True):
             groups.setdefault(full, {})[spelling] = None
@@ -157,6 +162,23 @@ class Run:
             pieces += text[position : secret.start], shown
             position = secret.end
         return "".join([*pieces, text[position:]])
+
+
+def _is_settled(secret: Secret, text: str) -> bool:
+    """Whether finding its words again could change neither its label nor its ends."""
+    if (kind := kind_of(secret.label)) is not Kind.PERSON:
+        return kind is Kind.VALUE
+    return not _TOUCHING.search(text[secret.start - 1 : secret.start] + text[secret.end : secret.end + 1])
+
+
+def _blanked(text: str, secrets: Iterable[Secret]) -> str:
+    """The text without the words of these secrets, which need not be found again."""
+    pieces: list[str] = []
+    position = 0
+    for secret in secrets:
+        pieces += text[position : secret.start], " " * (secret.end - secret.start)
+        position = secret.end
+    return "".join([*pieces, text[position:]])
 
 
 def _spelling(secret: Secret, text: str) -> Spelling:

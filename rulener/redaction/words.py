@@ -9,7 +9,7 @@ import regex
 
 from rulener.cache import Cache
 from rulener.coreference.names import NameReader
-from rulener.coreference.vocabulary import Vocabulary, folded, words_of
+from rulener.coreference.vocabulary import Vocabulary, Words, folded, words_of
 from rulener.text.forms import SKIPPED
 
 # A word may be broken at the end of a line, or hold invisible characters.
@@ -77,18 +77,15 @@ class Dictionary:
     def is_no_name(self, key: str) -> bool:
         return (len(key) < 3 or self.is_ordinary(key)) and (key not in self._names or key in self._harmless)
 
-    def _keys(self, word: str) -> dict[str, bool]:
-        """The words of names that a word may be or hold, each with whether it is the word itself."""
-        key = key_of(word)
-        keys = {key: True}
+    def _keys(self, word: str) -> Words:
+        """The word's own key, then those of its parts and of the word without an ending."""
+        keys = [key := key_of(word)]
         if len(key) <= _LONGEST_WORD:
-            keys.update((key_of(part), True) for part in camel_case_parts(word))
+            if not (word.islower() or word.istitle()):
+                keys += map(key_of, camel_case_parts(word))
             if word[0].isupper() or not self.is_ordinary(key):
-                keys.update((stem, True) for stem in self._vocabulary.stems[word] if len(stem) > 2)
-            for size in range(len(key) - 1, _SHORTEST_INSIDE - 1, -1) if not self.is_ordinary(key) else ():
-                keys.setdefault(key[:size], False)  # okaforné
-                keys.setdefault(key[-size:], False)  # mokafor
-        return keys
+                keys += (stem for stem in self._vocabulary.stems[word] if len(stem) > 2)
+        return tuple(keys)
 
 
 _dictionaries: WeakKeyDictionary[NameReader, Dictionary] = WeakKeyDictionary()
@@ -107,30 +104,39 @@ class NameWords:
     def __init__(self, dictionary: Dictionary) -> None:
         self.dictionary = dictionary
         self.everywhere: dict[str, str] = {}
+        self._edges: set[str] = set()
         self._verdicts = Cache(self._verdict, 100_000)
+        self.words_of = Cache(self._words_of, 20_000)
 
-    def words_of(self, name: str) -> dict[str, str]:
+    def _words_of(self, name: str) -> dict[str, str]:
         """Each as it is written, by its key."""
         words = {key_of(word): word for word in words_in(name) if len(word) > 1}
         return {key: word for key, word in words.items() if key not in self.dictionary.never_alone}
 
     def add(self, name: str) -> None:
-        for key, word in self.words_of(name).items():
+        for key, word in self.words_of[name].items():
             if key not in self.everywhere and key not in self.dictionary.small_words:
                 self.everywhere[key] = word
+                self._edges.update((key[:_SHORTEST_INSIDE], key[-_SHORTEST_INSIDE:]))
                 self._verdicts.clear()
 
     def _verdict(self, word: str) -> str | None:
         """An ordinary word in small letters counts only near the name: `young` is mostly not Ms Young."""
-        is_ordinary = self.dictionary.is_ordinary
-        for key, is_whole in self.dictionary.keys[word].items():
-            if key in self.everywhere and (not is_ordinary(key) or (is_whole and not word.islower())):
+        is_ordinary, keys = self.dictionary.is_ordinary, self.dictionary.keys[word]
+        for key in keys:
+            if key in self.everywhere and not (word.islower() and is_ordinary(key)):
                 return key
+        key = keys[0]
+        if (key[:_SHORTEST_INSIDE] in self._edges or key[-_SHORTEST_INSIDE:] in self._edges) and not is_ordinary(key):
+            for size in range(min(len(key), _LONGEST_WORD) - 1, _SHORTEST_INSIDE - 1, -1):
+                for inside in (key[:size], key[-size:]):  # okaforné, mokafor
+                    if inside in self.everywhere and not is_ordinary(inside):
+                        return inside
         return None
 
     def _verdict_nearby(self, word: str, nearby: Collection[str]) -> str | None:
-        for key, is_whole in self.dictionary.keys[word].items():
-            if is_whole and key in nearby and not (word.islower() and key in self.dictionary.small_words):
+        for key in self.dictionary.keys[word]:
+            if key in nearby and not (word.islower() and key in self.dictionary.small_words):
                 return key
         return None
 
