@@ -22,7 +22,7 @@ def spans(text: str) -> list[tuple[int, int]]:
 
 
 warm_up, timed = json.load(sys.stdin)
-for text in warm_up:
+for text in warm_up[:20]:  # It keeps no tables that would still be filling.
     spans(text)
 start = time.process_time()
 results = list(map(spans, timed))

@@ -12,7 +12,7 @@ from pathlib import Path
 import rulener
 from benchmarks.invented_people import KINDS, Sample, samples
 from benchmarks.setting import rate
-from rulener.corpus import Corpus
+from rulener.corpus import Corpus, ReadOptions
 from rulener.loading import source_of
 from rulener.redaction.engines import redaction_engine
 
@@ -68,8 +68,8 @@ def main() -> None:
         made = list(samples(kind, arguments.part, COUNTS[kind]))
         runs[kind] = pack, [one.text for one in samples(kind, "development", COUNTS[kind] // 4)], made
     if arguments.articles:
-        articles = [document.text for document in Corpus([arguments.articles])][:80]
-        runs["articles"] = "en", articles[:40], [Sample(text, []) for text in articles[40:]]
+        articles = [document.text for document in Corpus([arguments.articles], ReadOptions(gold=False))][:200]
+        runs["articles"] = "en", articles[::2], [Sample(text, []) for text in articles[1::2]]
     for kind, (pack, warm_up, made) in runs.items():
         timed = [one.text for one in made]
         words = sum(len(text.split()) for text in timed)

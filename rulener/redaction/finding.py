@@ -117,5 +117,8 @@ def _as_one(group: list[Secret], text: str) -> Secret:
         people = [one for one in group if one.label == PERSON and one.start <= main.start and main.end <= one.end]
         main = people[0] if people else main
     own_text = main.name or text[main.start : main.end]
-    is_complete = main.ground is Ground.ENTITY and len(own_text.split()) > 1
+    if main.ground is Ground.REPEATED_WORD:  # brandt77 is Brandt, but Zorg Brandt may be someone else.
+        is_complete = " " not in text[start:end] and len({one.name for one in group} - {""}) == 1
+    else:
+        is_complete = main.ground is Ground.ENTITY and len(own_text.split()) > 1
     return Secret(start, end, main.label, max(one.ground for one in group), own_text if is_complete else "")

@@ -49,7 +49,7 @@ class Redactor:
             with Discretion(FileNames(self._run.name_words), []).kept():
                 self._run.aliases.read(self._map)
             for spelling in self._run.aliases.spellings():
-                self._run.remember(spelling)
+                self._run.remember(*spelling)
 
     def redact(self, text: str) -> str:
         return self.redact_many([text])[0]

@@ -12,7 +12,7 @@ from rulener.coreference.names import Kind, Spelling, kind_of
 from rulener.engine import Engine
 from rulener.entity import Entity
 from rulener.redaction.aliases import Aliases
-from rulener.redaction.finding import PERSON, SOME_NAME, Ground, Secret, find_secrets, merged
+from rulener.redaction.finding import SOME_NAME, Ground, Secret, find_secrets, merged
 from rulener.redaction.records import Field
 from rulener.redaction.words import NameWords, camel_case_parts, dictionary_of, key_of, words_in
 from rulener.text.forms import spaced
@@ -20,11 +20,11 @@ from rulener.text.forms import spaced
 _LONGEST_VALUE_WITH_CUE = 200  # characters
 _SHORT_TITLE = 4  # letters: `lang` is a key before it is a surname
 _IDENTIFIER = re.compile(r"\S{0,100}?[\d_./@-]\S{0,100}")  # young-17
-_TOUCHING = re.compile(r"[\w‐‑-]")
+_TOUCHING = re.compile(r"[._‐‑-]?\w")
 _LINE_BREAKS = re.compile(r"[\r\n]+[ \t>]*")
 _MASKED = re.compile(r"[^\r\n]")
 
-Nearby = dict[str, tuple[str, str]]
+Nearby = dict[str, Spelling]
 
 
 class Style(StrEnum):
@@ -54,12 +54,13 @@ class Run:
             for secret in whole:
                 if kind_of(secret.label) is not Kind.VALUE:
                     names[_spelling(secret, field.text)] = None
-                    self.remember((secret.label, field.text[secret.start : secret.end]))
+                    if secret.ground is not Ground.WEAK_GUESS:
+                        self.remember(secret.label, field.text[secret.start : secret.end])
         self.aliases.expect(name for name in names if name[0] != SOME_NAME)  # Those may yet turn out to be people.
 
-    def remember(self, spelling: Spelling) -> None:
-        if kind_of(spelling[0]) is Kind.PERSON and spelling[0] not in self.keep:
-            self.name_words.add(spelling[1])
+    def remember(self, label: str, name: str) -> None:
+        if (kind_of(label) is Kind.PERSON or label == SOME_NAME) and label not in self.keep:
+            self.name_words.add(label, name)
 
     def rewritten(self, fields: Sequence[Field]) -> list[str]:
         """The texts of one document, all of whose fields have been learned."""
@@ -118,7 +119,7 @@ class Run:
                 for key, word in self.name_words.words_of[name].items():
                     if kind is Kind.PERSON:
                         nearby[key] = label, word
-                    elif len(key) > 3 and not self.dictionary.is_ordinary(key) and SOME_NAME not in self.keep:
+                    elif self.dictionary.is_unusual(key) and SOME_NAME not in self.keep:
                         nearby.setdefault(key, (SOME_NAME, word))
         return nearby
 
@@ -131,8 +132,10 @@ class Run:
             in_any_case = {key for key in map(key_of, words_in(text)) if key in everywhere or key in nearby}
         settled = (one for one in found if _is_settled(one, text))
         for start, end, key in self.name_words.occurrences(_blanked(text, settled), in_any_case):
-            label, word = (PERSON, everywhere[key]) if key in everywhere else nearby[key]
-            repeats.append(Secret(start, end, label, Ground.REPEATED_WORD, word))
+            label, word = everywhere.get(key) or nearby[key]
+            # With a capital, a word that may be no person's has been hidden already, or is meant to be kept.
+            if label != SOME_NAME or not self.keep or text[start].islower():
+                repeats.append(Secret(start, end, label, Ground.REPEATED_WORD, word))
         return merged([*found, *repeats], text) if repeats else found
 
     def _aliases_of(self, spellings: list[Spelling]) -> list[str]:
@@ -140,8 +143,8 @@ class Run:
         names = [(at, one) for at, one in enumerate(spellings) if kind_of(one[0]) is not Kind.VALUE]
         if len(names) > 1:
             mentions = [Entity(text, label, at, at + 1, "") for at, (label, text) in names]
-            for mention, full in zip(mentions, fullest_mentions(mentions, (), self.engine.name_reader), strict=True):
-                fullest[mention.start] = spellings[full.start]
+            for mention, found in zip(mentions, fullest_mentions(mentions, (), self.engine.name_reader), strict=True):
+                fullest[mention.start] = spellings[found.start]
         groups: dict[Spelling, dict[Spelling, None]] = {}
         for full, spelling in zip(fullest, spellings, strict=True):
             groups.setdefault(full, {})[spelling] = None
@@ -168,7 +171,8 @@ def _is_settled(secret: Secret, text: str) -> bool:
     """Whether finding its words again could change neither its label nor its ends."""
     if (kind := kind_of(secret.label)) is not Kind.PERSON:
         return kind is Kind.VALUE
-    return not _TOUCHING.search(text[secret.start - 1 : secret.start] + text[secret.end : secret.end + 1])
+    before = text[max(0, secret.start - 2) : secret.start]
+    return not (_TOUCHING.match(before[::-1]) or _TOUCHING.match(text, secret.end))
 
 
 def _blanked(text: str, secrets: Iterable[Secret]) -> str:

@@ -3,22 +3,25 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import accumulate, compress, count
 from weakref import WeakKeyDictionary
 
 import regex
 
 from rulener.cache import Cache
-from rulener.coreference.names import NameReader
+from rulener.coreference.names import NameReader, Spelling
 from rulener.coreference.vocabulary import Vocabulary, Words, folded, words_of
+from rulener.redaction.finding import SOME_NAME
 from rulener.text.forms import SKIPPED
 
 # A word may be broken at the end of a line, or hold invisible characters.
 _BREAK = r"[-\u00ad]\r?\n[ \t]*"
-_WORD = regex.compile(rf"\p{{L}}(?:[\p{{L}}\p{{M}}]++|(?:{_BREAK}(?=\p{{Ll}})|[{SKIPPED}]++(?=\p{{L}})))*")
-_ASCII_WORD = re.compile(rf"[A-Za-z]+(?:{_BREAK}[a-z]+)*")
+_WORD = regex.compile(rf"(\p{{L}}(?:[\p{{L}}\p{{M}}]++|(?:{_BREAK}(?=\p{{Ll}})|[{SKIPPED}]++(?=\p{{L}})))*)")
+_ASCII_WORD = re.compile(rf"([A-Za-z]+(?:{_BREAK}[a-z]+)*)")
 _LINE_BREAK = re.compile(_BREAK)
 _CAMEL_CASE = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
-_HYPHENS = "-‐‑"
+_HYPHENS = ("-", "‐", "‑")
+_NOBODY = SOME_NAME, ""
 _SHORTEST_INSIDE, _LONGEST_WORD = 4, 60  # letters
 
 
@@ -74,6 +77,9 @@ class Dictionary:
     def is_ordinary(self, key: str) -> bool:
         return key in self._ordinary or not self._ordinary.isdisjoint(self._vocabulary.stems[key])
 
+    def is_unusual(self, key: str) -> bool:
+        return len(key) >= _SHORTEST_INSIDE and not self.is_ordinary(key)
+
     def is_no_name(self, key: str) -> bool:
         return (len(key) < 3 or self.is_ordinary(key)) and (key not in self._names or key in self._harmless)
 
@@ -99,11 +105,11 @@ def dictionary_of(reader: NameReader) -> Dictionary:
 
 
 class NameWords:
-    """The words of the names of everyone who is hidden in a run."""
+    """The words of the names of everyone who is hidden in a run. `everywhere` has each one's label and spelling."""
 
     def __init__(self, dictionary: Dictionary) -> None:
         self.dictionary = dictionary
-        self.everywhere: dict[str, str] = {}
+        self.everywhere: dict[str, Spelling] = {}
         self._edges: set[str] = set()
         self._verdicts = Cache(self._verdict, 100_000)
         self.words_of = Cache(self._words_of, 20_000)
@@ -113,10 +119,13 @@ class NameWords:
         words = {key_of(word): word for word in words_in(name) if len(word) > 1}
         return {key: word for key, word in words.items() if key not in self.dictionary.never_alone}
 
-    def add(self, name: str) -> None:
+    def add(self, label: str, name: str) -> None:
+        """Of a name that may not be a person's, only the words that are in no dictionary count."""
         for key, word in self.words_of[name].items():
-            if key not in self.everywhere and key not in self.dictionary.small_words:
-                self.everywhere[key] = word
+            if key in self.dictionary.small_words or (label == SOME_NAME and not self.dictionary.is_unusual(key)):
+                continue
+            if key not in self.everywhere or self.everywhere[key][0] == SOME_NAME != label:
+                self.everywhere[key] = label, word
                 self._edges.update((key[:_SHORTEST_INSIDE], key[-_SHORTEST_INSIDE:]))
                 self._verdicts.clear()
 
@@ -130,7 +139,7 @@ class NameWords:
         if (key[:_SHORTEST_INSIDE] in self._edges or key[-_SHORTEST_INSIDE:] in self._edges) and not is_ordinary(key):
             for size in range(min(len(key), _LONGEST_WORD) - 1, _SHORTEST_INSIDE - 1, -1):
                 for inside in (key[:size], key[-size:]):  # okaforné, mokafor
-                    if inside in self.everywhere and not is_ordinary(inside):
+                    if self.everywhere.get(inside, _NOBODY)[0] != SOME_NAME and not is_ordinary(inside):
                         return inside
         return None
 
@@ -142,19 +151,21 @@ class NameWords:
 
     def occurrences(self, text: str, nearby: Collection[str]) -> Iterator[tuple[int, int, str]]:
         """The span and key of each such word, and of each word `nearby`: those of the names in the same document."""
+        # Every other piece is a word. Only the few that are found cost a turn of a loop.
+        pieces = (_ASCII_WORD if text.isascii() else _WORD).split(text)
         found: dict[str, str] = {}
-        for word in set(words_in(text)):
+        for word in set(pieces[1::2]):
             if key := self._verdicts[word] or (self._verdict_nearby(word, nearby) if nearby else None):
                 found[word] = key
-        if not found:
-            return
-        previous, previous_key = None, None
-        for match in (_ASCII_WORD if text.isascii() else _WORD).finditer(text):
-            key = found.get(match[0])
-            if previous and bool(key) != bool(previous_key) and text[previous.end() : match.start()] in _HYPHENS:
-                other = previous if key else match  # the other half of a double name
-                if other[0][0].isupper() or not self.dictionary.is_no_name(key_of(other[0])):
-                    yield other.start(), other.end(), str(key or previous_key)
-            if key:
-                yield match.start(), match.end(), key
-            previous, previous_key = match, key
+        starts = [0, *accumulate(map(len, pieces))] if found else []
+        for at in compress(count(), map(found.__contains__, pieces)) if found else ():
+            yield starts[at], starts[at + 1], found[pieces[at]]
+            for other in (at - 2, at + 2):
+                if 0 < other < len(pieces) and self._is_other_half(pieces[other], pieces[(at + other) // 2]):
+                    yield starts[other], starts[other + 1], found.get(pieces[other]) or found[pieces[at]]
+
+    def _is_other_half(self, word: str, joint: str) -> bool:
+        """As in `Okafor-Teapot` or `zbig.okafor`."""
+        if joint in _HYPHENS and word[0].isupper():
+            return True
+        return joint in (*_HYPHENS, "_", ".") and not self.dictionary.is_no_name(key_of(word))

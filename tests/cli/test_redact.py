@@ -103,7 +103,7 @@ def test_a_table_keeps_its_shape(redact):
     )
     assert one(redact, "a.csv", table) == (
         "\ufeffExport for [PER 1]\r\n\r\nid;First Name;surname;DOB;zip;amount;[PER 2];notes\r\n"
-        '[PER 2]-17;[PER 3];[PER 4];[DATE 1];[POSTCODE 1];-12.50;yes;"[PER 1] rang;\ntwice"\r\n'
+        '[PER 2];[PER 3];[PER 4];[DATE 1];[POSTCODE 1];-12.50;yes;"[PER 1] rang;\ntwice"\r\n'
     )
 
 
