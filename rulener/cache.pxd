@@ -1,8 +1,17 @@
 cimport cython
 
 @cython.final
+cdef class Generations:
+    cdef public Py_ssize_t limit
+    cdef dict older
+
+    cpdef recalled(self, key)
+    cpdef keep(self, table, key, value)
+
+@cython.final
 cdef class Budget:
     cdef public long long most_bytes, spent
     cdef public list newer
 
     cpdef store(self, dict table, key, value, long long size)
+    cpdef bint has_room(self, long long size) except -1

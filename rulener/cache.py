@@ -10,28 +10,42 @@ LONGEST_CACHED_TEXT = 200
 LINK_BYTES = 100
 
 
-class Cache(dict[K, V]):
-    """`cache[key]` is `compute(key)`.
+class Generations:
+    """Bounds a table. When `limit` keys have been put in, they become the older generation.
 
-    When `limit` keys have been asked for, they become the older generation. Those that are asked for again move back,
-    so the common ones are never lost.
+    Those that are asked for again move back, so the common ones are never lost.
     """
 
-    __slots__ = ("compute", "limit", "older")
+    __slots__ = ("limit", "older")
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.older: dict[Any, Any] = {}
+
+    def recalled(self, key: Any) -> Any:
+        return self.older.pop(key, None) if self.older else None
+
+    def keep(self, table: Any, key: Any, value: Any) -> None:
+        if len(table) >= self.limit:
+            self.older = table.copy()
+            table.clear()
+        if not isinstance(key, str) or len(key) <= LONGEST_CACHED_TEXT:
+            table[key] = value
+
+
+class Cache(dict[K, V]):
+    """`cache[key]` is `compute(key)`."""
+
+    __slots__ = ("compute", "generations")
 
     def __init__(self, compute: Callable[[K], V], limit: int = 50_000) -> None:
-        self.compute, self.limit = compute, limit
-        self.older: dict[K, V] = {}
+        self.compute, self.generations = compute, Generations(limit)
 
     def __missing__(self, key: K) -> V:
-        value = self.older.pop(key, None) if self.older else None
+        value: V | None = self.generations.recalled(key)
         if value is None:
             value = self.compute(key)
-        if len(self) >= self.limit:
-            self.older = self.copy()
-            self.clear()
-        if not isinstance(key, str) or len(key) <= LONGEST_CACHED_TEXT:
-            self[key] = value
+        self.generations.keep(self, key, value)
         return value
 
 
@@ -56,6 +70,13 @@ class Budget:
         if 2 * self.spent > self.most_bytes:
             self.newer.append((table, key))
         table[key] = value
+
+    def has_room(self, size: int) -> bool:
+        """Spends on something that is never taken back, if the older half can take it."""
+        if 2 * (self.spent + size) > self.most_bytes:
+            return False
+        self.spent += size
+        return True
 
     def _take_back(self) -> None:
         newer, self.newer, self.spent = self.newer, [], self.most_bytes // 2

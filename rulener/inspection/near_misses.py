@@ -21,6 +21,7 @@ from rulener.matching import (
     gives_way,
     rank_of,
 )
+from rulener.text.forms import spaced
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class _Reasons:
         stop = ", which ends a sentence" if features & FULL_STOP else ""
         if isinstance(test, syntax.ListRef):
             return f"{where}{stop}: not in @{test.name}"
-        part = self._failing_part(test, features)
+        part = self._failing_part(test, spaced(self._explanation.text_of(first, after)), features)
         detail = "" if part is test else f", and {self._named(part)} fails"
         return f"{where}{stop}: expected {self._named(test)}{detail}"
 
@@ -110,13 +111,13 @@ class _Reasons:
         touched = (found for found in self._earlier_entities if found.first < after and first < found.after)
         return next((f for f in touched if not gives_way(rank_of(f.rule) if f.rule else GIVEN_RANK, rule)), None)
 
-    def _failing_part(self, test: syntax.Node, features: int) -> syntax.Node:
+    def _failing_part(self, test: syntax.Node, form: str, features: int) -> syntax.Node:
         """Of `[a & b]`, the innermost test that fails."""
         matcher = self._explanation.engine.matcher
         both = test.body if isinstance(test, syntax.OneToken) else test
         items = both.items if isinstance(both, syntax.Both) else ()
-        failing = (item for item in items if not matcher.passes(item, features))
-        return next((self._failing_part(item, features) for item in failing), test)
+        failing = (item for item in items if not matcher.passes(item, form, features))
+        return next((self._failing_part(item, form, features) for item in failing), test)
 
     def _named(self, test: syntax.Node) -> str:
         name = self._macros.get(test) if syntax.children(test) else None

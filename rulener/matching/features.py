@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from rulener.language import syntax
 from rulener.language.ruleset import Rule
+from rulener.matching.automaton.predicates import Predicate
 from rulener.text.forms import spaced
 from rulener.text.tokens import GLUED, SHAPES
 
@@ -54,13 +55,18 @@ class Features:
         self.expressions: dict[syntax.Expression, int] = {}
         self.tags: dict[str, int] = {}
         self.first_users: dict[syntax.Node, Rule] = {}
+        self.predicates: set[Predicate] = set()  # those of the tests on one token
         self.others: dict[Hashable, int] = {}
         self.hits = 0
         self.hits_within = 0
         self.needs_sentences = self.needs_lines = False
-        # Labels and ranks are added to symbols all the time, and small integers hash faster.
+        # Labels, ranks and look-arounds are added to symbols all the time, and small integers hash faster.
         self._low_bits = [1 << n for n in range(59, JOINT.bit_length() - 1, -1)]
         self._next = 1 << 60
+
+    @property
+    def width(self) -> int:
+        return self._next.bit_length()
 
     def _allocate(self, width: int = 1) -> int:
         bit, self._next = self._next, self._next << width
@@ -81,7 +87,7 @@ class Features:
         return self.tags.get(name) or self.tags.setdefault(name, self._allocate())
 
     def other(self, key: Hashable) -> int:
-        """The bit of a label or a rank."""
+        """The bit of a label, a rank or a look-around."""
         if key not in self.others:
             self.others[key] = self._low_bits.pop() if self._low_bits else self._allocate()
         return self.others[key]

@@ -14,7 +14,8 @@ cdef class Edge:
 @cython.final
 cdef class Lattice(Tokens):
     cdef public Tokens unsplit
-    cdef public list bare, symbols, edges, facts
+    cdef public list bare, symbols, edges, facts, looked
+    cdef public bint has_looks
     cdef public dict wholes, found
     cdef public object today, joined
     cdef public bytearray cover
@@ -22,6 +23,9 @@ cdef class Lattice(Tokens):
 
     @cython.locals(token=Token)
     cpdef bint is_seam(self, Py_ssize_t position) except -1
+
+    @cython.locals(symbol=Symbol)
+    cpdef add_features(self, Py_ssize_t position, features)
 
     cpdef Edge whole_around(self, Py_ssize_t position)
 

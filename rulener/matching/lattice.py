@@ -1,5 +1,6 @@
 """One text on its way through the phases."""
 
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rulener.entity import Entity, Fact
@@ -43,8 +44,7 @@ class Edge:
         self.token = token
 
 
-def _first(edge: Edge) -> int:
-    return edge.first
+_first = attrgetter("first")
 
 
 class Lattice(Tokens):
@@ -59,7 +59,9 @@ class Lattice(Tokens):
         "edges",
         "facts",
         "found",
+        "has_looks",
         "joined",
+        "looked",
         "symbols",
         "today",
         "unsplit",
@@ -82,6 +84,8 @@ class Lattice(Tokens):
         self.cover = bytearray()
         self.joined: tuple[str, list[int], list[int]] | None = None  # the text as long runs of an expression see it
         self.vetoes = Vetoes()
+        self.has_looks = False
+        self.looked: list[int] = []  # the tokens at which a shared look-around matches
 
     def is_seam(self, position: int) -> bool:
         token = self.tokens[position]
@@ -105,6 +109,13 @@ class Lattice(Tokens):
         if self.is_seam(after):
             extent -= self.whole_around(after).after - after
         return extent
+
+    def add_features(self, position: int, features: int) -> None:
+        symbol = self.bare[position]
+        self.bare[position] = symbol.plus(features)
+        if self.symbols is not self.bare:
+            symbol = self.symbols[position]
+            self.symbols[position] = symbol.plus(features)
 
     def with_hits(self, symbols: list[Symbol], hits: list[Hit], tested_within: int) -> list[Edge]:
         """Write matches into `symbols`, and give the edges with those that take several tokens."""
@@ -134,8 +145,11 @@ class Lattice(Tokens):
                 symbol = symbols[position]
                 symbols[position] = symbol.plus(bits)
 
+    def spans(self) -> list[EntitySpan]:
+        return [self.found[first] for first in sorted(self.found)]
+
     def entities(self) -> list[Entity]:
-        return [self.found[first][3] for first in sorted(self.found)]
+        return [span.entity for span in self.spans()]
 
     def add(self, found: EntitySpan) -> None:
         """Add an entity, in place of those that it covers."""
@@ -166,7 +180,7 @@ class Lattice(Tokens):
 
     def _open(self, seam: int, bar: int, rank: int) -> None:
         """An entity ends inside a token: matches may end there too, and any test can take the token's pieces."""
-        whole = self.whole_around(seam)
+        whole, self.has_looks = self.whole_around(seam), False
         for symbols in (self.bare, self.symbols):
             for position in range(whole.first, whole.after):
                 symbols[position] = symbols[position].minus(JOINT | bar if position == seam else JOINT)

@@ -7,6 +7,11 @@ from rulener.matching.automaton.alphabet import Symbol
 from rulener.text.forms import FOLDS, ignoring_case, spelling
 from rulener.text.tokenizer import Token
 
+# A signature has three hashes: of the first word without case, of the first letters, and of those without case.
+BY_WORD, BY_HEAD, BY_CASELESS_HEAD = 0, 13, 26
+HASHES = 1 << 13
+_SIGNED = 1 << 40
+
 _without_accents = [Cache(fold) for fold in FOLDS[2:]]
 
 
@@ -15,7 +20,7 @@ class LexemeKind:
 
     __slots__ = ("continues", "facts", "finders", "opens", "symbol")
 
-    def __init__(self, facts: int, symbol: Symbol, opens: int, continues: int, finders: list[Any]) -> None:
+    def __init__(self, facts: int, symbol: Symbol, opens: int, continues: int, finders: tuple[Any, ...]) -> None:
         self.facts = facts
         self.symbol = symbol
         self.opens = opens
@@ -26,7 +31,7 @@ class LexemeKind:
 class Lexeme(Token):
     """`hyphenated` are the other readings of a word that is broken at a line's end."""
 
-    __slots__ = ("_caseless", "_spelling", "hyphenated", "kind", "pieces")
+    __slots__ = ("_caseless", "_spelling", "hyphenated", "kind", "pieces", "signature")
 
     def __init__(self, form: str, flags: int, kind: LexemeKind) -> None:
         self.form = form
@@ -34,8 +39,17 @@ class Lexeme(Token):
         self.kind = kind
         self.hyphenated: list[str] | None = None
         self.pieces: list[Lexeme] | None = None
+        self.signature = 0
         self._spelling: str | None = None
         self._caseless: str | None = None
+
+    def sign(self) -> int:
+        """Work out the `signature`, by which memory passes over most tokens without reading their text."""
+        caseless = self.key(1)
+        word = caseless if " " not in caseless else caseless.partition(" ")[0]
+        heads = head_hash(self.key(0)) << BY_HEAD | head_hash(caseless) << BY_CASELESS_HEAD
+        self.signature = _SIGNED | heads | hash(word) & HASHES - 1
+        return self.signature
 
     def key(self, fold: int) -> str:
         """The token's spelling, under one of `FOLDS`."""
@@ -50,3 +64,7 @@ class Lexeme(Token):
         caseless = ignoring_case(self._spelling)
         self._caseless = self._spelling if caseless == self._spelling else caseless
         return self._caseless
+
+
+def head_hash(key: str) -> int:
+    return (ord(key[0]) * 89 + ord(key[1])) & HASHES - 1 if len(key) > 1 else 0

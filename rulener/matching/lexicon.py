@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from rulener.cache import Cache
+from rulener.cache import Cache, Generations
 from rulener.language import syntax
 from rulener.language.ruleset import Options, RuleSet
 from rulener.matching.automaton.alphabet import Alphabet
@@ -25,7 +25,7 @@ from rulener.matching.gazetteer.affixes import Affixes
 from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.phrases import PhraseFinder
-from rulener.matching.gazetteer.prefilter import FoldedIndexes
+from rulener.matching.gazetteer.prefilter import grouped_by_fold
 from rulener.matching.lexemes import Lexeme, LexemeKind
 from rulener.matching.regexes import RegexTest, RegexTests
 from rulener.text.forms import is_one_run, spellings
@@ -49,19 +49,14 @@ class Lexicon(Tokenizer):
         self._indexes: dict[Options, Index] = {}
         self._fill_indexes(rules, features)
         self._filled = [index for index in self._indexes.values() if index.facts_of]
-        self._by_fold = FoldedIndexes.grouped(self._filled)
-        tests = [
-            RegexTest(node, bit, features.first_users[node].name)
-            for node, bit in (features.expressions | features.phrases).items()
-            if isinstance(node, syntax.Expression)
-        ]
-        self._regexes = RegexTests(tests) if tests else None
-        across = [test for test in tests if test.spans_tokens]
-        sources: list[Index | RegexTest] = [*self._filled, *across]
+        self._by_fold = grouped_by_fold(self._filled)
+        remembering = sum([listed.hit for listed in self.lists.values() if listed.names.memories])
+        self.regexes = RegexTests(features, sum([index.hits for index in self._filled]) & ~remembering)
+        sources: list[Index | RegexTest] = [*self._filled, *self.regexes.across_tokens]
         self._finders = [PhraseFinder(source, True) for source in sources]
-        self._regex_hits = sum([test.hits for test in across])
         self._not_features = ~(self.hits << OPENS | self.hits << CONTINUES)
         self._kinds: dict[int, LexemeKind] = {}
+        self._older_kinds = Generations(20_000)
         self._by_initial: Cache[str, int] = Cache(self._facts_of_initial, 20_000)
         self.blank = self._lexeme(BLANK_LINE, BLANK, 0)
         self._spelled = sum([index.hits | index.hits << OPENS for index in self._filled])
@@ -91,16 +86,20 @@ class Lexicon(Tokenizer):
         ends = [
             joiner in index.last_marks or joiner in index.affixes.last_characters for index in self._indexes.values()
         ]
-        return bool(self._facts(joiner) & self._spelled) or any(ends)
+        return bool(self._listed(joiner, 0) & self._spelled) or any(ends)
 
     def new_token(self, form: str, flags: int, hyphenated: list[str] | None) -> Token:
-        facts = self._facts(form) | flags & TOKEN_FEATURES
-        if self._regex_hits or flags & GLUED:
-            facts |= self._by_initial[form[0] if flags & GLUED else " " + form[0]]
+        """Its facts are those that hold if the next token touches it."""
+        facts = self._listed(form, flags & TOKEN_FEATURES)
+        if self.regexes.across_tokens or flags & GLUED:
+            facts |= self._by_initial[form[:1] if flags & GLUED else " " + form[:1]]
         if flags & STOP_MARK and form == "." and facts & self.abbreviations:
             flags ^= STOP_MARK
-        for reading in hyphenated or ():
-            facts |= self._listed(reading)
+        if hyphenated is not None:
+            for reading in hyphenated:
+                facts = self._listed(reading, facts)
+        if self.regexes.tests:
+            facts = self.regexes.with_facts_of(form, facts)
         lexeme = self._lexeme(form, flags | IRREGULAR if hyphenated else flags, facts)
         lexeme.hyphenated = hyphenated
         written = hyphenated[-1] if hyphenated else form
@@ -108,17 +107,7 @@ class Lexicon(Tokenizer):
             lexeme.flags |= SPLITS
         return lexeme
 
-    def _facts(self, form: str) -> int:
-        """What a token is to the strings, lists and expressions, if the next token touches it."""
-        facts = self._listed(form)
-        if self._regexes is not None:
-            found = self._regexes.facts(form)
-            if found:
-                facts |= found
-        return facts
-
-    def _listed(self, form: str) -> int:
-        facts = 0
+    def _listed(self, form: str, facts: int) -> int:
         if is_one_run(form):
             for folded in self._by_fold:
                 facts = folded.with_facts_of(form, facts)
@@ -129,7 +118,7 @@ class Lexicon(Tokenizer):
 
     def _facts_of_initial(self, initial: str) -> int:
         """What a token can continue, by its first character and any space before that."""
-        facts = 0 if self._regexes is None else self._regexes.continued_by[initial]
+        facts = self.regexes.continued_by[initial]
         if initial[0] != " ":
             facts |= sum([index.continued_by(initial) for index in self._filled]) << CONTINUES
         return facts
@@ -137,21 +126,24 @@ class Lexicon(Tokenizer):
     def _lexeme(self, form: str, flags: int, facts: int) -> Lexeme:
         kind = self._kinds.get(facts)
         if kind is None:
-            opens = facts >> OPENS & self.hits
-            finders = [finder for finder in self._finders if finder.hits & opens]
-            symbol = self.alphabet.symbol(facts & self._not_features)
-            kind = LexemeKind(facts, symbol, opens, facts >> CONTINUES & self.hits, finders)
-            self.alphabet.budget.store(self._kinds, facts, kind, 300 + facts.bit_length() // 3)
+            kind = self._older_kinds.recalled(facts) or self._kind(facts)
+            self._older_kinds.keep(self._kinds, facts, kind)
         return Lexeme(form, flags | OPENER if kind.finders else flags, kind)
+
+    def _kind(self, facts: int) -> LexemeKind:
+        opens = facts >> OPENS & self.hits
+        finders = tuple([finder for finder in self._finders if finder.hits & opens])
+        symbol = self.alphabet.symbol(facts & self._not_features)
+        return LexemeKind(facts, symbol, opens, facts >> CONTINUES & self.hits, finders)
 
     def _is_worth_splitting(self, form: str) -> bool:
         if self._splits_all or any([joiner in form for joiner in self._joiners]):
-            return len(pieces(form)[0]) > 1
+            return True
         if not any(map(str.isdecimal, form)):
             return False
         forms = pieces(form)[0]
         letters = [forms[at] for at in range(1, len(forms)) if _is_letters_after_digits(forms, at)]
-        return any([self._remembers or self._listed(piece) & self._spelled for piece in letters])
+        return any([self._remembers or self._listed(piece, 0) & self._spelled for piece in letters])
 
     def pieces_of(self, whole: Lexeme) -> list[Lexeme]:
         if whole.pieces is None:
@@ -167,11 +159,14 @@ class Lexicon(Tokenizer):
             facts, flags = facts | NO_START | NO_END, flags | SEAM
         is_letters = _is_letters_after_digits(forms, at)
         if is_letters or form in _JOINERS:  # An expression does not spell a seam out.
-            facts, flags = facts & ~(self._regex_hits | self._regex_hits << OPENS) | JOINT, flags | JOINT
+            facts, flags = (
+                facts & ~(self.regexes.across_hits | self.regexes.across_hits << OPENS) | JOINT,
+                flags | JOINT,
+            )
         if is_letters or whole.hyphenated:
             facts, flags = facts | self.hits << CONTINUES, flags | MID_WORD if at else flags
         if at + 1 < len(forms) and _is_letters_after_digits(forms, at + 1):
-            run = self._listed(form + forms[at + 1])
+            run = self._listed(form + forms[at + 1], 0)
             facts |= run & ~self._not_features | (run & self.hits) << OPENS
         return self._lexeme(form, flags, facts)
 

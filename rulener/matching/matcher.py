@@ -9,6 +9,7 @@ from rulener.language import syntax
 from rulener.language.ruleset import Rule, RuleSet
 from rulener.matching.analysis import Analysis
 from rulener.matching.automaton.alphabet import Alphabet
+from rulener.matching.automaton.compiler import Compiler
 from rulener.matching.automaton.nfa import members
 from rulener.matching.automaton.predicates import holds
 from rulener.matching.automaton.token_tests import token_condition
@@ -16,6 +17,7 @@ from rulener.matching.features import GIVEN_RANK, Features
 from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.matching.lattice import EntitySpan
 from rulener.matching.lexicon import Lexicon
+from rulener.matching.looks import SharedLooks
 from rulener.matching.phase import Phase, PhaseTrace, compile_phase
 from rulener.matching.reader import Reader
 
@@ -28,20 +30,22 @@ GIVEN_RULE = "given"
 class Matcher:
     def __init__(self, rules: RuleSet, hard_lines: bool) -> None:
         self.features = features = Features()
+        shared = {behind: Compiler(features, rules.lists, behind, {}) for behind in (False, True)}
         built, earlier = {}, list[Rule]()
         for name, own in rules.phases.items():
             if own:
-                built[name] = compile_phase(name, rules, earlier, features)
+                built[name] = compile_phase(name, rules, earlier, features, shared)
                 earlier += [rule for rule in own if not rule.is_veto]
         abbreviations = sum({features.phrase(syntax.ListRef(Place("", 1, 1), name)) for name in rules.abbreviations})
         self.budget = Budget()
-        passes = [compiler.nfa.passes for compiler, _ in built.values()]
+        self._looks = SharedLooks([compiler.nfa for compiler in shared.values()], self.budget)
+        passes = [self._looks.passes, *(compiler.nfa.passes for compiler, _ in built.values())]
         self.lexicon = Lexicon(rules, features, abbreviations, Alphabet(sum(passes), self.budget), hard_lines)
         self._reader = Reader(self.lexicon, features)
         self._list_names = {listed.hit.bit_length() - 1: name for name, listed in self.lexicon.lists.items()}
         self._list_hits = sum(listed.hit for listed in self.lexicon.lists.values())
         self.phases = [
-            Phase(name, compiler, starts, self.lexicon.lists, sum(passes[:number]), self.budget)
+            Phase(name, compiler, starts, self.lexicon.lists, sum(passes[: number + 1]), self.budget)
             for number, (name, (compiler, starts)) in enumerate(built.items())
         ]
 
@@ -59,9 +63,9 @@ class Matcher:
         """The bits that these lists have in `Analysis.features` and `Analysis.phrases`."""
         return sum(self.lexicon.lists[name].hit for name in names)
 
-    def passes(self, test: syntax.Node, features: int) -> bool:
+    def passes(self, test: syntax.Node, form: str, features: int) -> bool:
         """Whether a token with these features passes a one-token test of the rules."""
-        return holds(token_condition(test, 0, self.features), features)
+        return holds(token_condition(test, 0, self.features), features | self.lexicon.regexes.hits_of(form))
 
     def read(self, text: str, with_sentences: bool = False, today: str | None = None) -> Analysis:
         """The tokens and list hits. Sentences are marked if the rules or the caller need them."""
@@ -103,6 +107,7 @@ class Matcher:
             trace = None
             if traces is not None:
                 traces.append(trace := PhaseTrace(phase, lattice))
+            self._looks.mark(lattice)
             phase.run(lattice, phase is self.phases[-1], trace)
         document.changed()
 

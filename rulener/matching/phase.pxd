@@ -1,8 +1,10 @@
 cimport cython
 
+from rulener.matching.actions cimport entity_of
 from rulener.matching.automaton.captures cimport Capture
 from rulener.matching.automaton.lazy_dfa cimport LazyDfa, State
 from rulener.matching.automaton.pikevm cimport PikeVm, Walk
+from rulener.matching.conflicts cimport settle
 from rulener.matching.gazetteer.memory cimport Recall
 from rulener.matching.lattice cimport Lattice
 

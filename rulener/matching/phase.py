@@ -78,9 +78,9 @@ class PhaseTrace:
 
 
 def compile_phase(
-    name: str, rules: RuleSet, earlier: list[Rule], features: Features
+    name: str, rules: RuleSet, earlier: list[Rule], features: Features, shared: Mapping[bool, Compiler]
 ) -> tuple[Compiler, dict[Rule, Starts]]:
-    compiler = Compiler(features, rules.lists)
+    compiler = Compiler(features, rules.lists, False, shared)
     ranks = dict.fromkeys([GIVEN_RANK] * bool(rules.given_labels) + [rank_of(rule) for rule in earlier])
     standing = frozenset(rules.given_labels).union(*[rule.labels for rule in earlier])
     starts = {}
@@ -142,9 +142,9 @@ class Phase:
         symbols, edges = lattice.symbols, lattice.edges
         remembered: list[Hit] = []
         if self._recalls and lattice.found:
-            entities = lattice.entities()
+            spans = lattice.spans()
             for recall in self._recalls:
-                recall.find(lattice, entities, origins, remembered)
+                recall.find(lattice, spans, origins, remembered)
         if remembered:
             symbols = symbols.copy()
             edges = lattice.with_hits(symbols, remembered, self._tested_within)
@@ -166,7 +166,7 @@ class Phase:
             trace.failed, trace.added = (actions.failed, actions.added) if actions else ([], [])
         self._accept(lattice, accepted, origins, actions, is_last)
         if trace is not None:
-            trace.found = sorted(lattice.found.values())
+            trace.found = lattice.spans()
 
     def _accept(
         self, lattice: Lattice, accepted: list[Candidate], origins: Origins, actions: Actions | None, is_last: bool

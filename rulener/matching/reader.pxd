@@ -33,8 +33,8 @@ cdef class Reader:
 @cython.locals(part=Lexeme)
 cdef list _starts(list parts, Lexeme token, str written)
 
-@cython.locals(symbol=Symbol)
-cdef _add(list symbols, Py_ssize_t position, features)
+@cython.locals(before=Lexeme, whole=Edge, position=Py_ssize_t, extra=Py_ssize_t)
+cdef _mark_lines(Lattice lattice)
 
 @cython.locals(token=Lexeme)
 cdef _mark_start(Lattice lattice, Py_ssize_t position)

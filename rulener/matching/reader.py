@@ -1,8 +1,5 @@
 """From a text to its lattice: tokens and their pieces, list hits, sentences and lines."""
 
-from bisect import bisect_left
-
-from rulener.matching.automaton.alphabet import Symbol
 from rulener.matching.features import (
     FULL_STOP,
     LINE_END,
@@ -114,19 +111,19 @@ class Reader:
             for first, after, bits in hits:
                 if bits & self.lexicon.abbreviations and not (lattice.is_seam(first) or lattice.is_seam(after)):
                     abbreviated.update(range(first, after))
-        symbols, tokens = lattice.bare, lattice.tokens
+        tokens = lattice.tokens
         _mark_start(lattice, 0)
         for position in range(len(tokens)):
             token = tokens[position]
             if token.flags & BLANK:
-                _add(symbols, position, SENTENCE_END)
+                lattice.add_features(position, SENTENCE_END)
                 if position + 1 < len(tokens):
                     _mark_start(lattice, position + 1)
         for first, after in full_stops(lattice, abbreviated):
-            _add(symbols, first, FULL_STOP | SENTENCE_END)
+            lattice.add_features(first, FULL_STOP | SENTENCE_END)
             for position in range(first + 1, after):
-                _add(symbols, position, FULL_STOP)
-            _add(symbols, after, SENTENCE_END)
+                lattice.add_features(position, FULL_STOP)
+            lattice.add_features(after, SENTENCE_END)
             _mark_start(lattice, after)
 
 
@@ -141,31 +138,27 @@ def _starts(parts: list[Lexeme], token: Lexeme, written: str) -> list[int]:
     return starts
 
 
-def _add(symbols: list[Symbol], position: int, features: int) -> None:
-    symbol = symbols[position]
-    symbols[position] = symbol.plus(features)
-
-
 def _mark_start(lattice: Lattice, position: int) -> None:
     """A sentence starts before its first word, and before each mark that leads up to that."""
     while True:
         token = lattice.tokens[position]
         if token.flags & BLANK or lattice.bare[position].features & SENTENCE_START:
             return
-        _add(lattice.bare, position, SENTENCE_START)
+        lattice.add_features(position, SENTENCE_START)
         if not token.flags & PUNCT:
             return
         position += 1
 
 
 def _mark_lines(lattice: Lattice) -> None:
-    tokens = lattice.tokens
-    for line in lattice.unsplit.line_starts:
-        position = bisect_left(lattice.offsets, lattice.unsplit.offsets[line], line)
-        while tokens[position].flags & BLANK:  # It can have the offset of the token after it.
-            position += 1
-        is_first = position == 0 or tokens[position - 1].flags & BLANK
-        _add(lattice.bare, position, LINE_START if is_first else LINE_START | LINE_END)
-        if is_first and position:
-            _add(lattice.bare, position - 1, LINE_END)
-    _add(lattice.bare, len(tokens) - 1, LINE_END)
+    tokens, extra, wholes = lattice.tokens, 0, [edge for edge in reversed(lattice.edges) if edge.slot]
+    for position in lattice.unsplit.line_starts:
+        while wholes and wholes[-1].first < position + extra:
+            whole = wholes.pop()
+            extra += whole.after - whole.first - 1
+        position += extra
+        before = tokens[position - 1]  # The text ends in a blank, so this also holds at its start.
+        lattice.add_features(position, LINE_START if before.flags & BLANK else LINE_START | LINE_END)
+        if before.flags & BLANK and position:
+            lattice.add_features(position - 1, LINE_END)
+    lattice.add_features(len(tokens) - 1, LINE_END)

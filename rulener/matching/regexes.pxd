@@ -1,5 +1,7 @@
 cimport cython
 
+from rulener.matching.automaton.predicates cimport deciding_bits
+
 @cython.final
 cdef class RegexTest:
     cdef public object expression, hits, rule
@@ -13,9 +15,12 @@ cdef class RegexTest:
 
 @cython.final
 cdef class RegexTests:
-    cdef public object tests, continued_by
-    cdef public list across_tokens
-    cdef object _by_head
+    cdef public object across_hits, continued_by
+    cdef public list tests, across_tokens
+    cdef object _fixed, _unknown, _read, _by_head, _by_facts
+    cdef dict _users
 
-    @cython.locals(test=RegexTest)
-    cpdef facts(self, str form)
+    cdef bint _can_decide(self, RegexTest test, facts) except -1
+
+    @cython.locals(test=RegexTest, tests=list, deciding=dict)
+    cpdef with_facts_of(self, str form, facts)

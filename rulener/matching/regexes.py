@@ -1,14 +1,14 @@
 """Running users' regular expressions on tokens and runs of tokens."""
 
-from collections.abc import Sequence
-
 import regex
 
 from rulener.cache import Cache
 from rulener.errors import RuleError
 from rulener.language import regexes, syntax
 from rulener.language.limits import EXPRESSION_SECONDS
-from rulener.matching.features import CONTINUES, OPENS
+from rulener.matching.automaton.nfa import members
+from rulener.matching.automaton.predicates import Predicate, bits_read, deciding_bits
+from rulener.matching.features import CONTINUES, OPENS, TOKEN_FEATURES, WITHIN, Features
 
 
 class RegexTest:
@@ -60,24 +60,66 @@ class RegexTest:
 
 
 class RegexTests:
-    """Runs on a token only the expressions that its first letters leave possible."""
+    """Runs on a token only the expressions that its first letters leave possible, and that could decide a test.
 
-    def __init__(self, tests: Sequence[RegexTest]) -> None:
-        self.tests = tests
-        self.across_tokens = [test for test in tests if test.spans_tokens]
-        self._by_head: Cache[str, Sequence[RegexTest]] = Cache(self._narrowed, 20_000)
+    `fixed` are the hit bits of the strings, and of the lists that remember nothing.
+    """
+
+    def __init__(self, features: Features, fixed: int) -> None:
+        self.tests = [
+            RegexTest(node, bit, features.first_users[node].name)
+            for node, bit in (features.expressions | features.phrases).items()
+            if isinstance(node, syntax.Expression)
+        ]
+        self.across_tokens = [test for test in self.tests if test.spans_tokens]
+        self.across_hits = sum([test.hits for test in self.across_tokens])
+        self._fixed = fixed
+        self._unknown = ((1 << features.width) - 1) & ~(fixed | fixed << WITHIN | TOKEN_FEATURES)
+        self._users: dict[int, list[Predicate]] = {bit: [] for bit in features.expressions.values()}
+        on_one_token, self._read = sum(self._users), 0
+        for predicate in features.predicates:
+            read = bits_read(predicate)
+            for bit in members(read & on_one_token):
+                self._users[1 << bit].append(predicate)
+                self._read |= read
+        within = self._read >> WITHIN & fixed
+        self._read |= within << OPENS | within << CONTINUES
+        self._by_head: Cache[str, list[RegexTest]] = Cache(self._narrowed, 20_000)
+        self._by_facts: Cache[int, dict[RegexTest, bool]] = Cache(lambda _: {}, 10_000)
         self.continued_by = Cache(self._continued_by, 20_000)
 
-    def _narrowed(self, head: str) -> Sequence[RegexTest]:
+    def _narrowed(self, head: str) -> list[RegexTest]:
         return [test for test in self._by_head[head[:-1]] if test.may_begin_with(head)] if head else self.tests
+
+    def _can_decide(self, test: RegexTest, facts: int) -> bool:
+        """In `[@town & /.+a/]`, the expression is of no account for a word that is in no town's name."""
+        if test.spans_tokens:
+            return True
+        possible = facts | ((facts >> OPENS | facts >> CONTINUES) & self._fixed) << WITHIN | self._unknown
+        for predicate in self._users[test.hits]:
+            bits = deciding_bits(predicate, facts, possible)
+            if bits is not None and bits & test.hits:
+                return True
+        return False
 
     def _continued_by(self, characters: str) -> int:
         """The CONTINUES bits of the expressions whose matches can hold all of these."""
         return sum([test.hits for test in self.across_tokens if all(map(test.may_hold, characters))]) << CONTINUES
 
-    def facts(self, form: str) -> int:
-        facts = 0
-        for test in self._by_head[form[:2]]:
-            if found := test.facts(form):
-                facts |= found
+    def with_facts_of(self, form: str, facts: int) -> int:
+        """What a token is to the strings and lists and, with that, to the expressions."""
+        tests = self._by_head[form[:2]]
+        if tests:
+            listed = facts & self._read
+            deciding = self._by_facts[listed]
+            for test in tests:
+                can_decide = deciding.get(test)
+                if can_decide is None:
+                    can_decide = deciding[test] = self._can_decide(test, listed)
+                if can_decide and (found := test.facts(form)):
+                    facts |= found
         return facts
+
+    def hits_of(self, form: str) -> int:
+        """Of every expression, whether it decides anything or not."""
+        return sum([test.hits for test in self.tests if test.matches(form)])

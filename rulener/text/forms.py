@@ -7,6 +7,8 @@ from unicodedata import is_normalized, normalize
 
 import regex
 
+from rulener.cache import Cache
+
 SKIPPED = (
     "\u00ad\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
     "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufeff"
@@ -55,11 +57,13 @@ def compared(text: str) -> str:
     """The text in NFC, with plain quotes and hyphens, and without ligatures and invisible characters."""
     if text.isascii():
         return text
-    return _normalized("NFC", _REPLACED.sub(_replacement, text))
+    return _normalized("NFC", _REPLACED.sub(_replacement, text) if _REPLACED.search(text) else text)
 
 
 def spaced(text: str) -> str:
     """The compared form, with one space for each run of white space and none at the ends. Broken words are joined."""
+    if is_one_run(text):
+        return compared(text)
     if not text.isprintable():
         text = BROKEN_WORD.sub("", text)
     return " ".join(compared(text).split())
@@ -118,11 +122,14 @@ def _apart(text: str) -> str:
     return " ".join((_ASCII_PUNCTUATION if text.isascii() else _ON_ITS_OWN).split(text))
 
 
+_spelled_apart = Cache[str, str](lambda text: " ".join(_apart(text).split()), 2_000)  # Each list asks in its turn.
+
+
 def spelling(text: str) -> str:
     """A `spaced` text's words and marks, one space apart: `K.Th.` and `K. Th.` are both `K . Th .`."""
     if is_one_run(text) or is_one_run(text.replace(" ", "")):
         return text
-    return " ".join(_apart(text).split())
+    return _spelled_apart[text]
 
 
 def spellings(names: Sequence[str], fold: Fold) -> list[str]:

@@ -1,5 +1,9 @@
 cimport cython
 
+from rulener.cache cimport Generations
+from rulener.text.forms cimport compared, is_one_run
+from rulener.text.tokens cimport shape
+
 cdef int BLANK, GLUED, STOP_MARK
 
 cdef class Token:
@@ -25,16 +29,23 @@ cdef class Tokens:
 
 cdef class Tokenizer:
     cdef public Token blank
-    cdef public object chunks
+    cdef public dict chunks
+    cdef public Generations generations
     cdef object _glued
     cdef int _wall
 
     cpdef Token new_token(self, str form, int flags, list hyphenated)
     cpdef Token token(self, str form, bint is_glued)
+    cdef _chunk(self, str chunk)
+    cdef _learn(self, str chunk)
+
+    @cython.locals(word=str)
+    cdef _cut(self, str chunk)
+
     cdef Token _new(self, str form, int flags, list hyphenated)
 
     @cython.locals(line=str, body=str, start=Py_ssize_t, end=Py_ssize_t, at=Py_ssize_t, breaks=Py_ssize_t)
     cpdef Tokens tokenize(self, str text)
 
-    @cython.locals(chunk=str, at=Py_ssize_t)
+    @cython.locals(chunk=str, several=tuple, at=Py_ssize_t, start=Py_ssize_t)
     cdef _add_chunks(self, list chunks, Py_ssize_t offset, list tokens, list offsets)

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from rulener.cache import Cache
+from rulener.cache import Cache, Generations
 from rulener.text.forms import BROKEN_WORD, HYPHENS, LINE_BREAKS, UNSEEN, compared, is_one_run, readings
 from rulener.text.tokens import BLANK, GLUED, STOP_MARK, cut_chunk, shape
 
@@ -72,13 +72,14 @@ class Tokens:
 class Tokenizer:
     """A subclass can make tokens that know more."""
 
-    __slots__ = ("_glued", "_wall", "blank", "chunks")
+    __slots__ = ("_glued", "_wall", "blank", "chunks", "generations")
 
     def __init__(self, hard_lines: bool = False) -> None:
         self._wall = 1 if hard_lines else 2
         self.blank = Token(BLANK_LINE, BLANK)
         # A chunk has a token, or else a tuple with the offset and the token for each of its tokens.
-        self.chunks: Cache[str, Any] = Cache(self._cut, CACHED_CHUNKS)
+        self.chunks: dict[str, Any] = {}
+        self.generations = Generations(CACHED_CHUNKS)
         self._glued: Cache[str, Token] = Cache(self._new_glued, CACHED_CHUNKS // 3)
 
     def new_token(self, form: str, flags: int, hyphenated: list[str] | None) -> Token:
@@ -88,7 +89,7 @@ class Tokenizer:
     def token(self, form: str, is_glued: bool) -> Token:
         if is_glued:
             return self._glued[form]
-        found = self.chunks[form]
+        found = self._chunk(form)
         return found if isinstance(found, Token) else self._new(form, 0, None)
 
     def tokenize(self, text: str) -> Tokens:
@@ -122,22 +123,37 @@ class Tokenizer:
         return result
 
     def _add_chunks(self, chunks: list[str], offset: int, tokens: list[Token], offsets: list[int]) -> None:
-        look_up = self.chunks.get
         for chunk in chunks:
-            found = look_up(chunk)
+            found = self.chunks.get(chunk)
             if found is None:
-                found = self.chunks[chunk]
+                found = self._learn(chunk)
             if type(found) is not tuple:
                 tokens.append(found)
                 offsets.append(offset)
             else:
-                for at in range(0, len(found), 2):
-                    offsets.append(offset + found[at])
-                    tokens.append(found[at + 1])
+                several, at = found, 0
+                while at < len(several):
+                    start = several[at]
+                    offsets.append(offset + start)
+                    tokens.append(several[at + 1])
+                    at += 2
             offset += len(chunk) + 1
 
+    def _chunk(self, chunk: str) -> Any:
+        found = self.chunks.get(chunk)
+        return self._learn(chunk) if found is None else found
+
+    def _learn(self, chunk: str) -> Any:
+        found = self.generations.recalled(chunk)
+        if found is None:
+            found = self._cut(chunk)
+        self.generations.keep(self.chunks, chunk, found)
+        return found
+
     def _new(self, form: str, flags: int, hyphenated: list[str] | None) -> Token:
-        return self.new_token(form, flags | shape(form) | (STOP_MARK if form in _STOP_MARKS else 0), hyphenated)
+        return self.new_token(
+            form, flags | shape(form) | (STOP_MARK if len(form) == 1 and form in _STOP_MARKS else 0), hyphenated
+        )
 
     def _new_glued(self, form: str) -> Token:
         return self._new(form, GLUED, None)
@@ -147,7 +163,7 @@ class Tokenizer:
             return self._new(compared(chunk), 0, None)
         word = chunk[:-1]
         if is_one_run(word) and chunk[-1] in punctuation:  # By far the most common of the rest.
-            return 0, self.chunks[word], len(word), self._glued[chunk[-1]]
+            return 0, self._chunk(word), len(word), self._glued[chunk[-1]]
         found: list[Any] = []
         if not chunk.isprintable() and not _CHUNK.fullmatch(chunk):  # It has other white space, or broken words.
             tokens: list[Token] = []

@@ -39,6 +39,8 @@ _TOKEN = regex.compile(
 )
 _ASCII_TOKEN = re.compile(_token_expression("A-Z", "a-z", "0-9", "", ""))
 _SEAM = regex.compile(r"(?=[-'])|(?<=[-'])|(?=\p{L})(?<=(?<![\p{L}\p{N}\p{M}])\d++)")
+_JOINER_SEAM = re.compile(r"(?=[-'])|(?<=[-'])")
+_DIGIT = re.compile(r"\d")
 _MAY_HAVE_SEAM = re.compile(r"[-']|\d[^\W\d]")
 _NUMBER = re.compile(r"\.?\d+(?:[.,:]\d+)*")
 _LETTER = regex.compile(r"\p{L}")
@@ -85,7 +87,8 @@ def pieces(token: str) -> tuple[list[str], list[int]]:
     A word that is broken at a line's end has its seam at the hyphen. A token of too many pieces stays whole.
     """
     aligned, kept = _aligned(token, "-")
-    starts = [0, *(seam.start() for seam in _SEAM.finditer(aligned) if seam.start())]
+    seams = _SEAM if _DIGIT.search(aligned) else _JOINER_SEAM
+    starts = [0, *[seam.start() for seam in seams.finditer(aligned) if seam.start()]]
     if len(starts) > MOST_PIECES:
         return [spaced(token)], [0]
     ends = [*starts[1:], len(aligned)]
@@ -106,6 +109,8 @@ def _aligned(text: str, at_break: str) -> tuple[str, list[int]]:
 
 def shape(form: str) -> int:
     """The bits of `SHAPES` that a token has."""
+    if form.isascii() and form.isalpha():
+        return LOWER | WORD if form[0].islower() else CAP | WORD | UPPER if form.isupper() else CAP | WORD
     if form.isalpha() or _LETTER.search(form):
         return _case_of[form[0]] | (WORD | UPPER if form.isupper() else WORD)
     if _NUMBER.fullmatch(form):

@@ -195,15 +195,16 @@ def without_endings(text, options):
 
 
 def is_entry(tokens, entries, options):
-    return any(spells_entry(text, entries, options) for text in readings(tokens))
+    return any(spells_entry(text, tokens[0], entries, options) for text in readings(tokens))
 
 
 def is_exact_entry(tokens, entries, options):
     return is_entry(tokens, entries, replace(options, fuzzy=False))
 
 
-def spells_entry(text, entries, options):
-    first, text = options.any_prefix and tokenise(text)[0][0].form, fold(text, options)
+def spells_entry(text, token, entries, options):
+    first = options.any_prefix and (token if token.at_seam else tokenise(text)[0][0]).form
+    text = fold(text, options)
     starts = [len(prefix) for prefix in (fold(one, options) for one in options.prefixes) if text.startswith(prefix)]
     if options.any_prefix:
         starts += range(len(fold(first, options)))

@@ -38,9 +38,9 @@ def summary(entities):
     return [row(e, [child.text for child in e.children]) for e in entities], sorted(facts, key=lambda fact: fact[:4])
 
 
-@settings(seeded, max_examples=100)
-@given(randoms)
-def test_agrees_with_the_naive_matcher(random):
+@pytest.mark.parametrize("seed", range(150))
+def test_agrees_with_the_naive_matcher(seed):
+    random = Random(seed)
     engine = rulener.compile(random_rules.rules(random))
     for _ in range(4):
         text = random_rules.text(random, 9)
@@ -53,7 +53,7 @@ def test_results_do_not_depend_on_caches(random):
     source = random_rules.rules(random)
     roomy, cramped = rulener.compile(source), rulener.compile(source)
     cramped.matcher.lexicon.alphabet.budget.most_bytes = 20_000
-    cramped.matcher.lexicon.chunks.limit = 3
+    cramped.matcher.lexicon.generations.limit = 3
     for _ in range(5):
         text = random_rules.text(random, 40)
         assert [e.to_dict() for e in cramped.tag(text)] == [e.to_dict() for e in roomy.tag(text)]

@@ -1,10 +1,12 @@
 cimport cython
 
 from rulener.cache cimport Budget
+from rulener.matching.automaton.predicates cimport holds
 
 @cython.final
 cdef class EquivalenceClass:
     cdef public object passing
+    cdef public Py_ssize_t slot
     cdef public dict variants
 
 @cython.final
@@ -12,7 +14,7 @@ cdef class EquivalenceClasses:
     cdef list _answers, _always
     cdef Budget _budget
     cdef Py_ssize_t _size
-    cdef object _read, _anchors, _anchored
+    cdef object _read, _anchors, _anchored, _slots
     cdef dict _by_features, _by_nodes
 
     cpdef EquivalenceClass of(self, features)

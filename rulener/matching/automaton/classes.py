@@ -1,21 +1,28 @@
 """Equivalence classes: the symbols that one automaton cannot tell apart. They keep its tables small."""
 
 from collections import defaultdict
+from itertools import count
 
 from rulener.cache import Budget
 from rulener.matching.automaton.nfa import Nfa, NodeKind, members
 from rulener.matching.automaton.predicates import Predicate, anchor, bits_read, holds
 
+SLOTS = 48
+
 Check = tuple[Predicate, int]
 
 
 class EquivalenceClass:
-    """`passing` are the nodes whose predicate holds. `variants` are by the look-arounds that match at the token."""
+    """`passing` are the nodes whose predicate holds. `variants` are by the look-arounds that match at the token.
 
-    __slots__ = ("passing", "variants")
+    The classes that were met first, which are the common ones, have a `slot` in the states' lists. The others have 0.
+    """
+
+    __slots__ = ("passing", "slot", "variants")
 
     def __init__(self, passing: int) -> None:
         self.passing = passing
+        self.slot = 0
         self.variants: dict[int, EquivalenceClass] = {}
 
 
@@ -39,6 +46,7 @@ class EquivalenceClasses:
             self._anchors |= needed
             for feature in members(needed):
                 self._anchored[feature].append((predicate, nodes))
+        self._slots = count(1)
         self._by_features: dict[int, EquivalenceClass] = {}
         self._by_nodes: dict[int, EquivalenceClass] = {}
 
@@ -66,6 +74,8 @@ class EquivalenceClasses:
         found = self._by_nodes.get(passing)
         if found is None:
             found = EquivalenceClass(passing)
+            slot = next(self._slots)
+            found.slot = slot if slot < SLOTS else 0
             self._budget.store(self._by_nodes, passing, found, self._size)
         return found
 

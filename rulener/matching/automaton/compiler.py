@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from rulener.cache import Cache
 from rulener.language import syntax
 from rulener.language.expressions import ProgramLabel
 from rulener.language.ruleset import NameList, Rule
@@ -68,15 +69,27 @@ def _takes_no_token(node: syntax.Node) -> bool:
     return isinstance(node, syntax.Group) and all(map(_takes_no_token, node.items))
 
 
+def _is_one_step(node: syntax.Node) -> bool:
+    if isinstance(node, syntax.Choice):
+        return all(map(_is_one_step, node.items))
+    return not isinstance(node, syntax.Sequence | syntax.Repeat | syntax.Look)
+
+
 def _is_one_word(node: syntax.Node) -> bool:
     return isinstance(node, syntax.Text) and is_one_piece(node.value)
 
 
 class Compiler:
-    """Builds patterns that run rightwards from a position or, with `behind`, leftwards."""
+    """Builds patterns that run rightwards from a position or, with `behind`, leftwards.
 
-    def __init__(self, features: Features, lists: Mapping[str, NameList], behind: bool = False) -> None:
-        self.features, self.lists, self.behind = features, lists, behind
+    `shared` take, by their direction, the look-arounds whose answer is the same in every phase.
+    """
+
+    def __init__(
+        self, features: Features, lists: Mapping[str, NameList], behind: bool, shared: Mapping[bool, "Compiler"]
+    ) -> None:
+        self.features, self.lists, self.behind, self._shared = features, lists, behind, shared
+        self._is_fixed = Cache(self._asks_for_no_entity)
         self.nfa = Nfa(behind)
         self.blocked_for_list: dict[str, int] = {}  # the entities in which no use of a list can match
         self._end = MAY_START if behind else MAY_END
@@ -91,7 +104,7 @@ class Compiler:
     @cached_property
     def opposite(self) -> "Compiler":
         """Takes the look-arounds that run the other way; they need a pass of their own."""
-        opposite = Compiler(self.features, self.lists, not self.behind)
+        opposite = Compiler(self.features, self.lists, not self.behind, self._shared)
         opposite.blocked_for_list = self.blocked_for_list
         self.nfa.opposite = opposite.nfa
         return opposite
@@ -111,6 +124,8 @@ class Compiler:
             end_anywhere(self.nfa, self._may_end_inside.pop(), self._end)
         if self.nfa.opposite is not None:
             self.opposite._open_ends()
+        for shared in self._shared.values():
+            shared._open_ends()
 
     def _takes_pieces(self, node: int) -> int:
         self._may_start_inside.add(node)
@@ -181,6 +196,7 @@ class Compiler:
                 for named, applies in credits(test, self.features)
             ]
             self._token_tests[key] = test, condition, credited
+            self.features.predicates.update([condition, *(applies for _, applies in credited)])
         return self._token_tests[key][1:]
 
     def _note_use(self, node: syntax.Node, rule: Rule, blocked: int) -> None:
@@ -268,22 +284,28 @@ class Compiler:
             return self.lists[node.name].may_span_tokens
         return not isinstance(node, syntax.Text) or not (is_one_piece(node.value) or len(node.value) == 1)
 
-    def _look(self, node: syntax.Look, after: int, context: Context) -> int:
-        if id(node) not in self._looks:
-            self._looks[id(node)] = node, *self._look_test(node, Context(context.rule))
-        _, kind, test, open_ends = self._looks[id(node)]
-        look = self.nfa.add(kind, test, (after,), node)
-        if open_ends is not None and not node.negative:
-            open_ends.add(look)
-        return look
+    def _asks_for_no_entity(self, pattern: syntax.Node) -> bool:
+        nodes = syntax.walk(pattern)
+        remembers = any(isinstance(node, syntax.ListRef) and self.lists[node.name].memories for node in nodes)
+        return not (remembers or any(isinstance(node, syntax.EntityRef) for node in nodes))
 
-    def _look_test(self, node: syntax.Look, context: Context) -> _LookTest:
-        if _takes_no_token(node.body):
-            return NodeKind.LOOK, (self.build(node.body, ACCEPT, context), node.negative, _looks_deep(node.body)), None
-        if node.behind == self.behind:
-            body = self.build(node.body, self._end, context)
-            return NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), self._may_end_inside
-        opposite = self.opposite
-        body = opposite.build(node.body, opposite._end, context)
-        bit = opposite.nfa.reports.setdefault(body, 1 << len(opposite.nfa.reports))
-        return NodeKind.ASSERT, (ALWAYS if node.negative else NEVER, bit), self._may_start_inside
+    def _look(self, node: syntax.Look, after: int, context: Context) -> int:
+        add, as_context, is_empty = self.nfa.add, Context(context.rule), _takes_no_token(node.body)
+        behind = self.behind if is_empty else node.behind
+        # A look-around of several steps multiplies the states of the automaton that holds it.
+        if self._shared and (behind != self.behind or not _is_one_step(node.body)) and self._is_fixed[node.body]:
+            shared = self._shared[behind]
+            body = shared.build(node.body, ACCEPT if is_empty else shared._end, as_context)
+            bit = shared.nfa.reports.setdefault(body, self.features.other((behind, body)))
+            look = add(NodeKind.ASSERT, (lacks(bit) if node.negative else has(bit), None), (after,), node)
+        elif behind == self.behind:
+            body = self.build(node.body, ACCEPT if is_empty else self._end, as_context)
+            look = add(NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), (after,), node)
+        else:
+            opposite = self.opposite
+            body = opposite.build(node.body, opposite._end, as_context)
+            bit = opposite.nfa.reports.setdefault(body, 1 << len(opposite.nfa.reports))
+            look = add(NodeKind.ASSERT, (ALWAYS if node.negative else NEVER, bit), (after,), node)
+        if not (is_empty or node.negative):
+            (self._may_end_inside if behind == self.behind else self._may_start_inside).add(look)
+        return look

@@ -6,11 +6,14 @@ from rulener.matching.automaton.classes cimport EquivalenceClass, EquivalenceCla
 from rulener.matching.automaton.nfa cimport Spread
 from rulener.matching.lattice cimport Edge, Lattice
 
+cdef list _NO_SLOTS
+
 @cython.final
 cdef class State:
     cdef public object reach, wanted, taken, outcome
     cdef public tuple lengths
     cdef public dict next
+    cdef list near
 
 @cython.final
 cdef class LazyDfa:
@@ -29,10 +32,12 @@ cdef class LazyDfa:
     @cython.locals(edge=Edge, beyond=State, step=Py_ssize_t, position=Py_ssize_t, end=Py_ssize_t, met=Py_ssize_t)
     cpdef list scan(self, Lattice lattice, list symbols, list edges)
 
-    @cython.locals(symbol=Symbol, kind=EquivalenceClass, following=State)
+    @cython.locals(symbol=Symbol, kind=EquivalenceClass, following=State, look=State)
     cdef State _run(
         self, State state, Py_ssize_t position, Py_ssize_t end, Py_ssize_t step, list symbols, list looks, list states
     )
+
+    cdef State _step(self, State state, EquivalenceClass kind)
 
     @cython.locals(symbol=Symbol, kind=EquivalenceClass, look=State)
     cpdef EquivalenceClass class_at(self, Py_ssize_t position, list symbols, list looks)

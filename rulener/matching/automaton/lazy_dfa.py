@@ -6,13 +6,17 @@ which a match can be finished there. A state is built the first time that it is 
 
 from collections import defaultdict
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from rulener.cache import Budget
 from rulener.matching.automaton.alphabet import Symbol
-from rulener.matching.automaton.classes import EquivalenceClass, EquivalenceClasses
+from rulener.matching.automaton.classes import SLOTS, EquivalenceClass, EquivalenceClasses
 from rulener.matching.automaton.nfa import ACCEPT, Lengths, Nfa, NodeKind, Spread, as_bits, members
 from rulener.matching.lattice import Edge, Lattice
+
+_after = attrgetter("after")
+_NO_SLOTS: list[Any] = [None] * SLOTS
 
 
 class State:
@@ -20,10 +24,11 @@ class State:
 
     `wanted` has the nodes that lead to those by taking a token or an edge. A DFA that reads forwards has already read
     the token after its position, and has the nodes that took it in `taken`.
+    `next` has the transitions, and `near` the commonest again, where they are quicker to get.
     `outcome` is what the scan is for, and None at most positions.
     """
 
-    __slots__ = ("lengths", "next", "outcome", "reach", "taken", "wanted")
+    __slots__ = ("lengths", "near", "next", "outcome", "reach", "taken", "wanted")
 
     def __init__(self, reach: int, lengths: Lengths, wanted: int, taken: int) -> None:
         self.reach = reach
@@ -31,6 +36,7 @@ class State:
         self.wanted = wanted
         self.taken = taken
         self.next: dict[Any, State] = {}
+        self.near = _NO_SLOTS
         self.outcome: Any = None
 
 
@@ -127,15 +133,29 @@ class LazyDfa:
         while position != end:
             symbol = symbols[position]
             kind = symbol.classes[number]
-            if kind is None or looks is not None:
+            if kind is None:
                 kind = self.class_at(position, symbols, looks)
-            following = state.next.get(kind)
+            elif looks is not None:
+                look = looks[position]
+                if look.outcome is not None:
+                    kind = self.class_at(position, symbols, looks)
+            following = state.near[kind.slot]
             if following is None:
-                following = self._successor(state, kind.passing, ())
-                self.budget.store(state.next, kind, following, 0)
+                following = self._step(state, kind)
             states[position] = state = following
             position += step
         return state
+
+    def _step(self, state: State, kind: EquivalenceClass) -> State:
+        following = state.next.get(kind)
+        if following is None:
+            following = self._successor(state, kind.passing, ())
+            self.budget.store(state.next, kind, following, 0)
+        elif kind.slot and self.budget.has_room(8 * SLOTS if state.near is _NO_SLOTS else 0):
+            if state.near is _NO_SLOTS:
+                state.near = _NO_SLOTS.copy()
+            state.near[kind.slot] = following
+        return following
 
     def class_at(self, position: int, symbols: list[Symbol], looks: list[State] | None) -> EquivalenceClass:
         symbol = symbols[position]
@@ -228,8 +248,9 @@ class LazyDfa:
         reach = passed ^ holding | 1 << ACCEPT
         front = self._before.of(reach)
         for looks in self._looks:
-            while opened := front & holding & ~reach:
+            while opened := front & holding:
                 reach |= opened
+                holding ^= opened
                 front |= self._before.of(opened)
             reach |= front & self._free
             if looks:
@@ -241,7 +262,3 @@ class LazyDfa:
         for body in members(state.reach & self._reporters):
             looks |= self._reports[body]
         return looks or None
-
-
-def _after(edge: Edge) -> int:
-    return edge.after

@@ -2,12 +2,16 @@ cimport cython
 
 from rulener.cache cimport Budget
 
+cdef int _SLICE, _SLICES
+
 @cython.final
 cdef class Spread:
-    cdef object _of_nodes, _words
+    cdef object _of_nodes
     cdef Budget _budget
-    cdef Py_ssize_t _size
-    cdef list _tables
+    cdef Py_ssize_t _size, _bytes
+    cdef dict _whole, _slices
 
-    @cython.locals(words=tuple, table=dict, at=Py_ssize_t)
     cpdef of(self, nodes)
+
+    @cython.locals(size=Py_ssize_t, at=Py_ssize_t, part=bytes)
+    cdef _of_slices(self, bytes nodes, Py_ssize_t start)

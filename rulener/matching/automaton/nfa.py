@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from struct import Struct
 from typing import Any
 
 from rulener.cache import Budget
 from rulener.language import syntax
 from rulener.matching.automaton.predicates import NEVER, lacks
 from rulener.matching.features import NO_END, NO_START
+
+_SLICE, _SLICES = 8, 7  # the bytes of the smallest slice of a set, and how many make a larger one
 
 Lengths = tuple[tuple[int, int], ...]
 """The edges at a position, the longest first: each one's length, and the nodes that take it."""
@@ -149,22 +150,41 @@ _ACCEPT, _SPLIT, _GAP, _TAG, _, _, _TOKEN, _SPAN = NodeKind
 
 
 class Spread:
-    """Maps a set of nodes to the union of what `of_nodes` gives for them, remembered for 64 nodes at a time."""
+    """Maps a set of nodes to the union of what `of_nodes` gives for them.
+
+    Sets differ in few places, as most rules have nothing to do with each other. So the result is remembered for the
+    whole set, for its slices, and for theirs.
+    """
 
     def __init__(self, node_count: int, of_nodes: Callable[[list[int]], int], budget: Budget) -> None:
-        self._of_nodes, self._budget, self._size = of_nodes, budget, 80 + node_count // 7
-        self._tables: list[dict[int, int]] = [{} for _ in range(0, node_count, 64)]
-        self._words = Struct(f"<{len(self._tables)}Q")
+        self._of_nodes = of_nodes
+        self._budget = budget
+        self._size = 120 + node_count // 5
+        self._bytes = -(-node_count // 8)
+        self._whole: dict[int, int] = {}
+        self._slices: dict[tuple[int, bytes], int] = {}
 
     def of(self, nodes: int) -> int:
-        union, words = 0, self._words.unpack(nodes.to_bytes(self._words.size, "little"))
-        for at in range(len(words)):
-            word = words[at]
-            if word:
-                table = self._tables[at]
-                found = table.get(word)
+        union = self._whole.get(nodes)
+        if union is None:
+            union = self._of_slices(nodes.to_bytes(self._bytes, "little"), 0)
+            self._budget.store(self._whole, nodes, union, self._size)
+        return union
+
+    def _of_slices(self, nodes: bytes, start: int) -> int:
+        if len(nodes) <= _SLICE:
+            return self._of_nodes([8 * start + node for node in members(int.from_bytes(nodes, "little"))])
+        union, size, at = 0, _SLICE, 0
+        while size * _SLICES < len(nodes):
+            size *= _SLICES
+        while at < len(nodes):
+            part = nodes[at : at + size]
+            if part.strip(b"\0"):
+                key = start + at, part
+                found = self._slices.get(key)
                 if found is None:
-                    found = self._of_nodes([64 * at + n for n in members(word)])
-                    self._budget.store(table, word, found, self._size)
-                union |= found
+                    found = self._of_slices(part, start + at)
+                    self._budget.store(self._slices, key, found, self._size)
+                union = union | found if union else found
+            at += size
         return union

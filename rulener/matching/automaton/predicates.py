@@ -73,3 +73,21 @@ def holds(predicate: Predicate, features: int) -> bool:
             else:
                 return False
     return True
+
+
+def deciding_bits(predicate: Predicate, certain: int, possible: int) -> int | None:
+    """The bits that can still decide a predicate, where only the `possible` ones can be set; None if it must fail."""
+    if certain & predicate[0]:
+        return None
+    deciding = predicate[0]
+    for bits, choices in predicate[1]:
+        if not certain & bits:
+            may_hold = bool(possible & bits)
+            for choice in choices:
+                inner = deciding_bits(choice, certain, possible)
+                if inner is not None:
+                    deciding, may_hold = deciding | inner, True
+            if not may_hold:
+                return None
+            deciding |= bits
+    return deciding

@@ -1,24 +1,34 @@
 cimport cython
 
+from rulener.text.forms cimport is_one_run, spelling
+
 @cython.final
 cdef class _Endings:
-    cdef public dict by_tail
+    cdef dict by_tail
 
-    @cython.locals(start=Py_ssize_t)
-    cdef list cuts(self, str text)
+    @cython.locals(start=Py_ssize_t, olds=list, old=str)
+    cdef list stems(self, str text)
 
 @cython.final
 cdef class Affixes:
     cdef public object options, fold
-    cdef public bint has_prefixes, has_affixes, is_loose
-    cdef public Py_ssize_t longest_replaced
-    cdef public set replacements, last_characters, ending_tails, begun_prefixes
+    cdef public bint has_prefixes, has_suffixes, is_loose
+    cdef public set initials, last_characters, begun_prefixes
+    cdef bint _any_prefix
     cdef _Endings _endings, _begun_endings
-    cdef tuple _begun, _prefixes
+    cdef tuple _begun, _prefixes, _replaced
     cdef set _ending_characters
 
-    cpdef list spellings(self, str text)
-    cpdef list unfinished(self, str text)
+    @cython.locals(old=str)
+    cpdef str unchanging(self, str word)
 
-    @cython.locals(folded=str, start=Py_ssize_t, end=Py_ssize_t)
-    cdef list _stems(self, str text, _Endings endings)
+    cpdef list spellings(self, str text, str folded, dict lengths)
+    cpdef list unfinished(self, str text, str folded)
+
+    @cython.locals(stem=str)
+    cpdef list without_ending(self, str name)
+
+    cdef list _spelled(self, str text, str folded, list stems, dict lengths)
+
+    @cython.locals(prefix=str, length=Py_ssize_t)
+    cdef _add_without_beginnings(self, str text, str folded, str stem, dict lengths, list found)

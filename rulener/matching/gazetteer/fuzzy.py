@@ -66,6 +66,7 @@ class TypoIndex:
         self._buckets = array("i", [-1])  # each bucket's last link
         self._links = array("i")  # for each link, its word and the bucket's link before it
         self._neighbours = set[int]()  # the hash of each pair of words that stand next to each other
+        self._ends: set[str] = set()  # the first and the last letters of each word
         self._near = Cache(self._words_near)
 
     def add(self, spellings: Collection[str]) -> None:
@@ -78,6 +79,8 @@ class TypoIndex:
                 if word not in self._known:
                     self._known.add(word)
                     self._words.append(word)
+                    self._ends.add(word[:2])
+                    self._ends.add(word[-2:] + " ")
         if len(self._buckets) < _BUCKETS_A_WORD * len(self._words):
             self._buckets = array("i", [-1]) * (1 << (2 * _BUCKETS_A_WORD * len(self._words)).bit_length())
             self._links, start = array("i"), 0
@@ -103,6 +106,8 @@ class TypoIndex:
     def _words_near(self, word: str) -> tuple[str, ...]:
         if not 0 < len(word) <= 4 * ENTRY_CHARACTERS:
             return ()
+        if len(word) > 4 and word[:2] not in self._ends and word[-2:] + " " not in self._ends:
+            return ()  # One edit leaves one end of such a word as it is.
         buckets, links, mask, near = self._buckets, self._links, len(self._buckets) - 1, set()
         for key in _probes(word):
             link = buckets[hash(key) & mask]

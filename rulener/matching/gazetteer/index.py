@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rulener.matching.features import CONTINUES, OPENS
-from rulener.matching.gazetteer.affixes import Affixes
+from rulener.matching.gazetteer.affixes import TAIL, Affixes
 from rulener.matching.gazetteer.fuzzy import SHORTEST_FUZZY_ENTRY, TypoIndex
 from rulener.text.forms import readings, spaced
 
@@ -11,7 +11,7 @@ from rulener.text.forms import readings, spaced
 class Index:
     """Maps spellings to facts: the hit, OPENS and CONTINUES bits of its lists."""
 
-    __slots__ = ("_too_short", "affixes", "facts_of", "hits", "last_marks", "typos")
+    __slots__ = ("_lengths", "_too_short", "affixes", "facts_of", "hits", "last_marks", "typos")
 
     def __init__(self, affixes: Affixes) -> None:
         self.affixes = affixes
@@ -19,6 +19,8 @@ class Index:
         self.hits = 0
         self.last_marks: set[str] = set()  # the - and ' that entries end with
         self.typos = TypoIndex() if affixes.options.fuzzy else None
+        # With typos, a word's end need not be spelt as an entry is.
+        self._lengths: dict[str, list[int]] | None = {} if affixes.options.any_prefix and self.typos is None else None
         self._too_short: dict[str, int] = {}
 
     def add(self, spellings: Sequence[str], names: Iterable[str], hit: int) -> None:
@@ -35,6 +37,8 @@ class Index:
                     self._note(last, continues)
                     if not self._note(key, opens):
                         break
+        if self._lengths is not None:
+            _note_lengths(spellings, self._lengths)
         if self.typos is not None:
             pairs = zip(spellings, names, strict=True)
             long_enough = {key for key, name in pairs if len(spaced(name)) >= SHORTEST_FUZZY_ENTRY}
@@ -52,17 +56,21 @@ class Index:
 
     def facts(self, text: str, touches_next: bool = True) -> int:
         """What whole tokens, in their compared form, are to these lists."""
+        return self.facts_of_folded(text, self.affixes.fold(text), touches_next)
+
+    def facts_of_folded(self, text: str, folded: str, touches_next: bool) -> int:
         affixes = self.affixes
-        keys = affixes.spellings(text)
+        keys = affixes.spellings(text, folded, self._lengths)
         facts = self._facts_of_any(keys)
-        if touches_next and affixes.options.suffixes:
-            unfinished = affixes.unfinished(text)
+        if touches_next and affixes.has_suffixes:
+            unfinished = affixes.unfinished(text, folded)
             found = facts | self._facts_of_any(unfinished) if unfinished else facts
-            facts |= (found & self.hits) << OPENS | found & self.hits << CONTINUES
+            if found:
+                facts |= (found & self.hits) << OPENS | found & self.hits << CONTINUES
             keys += unfinished
-        if keys and " " not in text and " " in keys[0]:
+        if keys and " " in keys[0] and " " not in text:
             facts |= self._continued(keys)
-        if touches_next and affixes.begun_prefixes and affixes.fold(text) in affixes.begun_prefixes:
+        if touches_next and affixes.begun_prefixes and folded in affixes.begun_prefixes:
             facts |= self.hits << OPENS
         return facts
 
@@ -77,7 +85,7 @@ class Index:
                 facts |= self.facts_of.get(other, 0) & ~self._too_short.get(other, 0)
         return facts
 
-    def _facts_of_any(self, keys: Iterable[str]) -> int:
+    def _facts_of_any(self, keys: list[str]) -> int:
         facts = 0
         for key in keys:
             found = self.facts_of.get(key) if self.typos is None else self._facts_of_spelling(key)
@@ -85,13 +93,23 @@ class Index:
                 facts = facts | found if facts else found
         return facts
 
-    def _continued(self, keys: Iterable[str]) -> int:
+    def _continued(self, keys: list[str]) -> int:
         """The CONTINUES bits of a token such as `Jean-Luc`, which are those of its first word."""
-        return self._facts_of_any({key.partition(" ")[0] for key in keys}) & self.hits << CONTINUES
+        return self._facts_of_any([key.partition(" ")[0] for key in keys]) & self.hits << CONTINUES
 
     def entries(self, text: str, hit: int) -> tuple[list[str], list[str]]:
         """The spellings in one list that a text matches exactly, and those that it matches with a typo."""
-        keys = dict.fromkeys([key for one in readings(text) for key in self.affixes.spellings(one)])
+        affixes = self.affixes
+        keys = dict.fromkeys([key for one in readings(text) for key in affixes.spellings(one, affixes.fold(one), None)])
         near = sorted({other for key in keys for other in self.typos.of(key)}) if self.typos else []
         exact = [key for key in keys if self.facts_of.get(key, 0) & hit]
         return exact, [key for key in near if self.facts_of.get(key, 0) & ~self._too_short.get(key, 0) & hit]
+
+
+def _note_lengths(spellings: Sequence[str], lengths: dict[str, list[int]]) -> None:
+    """The length of each first word, by its last letters. Those of short words are under ""."""
+    for key in spellings:
+        word = key.partition(" ")[0]
+        known = lengths.setdefault(word[-TAIL:] if len(word) >= TAIL else "", [])
+        if word and len(word) not in known:
+            known.append(len(word))

@@ -4,11 +4,13 @@ from rulener.matching.automaton.alphabet cimport Symbol
 from rulener.matching.gazetteer.affixes cimport Affixes
 from rulener.matching.gazetteer.index cimport Index
 from rulener.matching.gazetteer.phrases cimport PhraseFinder
-from rulener.matching.gazetteer.prefilter cimport FoldedIndexes
+from rulener.matching.gazetteer.prefilter cimport Prefilter
 from rulener.matching.lattice cimport Edge, Lattice
-from rulener.matching.lexemes cimport Lexeme
+from rulener.matching.lexemes cimport Lexeme, head_hash
+from rulener.text.forms cimport ignoring_case, is_one_run, spaced
+from rulener.text.tokens cimport shape
 
-cdef int IRREGULAR
+cdef int BY_WORD, CAP, HASHES, IRREGULAR, LOWER
 
 @cython.final
 cdef class SeenSource:
@@ -20,14 +22,20 @@ cdef class SeenSource:
 @cython.final
 cdef class Recall:
     cdef Affixes _affixes
-    cdef int _fold
+    cdef int _fold, _shift
     cdef object _blocked
     cdef list _lists
 
     @cython.locals(index=Index)
-    cpdef find(self, Lattice lattice, list entities, dict origins, list hits)
+    cpdef find(self, Lattice lattice, list spans, dict origins, list hits)
 
-    cdef _gather(self, SeenSource source, Lattice lattice, list entities, dict behind)
+    @cython.locals(token=Lexeme, whole=Edge, position=Py_ssize_t, met=bytearray)
+    cdef list _recurring(self, Lattice lattice, list spans)
+
+@cython.locals(symbol=Symbol)
+cdef bint _is_blocked(Lattice lattice, Py_ssize_t slot, blocked) except -1
+
+cdef _gather(SeenSource source, Lattice lattice, list spans, dict behind)
 
 @cython.final
 cdef class _Search:
@@ -38,17 +46,13 @@ cdef class _Search:
     cdef list _hits
     cdef PhraseFinder _finder
     cdef dict _facts
-    cdef bint _is_loose
-    cdef FoldedIndexes _folded
-    cdef set _heads
-    cdef Py_ssize_t _head
+    cdef Prefilter _prefilter
 
     @cython.locals(token=Lexeme, whole=Edge, position=Py_ssize_t)
-    cdef run(self)
+    cdef run(self, int shift)
 
-    cdef bint _may_match(self, str key) except -1
+    @cython.locals(key=str, word=str)
+    cdef bytearray _signatures(self, int shift)
 
-    @cython.locals(symbol=Symbol)
     cdef _try(self, Lexeme token, Py_ssize_t first, Py_ssize_t after, Py_ssize_t slot)
-
     cdef _facts_of(self, Lexeme token)

@@ -8,21 +8,19 @@ from rulener.entity import Entity
 from rulener.language.limits import ENTRY_CHARACTERS
 from rulener.language.ruleset import Memory
 from rulener.language.syntax import ANY_LABEL
-from rulener.matching.automaton.alphabet import Symbol
 from rulener.matching.automaton.captures import part_of
 from rulener.matching.features import IRREGULAR, OPENS
 from rulener.matching.gazetteer.affixes import Affixes
 from rulener.matching.gazetteer.entries import Gazetteer, Origins
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.phrases import PhraseFinder
-from rulener.matching.gazetteer.prefilter import FoldedIndexes
-from rulener.matching.lattice import Hit, Lattice
-from rulener.matching.lexemes import Lexeme
-from rulener.text.forms import fold_number, is_one_run, spaced, spellings
+from rulener.matching.gazetteer.prefilter import Prefilter
+from rulener.matching.lattice import EntitySpan, Hit, Lattice
+from rulener.matching.lexemes import BY_CASELESS_HEAD, BY_HEAD, BY_WORD, HASHES, Lexeme, head_hash
+from rulener.text.forms import fold_number, ignoring_case, is_one_run, spaced, spellings
 from rulener.text.tokens import CAP, LOWER, cut, shape
 
 MOST_WORDS_COMBINED = 6
-_HEAD = 3
 
 _new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
 
@@ -74,40 +72,77 @@ class Recall:
 
     def __init__(self, lists: list[Gazetteer], blocked: int) -> None:
         self._affixes = lists[0].index.affixes
-        self._fold = fold_number(self._affixes.options.ignore_case, self._affixes.options.ignore_accents)
         self._blocked = blocked  # the entities within which no rule could use a match
         self._lists = [(one, [SeenSource(memory, self._affixes) for memory in one.names.memories]) for one in lists]
+        options = self._affixes.options
+        self._fold = fold_number(options.ignore_case, options.ignore_accents)
+        # The part of a token's signature that it shares with every name that it can start, if there is one.
+        self._shift = BY_WORD if not options.suffixes else BY_CASELESS_HEAD if options.ignore_case else BY_HEAD
+        if options.ignore_accents or options.fuzzy or self._affixes.has_prefixes:
+            self._shift = -1
 
-    def find(self, lattice: Lattice, entities: list[Entity], origins: Origins, hits: list[Hit]) -> None:
-        """Add the matches of the names of `entities` to `hits`, and note in `origins` where each name came from."""
+    def find(self, lattice: Lattice, spans: list[EntitySpan], origins: Origins, hits: list[Hit]) -> None:
+        """Add the matches of the names of `spans` to `hits`, and note in `origins` where each name came from."""
+        if self._shift == BY_WORD:
+            spans = self._recurring(lattice, spans)
         index = Index(self._affixes)
-        for listed, sources in self._lists:
+        for listed, sources in self._lists if spans else ():
             behind: dict[str, tuple[Entity, str]] = {}
             for source in sources:
-                self._gather(source, lattice, entities, behind)
+                _gather(source, lattice, spans, behind)
             if behind:
                 index.add(list(behind), [pair[1] for pair in behind.values()], listed.hit)
                 origins[listed.names.name] = index, behind
         if index.hits:
-            _Search(index, self._fold, self._blocked, lattice, hits).run()
+            _Search(index, self._fold, self._blocked, lattice, hits).run(self._shift)
 
-    def _gather(
-        self, source: SeenSource, lattice: Lattice, entities: list[Entity], behind: dict[str, tuple[Entity, str]]
-    ) -> None:
-        known = set()
-        for entity in entities:
-            if source.label is not None and entity.label != source.label:
+    def _recurring(self, lattice: Lattice, spans: list[EntitySpan]) -> list[EntitySpan]:
+        """The entities that have a word that also stands where a rule could use it. Most have none."""
+        tokens, cover, met = lattice.tokens, lattice.cover, bytearray(HASHES)
+        for position in range(len(tokens)):
+            token = tokens[position]
+            if token.hyphenated is not None:
+                return spans
+            if not cover[position] or not _is_blocked(lattice, position, self._blocked):
+                met[(token.signature or token.sign()) & HASHES - 1] = 1
+        for whole in lattice.wholes.values():
+            token = whole.token
+            if token.hyphenated is not None:
+                return spans
+            met[(token.signature or token.sign()) & HASHES - 1] = 1
+        recurring = []
+        for span in spans:
+            for position in range(span.first, span.after):
+                token = tokens[position]
+                if met[(token.signature or token.sign()) & HASHES - 1] or token.flags & IRREGULAR or span.rule is None:
+                    recurring.append(span)
+                    break
+        return recurring
+
+
+def _is_blocked(lattice: Lattice, slot: int, blocked: int) -> bool:
+    symbol = lattice.symbols[slot]
+    return bool(symbol.features & blocked)
+
+
+def _gather(
+    source: SeenSource, lattice: Lattice, spans: list[EntitySpan], behind: dict[str, tuple[Entity, str]]
+) -> None:
+    known = set()
+    for span in spans:
+        entity = span.entity
+        if source.label is not None and entity.label != source.label:
+            continue
+        text = entity.text if source.part is None else part_of(entity, source.part)
+        if not text or text in known:
+            continue
+        known.add(text)
+        for key, name, in_small_letters in source.variants[text]:
+            if in_small_letters and not lattice.unsplit.form_set().isdisjoint(in_small_letters):
                 continue
-            text = entity.text if source.part is None else part_of(entity, source.part)
-            if not text or text in known:
-                continue
-            known.add(text)
-            for key, name, in_small_letters in source.variants[text]:
-                if in_small_letters and not lattice.unsplit.form_set().isdisjoint(in_small_letters):
-                    continue
-                earlier = behind.get(key)
-                if earlier is None or entity.start < earlier[0].start:
-                    behind[key] = entity, name
+            earlier = behind.get(key)
+            if earlier is None or entity.start < earlier[0].start:
+                behind[key] = entity, name
 
 
 class _Search:
@@ -121,36 +156,41 @@ class _Search:
         self._hits = hits
         self._finder: PhraseFinder | None = None
         self._facts: dict[str, int] = {}
-        self._is_loose = index.affixes.is_loose
-        self._folded: FoldedIndexes | None = None
-        self._heads: set[str] = set()
-        self._head = 0
-        if index.affixes.has_prefixes or index.typos is not None:
-            self._folded = FoldedIndexes(index.affixes.fold, [index])
-        elif self._is_loose:  # A word with an ending still begins as its name does.
-            words = [key.partition(" ")[0] for key in index.facts_of]
-            self._head = max(0, min(_HEAD, min(map(len, words)) - index.affixes.longest_replaced))
-            self._heads = {word[: self._head] for word in words}
+        self._prefilter = Prefilter(index) if index.affixes.is_loose else None
 
-    def run(self) -> None:
-        tokens, table, fold, irregular = self._lattice.tokens, self._index.facts_of, self._fold, IRREGULAR
-        for position in range(len(tokens) - 1):
+    def run(self, shift: int) -> None:
+        tokens, wanted = self._lattice.tokens, self._signatures(shift)
+        shift = max(shift, 0)
+        for position in range(len(tokens)):
             token = tokens[position]
-            key = token.key(fold)
-            if key in table or token.flags & irregular or (self._is_loose and self._may_match(key)):
+            if wanted[(token.signature or token.sign()) >> shift & HASHES - 1] or token.hyphenated is not None:
                 self._try(token, position, position + 1, position)
         for whole in self._lattice.wholes.values():
             self._try(whole.token, whole.first, whole.after, whole.slot)
 
-    def _may_match(self, key: str) -> bool:
-        return bool(key) and (self._folded is not None or key[: self._head] in self._heads)
+    def _signatures(self, shift: int) -> bytearray:
+        """Not zero for the hashes of the tokens that can start a name."""
+        wanted = bytearray(HASHES)
+        for key in self._index.facts_of:
+            word = key.partition(" ")[0]
+            if shift == BY_WORD:
+                wanted[hash(ignoring_case(word)) & HASHES - 1] = 1
+                continue
+            word = self._index.affixes.unchanging(word)
+            if shift < 0 or not word:
+                return bytearray(b"\1") * HASHES
+            wanted[head_hash(word)] = 1
+            for second in (" ", key[1:2], *self._index.affixes.initials) if len(word) == 1 else ():
+                wanted[head_hash(word + second)] = 1
+        return wanted
 
     def _try(self, token: Lexeme, first: int, after: int, slot: int) -> None:
-        facts = self._facts_of(token) if self._is_loose else self._index.facts_of.get(token.key(self._fold), 0)
+        if not token.form or _is_blocked(self._lattice, slot, self._blocked):
+            return
+        facts = self._facts_of(token)
         for reading in token.hyphenated or ():
             facts |= self._index.facts(reading)
-        symbol: Symbol = self._lattice.symbols[slot]
-        if not facts or symbol.features & self._blocked:
+        if not facts:
             return
         hits, opens = facts & self._index.hits, facts >> OPENS & self._index.hits
         if hits:
@@ -161,13 +201,10 @@ class _Search:
             self._finder.find(self._lattice, first, after, opens, self._hits)
 
     def _facts_of(self, token: Lexeme) -> int:
+        key = token.key(self._fold)
+        if self._prefilter is None or not (self._prefilter.passes(key) or " " in key):
+            return self._index.facts_of.get(key, 0)
         facts = self._facts.get(token.form)
         if facts is None:
-            if self._folded is not None and is_one_run(token.form):
-                facts = self._folded.with_facts_of(token.form, 0)
-            elif self._may_match(token.key(self._fold)):
-                facts = self._index.facts(token.form)
-            else:
-                facts = 0
-            self._facts[token.form] = facts
+            facts = self._facts[token.form] = self._index.facts(token.form)
         return facts

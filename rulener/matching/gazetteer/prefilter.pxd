@@ -1,17 +1,19 @@
 cimport cython
 
+from rulener.matching.gazetteer.index cimport Index
+
 @cython.final
 cdef class Prefilter:
-    cdef object _always, _automaton, _search
-    cdef set _endings
+    cdef bint _passes_all
+    cdef tuple _beginnings
+    cdef set _heads, _short_heads
 
-    cpdef tuple examine(self, str word)
+    cpdef bint passes(self, str word) except -1
 
 @cython.final
 cdef class FoldedIndexes:
     cdef object _fold
-    cdef list _tables, _loose
-    cdef Prefilter _prefilter
+    cdef list _indexes, _prefilters
 
-    @cython.locals(table=dict)
+    @cython.locals(index=Index, prefilter=Prefilter, number=Py_ssize_t)
     cpdef with_facts_of(self, str word, facts)
