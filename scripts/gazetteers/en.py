@@ -24,6 +24,7 @@ ENGLISH = Locale("en")
 ENGLISH_SPEAKING = ("US", "GB", "IE", "CA", "AU", "NZ")
 ADJECTIVE_OF_ORIGIN = re.compile(r"(?:an|ese|ish|ic|ist|ite|ine|i)$")
 OFFICES = ("Minister", "Secretary", "Commissioner", "Director", "Chief", "Adviser", "Officer")
+UNMISTAKABLE_ANYWAY = {"BBC", "CNN", "Google", "NBA", "NFL", "Twitter"}
 FIRST_NAMES_ON_THE_MAP = {"Chad", "Christian", "Dane", "Finn", "Israel", "Jordan", "Roman"}
 
 
@@ -98,8 +99,10 @@ def build_familiar_names(words: set[str], *unwanted: set[str]) -> None:
 
     bodies = written("common", "companies", "organisations") | written("en", "companies", "bands", "teams")
     unmistakable = (name for name in bodies if len(name) > 3 and not words.issuperset(name.lower().split()))
-    about = "Well-known organisations whose names are no words, from the model-written lists."
-    write("en/familiar-organisations.txt", about, weed(unmistakable, first_names, surnames))
+    familiar = weed(unmistakable, first_names, surnames) | UNMISTAKABLE_ANYWAY
+    respelled = {name.lower() for name in familiar} | {name.upper() for name in familiar}
+    about = "Well-known organisations of the model-written lists, in small letters and in capitals."
+    write("en/familiar-organisations.txt", about, respelled - familiar)
 
 
 def build() -> None:
