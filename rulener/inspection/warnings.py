@@ -132,9 +132,16 @@ def _shared_entries(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
 
 
 def _lists_in_labels(node: syntax.Node, label: str | None = None) -> Iterator[tuple[str, str]]:
-    """Each list whose entries can become part of an entity, with the label. Within `[ ]` a list only filters."""
+    """Each list whose entries can become part of an entity, with the label.
+
+    Within `[ ]` a list only filters. Beside other items in a label with values it holds units or months, not names.
+    """
     if isinstance(node, syntax.ListRef) and label:
         yield node.name, label
+    elif isinstance(node, syntax.Label) and node.clauses:
+        body = node.body.body if isinstance(node.body, syntax.Part) else node.body
+        if isinstance(body, syntax.ListRef):
+            yield body.name, node.name
     elif not isinstance(node, syntax.Look | syntax.OneToken):
         for child in syntax.children(node):
             yield from _lists_in_labels(child, node.name if isinstance(node, syntax.Label) else label)

@@ -50,6 +50,8 @@ class ClauseParser:
 
     def _expression(self, tree: Any, clause: Token, depth: int) -> syntax.Node:
         if isinstance(tree, Token):
+            if tree.type == "LIST":
+                return syntax.ListRef(self._place(tree), tree[1:])
             if tree.type == "NAME":
                 return syntax.Variable(self._place(tree), str(tree))
             return syntax.Constant(self._place(tree), syntax.unquote(tree) if tree.type == "STRING" else Decimal(tree))

@@ -12,7 +12,7 @@ from rulener.language import limits, syntax
 from rulener.language.arithmetic import ARITHMETIC, COMPARISONS, as_value
 from rulener.language.functions import BUILT_IN
 from rulener.language.mistakes import unknown
-from rulener.language.ruleset import Functions, column_key
+from rulener.language.ruleset import Functions, NameList, column_key
 
 WORDS = ("text", "today", "true", "false")
 
@@ -65,8 +65,13 @@ class ProgramLabel(syntax.Label):
 class ProgramBuilder:
     """`parts` has the columns that each part can have, or None where any name will do."""
 
-    def __init__(self, parts: Mapping[str, Collection[str] | None], functions: Functions) -> None:
-        self.parts, self.functions = parts, functions
+    def __init__(
+        self,
+        parts: Mapping[str, Collection[str] | None],
+        functions: Functions,
+        find_list: Callable[[syntax.ListRef], NameList],
+    ) -> None:
+        self.parts, self.functions, self.find_list = parts, functions, find_list
         self.values: dict[str, Closure] = {}
         self.errors: list[RuleError] = []
         self._reads_values = False
@@ -94,7 +99,7 @@ class ProgramBuilder:
                     return self._call(node)
                 case syntax.Operation():
                     return self._operation(node, is_test)
-            value = _constant(node)
+            value = self.find_list(node) if isinstance(node, syntax.ListRef) else _constant(node)
         except RuleError as error:
             self.errors.append(error)
             value = None
@@ -133,6 +138,7 @@ class ProgramBuilder:
             raise RuleError(f"{reason} (a program passes its own with functions=)", node.place)
         function = built_in.load(node.name) if built_in else self.functions[node.name]
         _check_count(function, node)
+        _check_lists(built_in.list_at if built_in else None, node)
         if built_in and built_in.check:
             constants = [item.value if isinstance(item, syntax.Constant) else None for item in node.items]
             try:
@@ -194,6 +200,14 @@ def _check_count(function: Callable[..., Any], node: syntax.Call) -> None:
         names = ", ".join(name + "?" * (one.default is not one.empty) for name, one in wanted.parameters.items())
         count = f"{len(node.items)} argument{'s' * (len(node.items) != 1)}"
         raise RuleError(f"{node.name}({names}) cannot take {count}", node.place) from None
+
+
+def _check_lists(list_at: int | None, node: syntax.Call) -> None:
+    for at, item in enumerate(node.items):
+        if at == list_at and not isinstance(item, syntax.ListRef):
+            raise RuleError(f"the last argument of {node.name}( ) is a list, as in @words", item.place)
+        if at != list_at and isinstance(item, syntax.ListRef):
+            raise RuleError(f"{node.name}( ) takes no list here", item.place)
 
 
 def _calling(function: Callable[..., Any], arguments: list[Closure], takes_missing: bool) -> Closure:

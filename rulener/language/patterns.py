@@ -107,7 +107,8 @@ class Patterns:
 
     def _add_program(self, node: syntax.Label, body: syntax.Node, whole: Resolved, scope: Scope) -> None:
         parts = {part: self._columns(part, whole) for part in whole.parts}
-        builder = ProgramBuilder(parts, {} if scope.pack else self.functions)
+        functions = {} if scope.pack else self.functions
+        builder = ProgramBuilder(parts, functions, lambda listed: self.lists[self.names.find("list", listed, scope)])
         program = builder.build(node.clauses)
         self.errors += builder.errors
         whole.pattern = ProgramLabel(node.place, body, node.name, node.clauses, program)

@@ -20,19 +20,33 @@ class BuiltIn(NamedTuple):
     It raises ValueError, with a message for the user, if they are wrong.
     """
 
+    list_at: int | None = None
+    """The position of the argument that is a list, as in `amount(text, @numeral)`. It is passed as a `NameList`."""
+
     def load(self, name: str) -> Callable[..., Any]:
         function: Callable[..., Any] = getattr(import_module(f"{__name__}.{self.module}"), name)
         return function
 
 
 BUILT_IN = {
+    "amount": BuiltIn("numerals", list_at=1),
+    "amount_before": BuiltIn("numerals", list_at=2),
+    "cell": BuiltIn("vocabulary", list_at=2),
+    "date": BuiltIn("dates", takes_missing=True),
     "digits": BuiltIn("basic"),
     "ip": BuiltIn("contacts"),
     "length": BuiltIn("basic"),
+    "letters": BuiltIn("basic"),
     "lookup": BuiltIn("basic"),
     "lower": BuiltIn("basic"),
     "number": BuiltIn("basic", check="check_number"),
     "phone": BuiltIn("contacts"),
+    "time": BuiltIn("times", list_at=1),
+    "time_after": BuiltIn("times", list_at=2),
+    "time_am": BuiltIn("times", list_at=1),
+    "time_before": BuiltIn("times", list_at=2),
+    "time_pm": BuiltIn("times", list_at=1),
     "upper": BuiltIn("basic"),
     "valid": BuiltIn("check_digits", check="check_valid"),
+    "year_after": BuiltIn("dates"),
 }

@@ -56,8 +56,16 @@ def upper(text: str | Number) -> str:
     return as_text(text).upper()
 
 
-def digits(text: str | Number) -> str:
-    """Only the digits of the text, as 0 to 9."""
+def letters(text: str) -> str | None:
+    """The first run of letters in the text."""
+    found = re.search(r"[^\W\d_]+", text)
+    return found[0] if found else None
+
+
+def digits(text: str | Number, run: int | None = None) -> str:
+    """Only the digits of the text, as 0 to 9; or only one run of them, counted from 1."""
+    if run is not None:
+        text = dict(enumerate(re.findall(r"\d+", as_text(text)), 1))[run]
     found = "".join(filter(str.isdecimal, as_text(text)))
     return found if found.isascii() else "".join(str(int(digit)) for digit in found)
 
