@@ -92,29 +92,9 @@ def _show_entity(explanation: Explanation, entity: Entity) -> None:
 
 
 def _evidence(explanation: Explanation, entity: Entity) -> Iterator[tuple[str, str]]:
-    candidate = explanation.candidate_of(entity)
-    rule = explanation.engine.rules.rules[entity.rule] if isinstance(entity, Fact) else candidate and candidate.rule
+    rule = explanation.rule_of(entity)
     yield "rule", _located(rule) if rule else entity.rule
-    if entity.confidence is not None:
-        yield "confidence", f"{entity.confidence:.2f}"
-    if candidate:
-        start, end = explanation.document.span(candidate.match_start, candidate.match_end)
-        if (start, end) != (entity.start, entity.end):
-            text = explanation.document.text
-            yield "matched", f"{text[start : entity.start]}[{entity.text}]{text[entity.end : end]}"
-    if parts := entity.parts:
-        yield "parts", ", ".join(f'{name} "{text}"' for name, text in parts.items())
-    for row in entity.entries:
-        columns = "".join(f", {key}: {value}" for key, value in row.items() if key not in ("list", "name"))
-        yield "entry", f'"{row["name"]}" in @{row["list"]}{columns}'
-    if earlier := entity.antecedent:
-        yield "antecedent", f"[{earlier.text}]({earlier.label}) at {earlier.start}-{earlier.end}"
-    if isinstance(entity, Fact):
-        yield from (("argument", f"{name} [{one.text}]({one.label})") for name, one in entity.arguments.items())
-    elif children := entity.children:
-        yield "children", ", ".join(f"[{child.text}]({child.label})" for child in children)
-    if entity.values:
-        yield "values", written_values(entity.values)
+    yield from explanation.evidence(entity)
     for adder, values in explanation.additions(entity):
         yield "added", f"{written_values(values)}, by {_located(adder)}"
 

@@ -1,13 +1,15 @@
 """What the engine decided about one text, and why, from the trace of a real run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from rulener.engine import Engine
-from rulener.entity import Entity, in_order
+from rulener.entity import Entity, Fact, in_order
 from rulener.language.ruleset import Rule
 from rulener.matching import Candidate, EntitySpan, FailedCondition, Obstacle, PhaseTrace
+from rulener.text.values import written_values
 
 
 @dataclass
@@ -75,6 +77,34 @@ class Explanation:
     def candidate_of(self, entity: Entity) -> CandidateOutcome | None:
         """None for a model's entity."""
         return self._winners.get((entity.rule, entity.start, entity.end))
+
+    def rule_of(self, entity: Entity) -> Rule | None:
+        if isinstance(entity, Fact):
+            return self.engine.rules.rules[entity.rule]
+        return candidate.rule if (candidate := self.candidate_of(entity)) else None
+
+    def evidence(self, entity: Entity) -> Iterator[tuple[str, str]]:
+        """What an entity or a fact rests on, as headings with their text."""
+        if entity.confidence is not None:
+            yield "confidence", f"{entity.confidence:.2f}"
+        if candidate := self.candidate_of(entity):
+            start, end = self.document.span(candidate.match_start, candidate.match_end)
+            if (start, end) != (entity.start, entity.end):
+                text = self.document.text
+                yield "matched", f"{text[start : entity.start]}[{entity.text}]{text[entity.end : end]}"
+        if parts := entity.parts:
+            yield "parts", ", ".join(f'{name} "{text}"' for name, text in parts.items())
+        for row in entity.entries:
+            columns = "".join(f", {key}: {value}" for key, value in row.items() if key not in ("list", "name"))
+            yield "entry", f'"{row["name"]}" in @{row["list"]}{columns}'
+        if earlier := entity.antecedent:
+            yield "antecedent", f"[{earlier.text}]({earlier.label}) at {earlier.start}-{earlier.end}"
+        if isinstance(entity, Fact):
+            yield from (("argument", f"{name} [{one.text}]({one.label})") for name, one in entity.arguments.items())
+        elif children := entity.children:
+            yield "children", ", ".join(f"[{child.text}]({child.label})" for child in children)
+        if entity.values:
+            yield "values", written_values(entity.values)
 
     @cached_property
     def _additions(self) -> dict[tuple[str, int, int], list[tuple[Rule, dict[str, Any]]]]:

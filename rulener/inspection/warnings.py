@@ -110,7 +110,7 @@ def _text_used_as_number(node: syntax.Operation, texts: set[str]) -> syntax.Vari
 def _shared_entries(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
     labels: defaultdict[str, set[str]] = defaultdict(set)
     for rule in rules.rules.values():
-        for name, label in () if rule.is_veto or rule.fact else _lists_in_labels(rule.pattern):
+        for name, label in () if rule.is_veto or rule.fact else lists_in_labels(rule.pattern):
             labels[name].add(label)
 
     @cache
@@ -131,7 +131,7 @@ def _shared_entries(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
             yield RuleWarning("shared entries", f"on both the lists {both}: {shown}{more}", other.place)
 
 
-def _lists_in_labels(node: syntax.Node, label: str | None = None) -> Iterator[tuple[str, str]]:
+def lists_in_labels(node: syntax.Node, label: str | None = None) -> Iterator[tuple[str, str]]:
     """Each list whose entries can become part of an entity, with the label.
 
     Within `[ ]` a list only filters. Beside other items in a label with values it holds units or months, not names.
@@ -144,4 +144,4 @@ def _lists_in_labels(node: syntax.Node, label: str | None = None) -> Iterator[tu
             yield body.name, node.name
     elif not isinstance(node, syntax.Look | syntax.OneToken):
         for child in syntax.children(node):
-            yield from _lists_in_labels(child, node.name if isinstance(node, syntax.Label) else label)
+            yield from lists_in_labels(child, node.name if isinstance(node, syntax.Label) else label)

@@ -9,6 +9,7 @@ from rulener.language import limits, syntax
 from rulener.language.files import PACK_FILE, Files, pack_names
 from rulener.language.mistakes import unknown
 from rulener.language.parser import parse
+from rulener.language.reuse import reused
 
 MAIN_PHASE = "main"
 
@@ -45,7 +46,7 @@ class Importer:
         """Add the statements of one file, and of those that it imports in their places."""
         self._included.add((scope.pack, path))
         self._open.append(path)
-        nodes, errors = parse(source, file)
+        nodes, errors = reused(parse, source, file) if scope.pack else parse(source, file)
         self.errors += errors
         phase = scope.qualify(MAIN_PHASE)
         self.phases.setdefault(phase)

@@ -5,16 +5,22 @@ from dataclasses import replace
 from itertools import compress
 from typing import Any
 
-from rulener.errors import InputError, RuleError
+from rulener.errors import InputError, Place, RuleError
 from rulener.language import limits, syntax
 from rulener.language.files import Files
 from rulener.language.imports import Scope, Statement
 from rulener.language.list_files import entries_of_file
 from rulener.language.names import Names, Reported
-from rulener.language.ruleset import Memory, NameList, Options
+from rulener.language.reuse import reused
+from rulener.language.ruleset import Columns, Memory, NameList, Options
 from rulener.text.forms import spellings
 
 GivenLists = Mapping[str, Sequence[str | Mapping[str, Any]]]
+
+
+def _entries(text: str, file: str, column: str | None) -> tuple[list[str], list[Columns]]:
+    entries_of_file(text, file, column, found := NameList(file, Place(file, 1, 1), None))
+    return found.names, found.columns
 
 
 class Lists:
@@ -115,7 +121,7 @@ class Lists:
                 found.files.append(path := self.files.locate(scope.folder, source.name))
                 text = self.files.read(path, source.name, source.place, limits.LIST_FILE_BYTES)
                 try:
-                    entries_of_file(text, source.name, source.column, found)
+                    found.names, found.columns = reused(_entries, text, source.name, source.column)
                 except InputError as error:
                     raise RuleError(str(error), source.place) from None
             case _:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from rulener.errors import Place, RuleError
 from rulener.language import syntax
+from rulener.language.reuse import reused
 from rulener.text.forms import Fold, folding, spellings
 from rulener.text.tokens import is_one_piece
 
@@ -22,6 +23,10 @@ Functions = Mapping[str, Callable[..., Any]]
 def column_key(title: object) -> str:
     """A column as an expression names it: `unit_price` for `Unit price`."""
     return "_".join(re.findall(r"\w+", str(title).lower()))
+
+
+def _all_in_one_piece(names: Sequence[str]) -> bool:
+    return all(map(is_one_piece, names))
 
 
 @dataclass(frozen=True)
@@ -60,12 +65,12 @@ class NameList:
     is_given: bool = False
 
     def spellings(self) -> list[str]:
-        return spellings(self.names, self.options.fold)
+        return reused(spellings, self.names, self.options.fold)
 
     @cached_property
     def may_span_tokens(self) -> bool:
         options = self.options
-        return bool(self.memories or options.suffixes or options.prefixes) or not all(map(is_one_piece, self.names))
+        return bool(self.memories or options.suffixes or options.prefixes) or not reused(_all_in_one_piece, self.names)
 
     @cached_property
     def _positions(self) -> tuple[dict[str, int], dict[str, list[int]]]:
