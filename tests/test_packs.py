@@ -1,4 +1,4 @@
-"""Every shipped pack, with and without its products, keeps the promises in docs/packs."""
+"""Every shipped pack, with and without its optional rules, keeps the promises in docs/packs."""
 
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,10 @@ from tests.marking import MARK
 
 ROOT = Path(__file__).parents[1]
 PACKS = sorted(path.parent.name for path in ROOT.glob("rules/*/pack.rules") if path.parent.name != "pii")
-RULE_SETS = [*PACKS, *(f"{pack}.products" for pack in PACKS), "pii"]
+OPTIONAL = [
+    path for pack in PACKS for name in ("products", "relative") for path in ROOT.glob(f"rules/{pack}/{name}.rules")
+]
+RULE_SETS = [*PACKS, *(".".join(path.with_suffix("").parts[-2:]) for path in OPTIONAL), "pii"]
 
 load = cache(rulener.load)
 

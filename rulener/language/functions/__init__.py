@@ -29,16 +29,22 @@ class BuiltIn(NamedTuple):
 
 
 BUILT_IN = {
+    "add_to_date": BuiltIn("date_arithmetic"),
     "amount": BuiltIn("numerals", list_at=1),
     "amount_before": BuiltIn("numerals", list_at=2),
     "cell": BuiltIn("vocabulary", list_at=2),
     "date": BuiltIn("dates", takes_missing=True),
+    "day_of_week": BuiltIn("date_arithmetic"),
     "digits": BuiltIn("basic"),
+    "holiday": BuiltIn("date_arithmetic", takes_missing=True),
     "ip": BuiltIn("contacts"),
     "length": BuiltIn("basic"),
     "letters": BuiltIn("basic"),
     "lookup": BuiltIn("basic"),
     "lower": BuiltIn("basic"),
+    "month_of": BuiltIn("date_arithmetic"),
+    "next_holiday": BuiltIn("date_arithmetic"),
+    "next_weekday": BuiltIn("date_arithmetic"),
     "number": BuiltIn("basic", check="check_number"),
     "phone": BuiltIn("contacts"),
     "time": BuiltIn("times", list_at=1),
@@ -49,4 +55,5 @@ BUILT_IN = {
     "upper": BuiltIn("basic"),
     "valid": BuiltIn("check_digits", check="check_valid"),
     "year_after": BuiltIn("dates"),
+    "year_of": BuiltIn("date_arithmetic"),
 }
