@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulener.cli.options import Files, InputOptions, RuleOptions
+from rulener.cli.comparison import print_comparison
+from rulener.cli.options import Files, InputOptions, LabelOptions, RuleOptions
 from rulener.cli.progress import progress
 from rulener.cli.stages import stages
 from rulener.cli.terminal import counted, label_colour, paint, print_table, safe
@@ -14,6 +15,7 @@ from rulener.corpus.documents import rule_label
 from rulener.corpus.output import whole_file
 from rulener.errors import RulenerError
 from rulener.extras import needs_extra
+from rulener.progress import quietly
 
 if TYPE_CHECKING:
     from rulener.induction.proposal import Proposal
@@ -47,10 +49,11 @@ def run(
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite output that has been edited.")] = False,
     reading: InputOptions,
+    mapping: LabelOptions,
 ) -> None:
     """Learn new rules and names from raw or labelled text."""
     with needs_extra("learn"):
-        from rulener.cli.review import Review
+        from rulener.cli.review import ask
         from rulener.induction.decisions import Decisions
         from rulener.induction.inducer import Inducer
         from rulener.induction.saving import Destination
@@ -63,6 +66,7 @@ def run(
         raise RulenerError("name the seed to start from: -r FILE.rules, or a shipped pack such as -r nl")
     seed = rules.load()
     corpus = reading.corpus(files, gold=not raw)
+    mapping.apply(corpus, seed)
     # A folder of text may hold what an earlier run wrote.
     own = {file for file in corpus.files if Destination(output).has(file) or (report and _is_same(file, report))}
     corpus.files = [file for file in corpus.files if file not in own or file in (files or ())]
@@ -80,10 +84,13 @@ def run(
         with stages() as show:
             inducer = Inducer(seed, texts, output, settings, decisions, show)
             learned = inducer.learn()
-        if review:
-            learned = Review(inducer.trials, decisions, learned, inducer.notes).run()
-        proposal = inducer.finish(learned)
-        if not (proposal.rules or decisions.rejected):
+            reviewing = inducer.review(learned) if review else None
+            proposal = None if reviewing else inducer.finish(learned)
+        if reviewing:
+            inducer.trials.progress = quietly
+            learned = ask(reviewing)
+        proposal = proposal or inducer.finish(learned)
+        if not (proposal.rules or decisions.rejected or inducer.is_labelled):
             advice = "give more text, or lower --min-precision"
             raise RulenerError("\n".join([f"no rule held up on this corpus; {advice}", *inducer.notes]))
         destination.save(proposal)
@@ -94,6 +101,8 @@ def run(
     source = "labelled document" if inducer.is_labelled else "document"
     print(safe(f"Wrote {counted(len(proposal.rules), 'rule')} to {output}, from {counted(len(texts), source)}."))
     _summarise(proposal)
+    if inducer.scores:
+        print_comparison(inducer.scores)
     for note in inducer.notes:
         print(safe(note))
 

@@ -96,7 +96,7 @@ class _InstanceReader:
                     numbers[word_feature(forms[first - 2] + ".")] if is_abbreviation else NONE,
                     numbers[OPENS if document.starts_sentence(first) else GOES_ON],
                     numbers[CLOSES] if document.follows_sentence(after) else NONE,
-                    numbers[whole],
+                    *(numbers[whole], NONE),
                 )
             )
 

@@ -21,8 +21,10 @@ class Spot(IntEnum):
     OPENING = 8
     CLOSING = 9
     WHOLE = 10
+    MIDDLE = 11
 
 
+WITHIN = (Spot.FIRST, Spot.MIDDLE, Spot.LAST)
 INSIDE = (Spot.FIRST, Spot.LAST, Spot.WHOLE)
 OPENS, GOES_ON, CLOSES, UNCOMMON = "opens=yes", "opens=no", "closes", "uncommon"
 ANY_ENTITY = "entity=_"
@@ -40,12 +42,14 @@ KINDS = {
     Spot.OPENING: {"opens"},
     Spot.CLOSING: {CLOSES},
     Spot.WHOLE: {"form", "entity"},
+    Spot.MIDDLE: set(),
 }
 
 
 class Condition(NamedTuple):
     spot: Spot
     feature: str
+    is_negated: bool = False
 
     @property
     def kind(self) -> str:

@@ -23,10 +23,16 @@ class WordList:
     are_abbreviations: bool = False
     source: str = ""
     """Where the words come from instead: `@other`, or `seen PER`."""
+    held_out: Sequence[Sequence[str]] = ()
+    """The words that it would have without each fold of a labelled corpus, and last with all."""
 
     @property
     def key(self) -> str:
         return "@" + self.name
+
+    @property
+    def is_always_written(self) -> bool:
+        return self.is_addition or self.are_abbreviations
 
     @property
     def body(self) -> str:
@@ -49,12 +55,16 @@ class Let:
 Definition = WordList | Let
 
 
+def unquoted(pattern: str) -> str:
+    return _QUOTED.sub("", pattern)
+
+
 def used_by(patterns: Iterable[str], definitions: Mapping[str, Definition]) -> list[Definition]:
     """The definitions that these patterns need, directly or through others, in their own order."""
     used: set[str] = set()
     waiting = list(patterns)
     while waiting:
-        for key in _NAME.findall(_QUOTED.sub("", waiting.pop())):
+        for key in _NAME.findall(unquoted(waiting.pop())):
             if key in definitions and key not in used:
                 used.add(key)
                 waiting.append(definitions[key].body)

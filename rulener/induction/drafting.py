@@ -26,7 +26,7 @@ class Drafter:
 
     def listed(self, rules: Iterable[ProposedRule]) -> list[ProposedRule]:
         """For lists of names and memory."""
-        return [drafted for rule in rules for drafted in self._drafted(rule, partial(self._with_words, rule))]
+        return [drafted for rule in rules for drafted in self.drafted(rule, partial(self._with_words, rule))]
 
     def _with_words(self, rule: ProposedRule, words: list[str]) -> ProposedRule:
         return self._named(replace(rule, words=words))
@@ -44,13 +44,14 @@ class Drafter:
             pattern = rule_writer.written(template, label, sorted(words), name, self.prefix)
             return replace(draft, name=name, words=sorted(words), pattern=pattern)
 
-        return self._drafted(draft, write)
+        return self.drafted(draft, write)
 
     def unplaced(self, number: int | None = None) -> list[ProposedRule]:
         """The accepted rules, of one round or of any, that this run has not come upon."""
         return list(self._place(lambda rule: number in (None, rule.round)))
 
-    def _drafted(self, draft: ProposedRule, write: Callable[[list[str]], ProposedRule]) -> Iterator[ProposedRule]:
+    def drafted(self, draft: ProposedRule, write: Callable[[list[str]], ProposedRule]) -> Iterator[ProposedRule]:
+        """`write` makes the rule for those of the draft's words that are still undecided."""
         place = draft.key, draft.stage, draft.round
         yield from self._place(lambda rule: (rule.key, rule.stage, rule.round) == place)
         if (words := self.decisions.undecided(draft.key, draft.words)) is not None:

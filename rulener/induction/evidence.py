@@ -13,6 +13,8 @@ from rulener.induction.instances import Array, Instances
 from rulener.induction.proposal import Match, ProposedRule, Stage
 from rulener.induction.texts import CorpusText
 from rulener.inspection.examples import unmarked
+from rulener.language.ruleset import Rule
+from rulener.matching import PhaseTrace
 
 SHOWN = 25  # matches of a rule
 _TRIED = 8  # matches, for an example
@@ -52,13 +54,20 @@ def example_text(
         options = []
         for row in likeliest:
             for text in _stretches(rule, instances, texts, row, width):
-                found = engine.analyse(text).entities
-                if marked(engine, text) and any(entity.rule == rule.name for entity in found):
-                    options.append((-beliefs[row].round(1), len(found), text))
+                if marked(engine, text) and shows(engine, text, rule):
+                    options.append((-beliefs[row].round(1), len(engine.analyse(text).entities), text))
                     break
         if options:
             return min(options, key=lambda option: option[:2])[2]
     return rule.words[0] if rule.stage is Stage.NAMES and rule.words else ""
+
+
+def shows(engine: Engine, text: str, rule: ProposedRule) -> bool:
+    """Whether the rule makes an entity in this text; or the veto stops one."""
+    traces: list[PhaseTrace] = []
+    entities = engine.analyse(text, traces=traces if rule.is_veto else None).entities
+    culprits = (culprit for trace in traces for _, (_, culprit) in trace.losers)
+    return rule.name in [*(one.rule for one in entities), *(one.name for one in culprits if isinstance(one, Rule))]
 
 
 def _stretches(

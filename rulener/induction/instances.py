@@ -17,12 +17,12 @@ from rulener.induction.conditions import (
     Spot,
     kind_of,
 )
+from rulener.induction.texts import FOLDS as FOLDS
 from rulener.language.ruleset import Rule
 
 Array = NDArray[Any]
 
 NONE = 0
-FOLDS = 5
 _K = TypeVar("_K", bound=Hashable)
 
 

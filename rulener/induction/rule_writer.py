@@ -8,18 +8,19 @@ from rulener.induction.conditions import ANY_ENTITY, INSIDE, OPENS, Condition, S
 from rulener.induction.templates import Template
 from rulener.text.forms import without_accents
 
-_INLINE = 3  # words; more go into a list
-_PLACES = {
+INLINE = 3  # words; more go into a list
+PLACES = {
     Spot.SECOND_BEFORE: "two_after",
     Spot.BEFORE: "after",
     Spot.FIRST: "starting",
+    Spot.MIDDLE: "across",
     Spot.LAST: "ending",
     Spot.AFTER: "before",
     Spot.SECOND_AFTER: "two_before",
     Spot.APPOSITION: "described_as",
     Spot.ABBREVIATION: "after",
 }
-_MARKS = {",": "comma", "(": "bracket", ")": "bracket", '"': "quote", "'": "quote", ":": "colon", "-": "dash"}
+MARKS = {",": "comma", "(": "bracket", ")": "bracket", '"': "quote", "'": "quote", ":": "colon", "-": "dash"}
 
 
 def family(template: Template, label: str) -> str:
@@ -34,7 +35,7 @@ def written(template: Template, label: str, words: Sequence[str], name: str, pre
     if slot is None:
         return pattern(label, template.fixed, prefix)
     kind = slot.feature.partition("=")[0]
-    if kind == "word" and len(words) > _INLINE:
+    if kind == "word" and len(words) > INLINE:
         test = f"@{name}"
     elif kind == "word" or len(words) == 1:
         test = " | ".join(written_test(f"{kind}={word}") for word in words)
@@ -60,9 +61,13 @@ def telling_name(label: str, conditions: Iterable[Condition], has_more_words: bo
             parts.append(condition.feature)
         else:
             value = condition.value.rpartition(".")[2] if condition.kind == "list" else condition.value
-            parts += [_PLACES[condition.spot], _MARKS.get(value) or value or condition.feature]
-    parts = [part for part, _ in groupby(parts + ["etc"] * has_more_words)]
-    return "_".join(re.findall(r"[^\W_]+", without_accents("_".join(parts)).lower()))
+            parts += [PLACES[condition.spot], MARKS.get(value) or value or condition.feature]
+    return as_name(parts + ["etc"] * has_more_words)
+
+
+def as_name(parts: Iterable[str]) -> str:
+    words = re.findall(r"[^\W_]+", without_accents("_".join(parts)).lower())
+    return "_".join(word for word, _ in groupby(words))
 
 
 def unused(name: str, taken: set[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rulener.errors import RulenerError
 
-FEWEST_EXAMPLES = 20  # mentions of a label
+FEWEST_EXAMPLES = 20  # mentions of a label in raw text
 FEWEST_DOCUMENTS = 3
 
 
@@ -26,7 +26,8 @@ def learnable(
     if unknown := sorted(set(settings.labels) - set(known)):
         raise RulenerError(f"{source} no names labelled {unknown[0]}, only {', '.join(sorted(known)) or 'none'}")
     wanted = {label: known[label] for label in sorted(set(settings.labels) or known)}
-    labels = [label for label, count in wanted.items() if count >= FEWEST_EXAMPLES]
+    # Marked names are worth listing, however few they are.
+    labels = [label for label, count in wanted.items() if is_labelled or count >= FEWEST_EXAMPLES]
     few = ", ".join(f"{count} {label}" for label, count in wanted.items() if label not in labels)
     advice = "give more text" + ("" if is_labelled else ", or add names that occur in it to the seed's lists")
     if not documents:

@@ -1,20 +1,20 @@
 """The corpus as induction keeps it: in memory, without repeats, in pieces the size of an article."""
 
 import warnings
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import regex
 
 from rulener.corpus.documents import Document, Span
 from rulener.corpus.sources import InputWarning
 from rulener.errors import InputError
+from rulener.learn import holdout
 from rulener.matching import TaggedSpan
 
-LONGEST = 20_000  # characters; one long file must still give several documents to hold out
+FOLDS = holdout.FOLDS
 _SAMPLED = 8_000_000  # characters
-_BREAKS = [regex.compile(f"(?r){gap}") for gap in (r"\n\s*\n", r"(?<=[.!?])\s", r"\s")]
 _LABEL = regex.compile(r"[A-Z][A-Z0-9_]*")
 
 
@@ -23,6 +23,18 @@ class CorpusText:
     text: str
     gold: list[Span] | None = None
     pos: list[TaggedSpan] | None = None
+    fold: int = 0
+
+    @classmethod
+    def of(cls, document: Document, fold: int = 0) -> "CorpusText":
+        words, tags = chain.from_iterable(document.word_spans or ()), chain.from_iterable(document.pos or ())
+        pos = [(*span, tag) for span, tag in zip(words, tags, strict=True)] if document.pos else None
+        return cls(document.text, document.entities, pos, fold)
+
+    def document(self) -> Document:
+        if not self.pos:
+            return Document("", self.text, self.gold)
+        return Document("", self.text, self.gold, [[span[:2] for span in self.pos]], [[span[2] for span in self.pos]])
 
 
 def gather(documents: Iterable[Document], *, raw: bool, pos: bool) -> list[CorpusText]:
@@ -39,8 +51,8 @@ def gather(documents: Iterable[Document], *, raw: bool, pos: bool) -> list[Corpu
             bare = bare or document
         for span in () if raw else document.entities or ():
             labels.setdefault(span.label, document)
-        for piece in _pieces(document, pos):
-            texts.setdefault(piece.text, piece)
+        for passage in holdout.passages([document if pos else replace(document, word_spans=None, pos=None)]):
+            texts.setdefault(passage.text, CorpusText.of(passage))
     if not labels:
         return [CorpusText(text.text, None, text.pos) for text in texts.values()]
     if bare:
@@ -61,25 +73,7 @@ def is_label(label: str) -> bool:
     return bool(_LABEL.fullmatch(label))
 
 
-def _pieces(document: Document, with_pos: bool) -> Iterator[CorpusText]:
-    text, gold, start = document.text, document.entities or [], 0
-    sentences = zip(document.word_spans or (), document.pos or (), strict=True) if with_pos else ()
-    tags = [(*span, tag) for spans, row in sentences for span, tag in zip(spans, row, strict=True)]
-    while start < len(text):
-        end = len(text) if len(text) - start <= LONGEST else _border(text, start)
-        spans = _within(gold, start, end)
-        end = max([end, *(start + span[1] for span in spans)])
-        yield CorpusText(
-            text[start:end], [Span(*span) for span in spans], _within(tags, start, end) if with_pos else None
-        )
-        start = end
-
-
-def _border(text: str, start: int) -> int:
-    found = (gap.search(text, start + LONGEST // 4, start + LONGEST // 2) for gap in _BREAKS)
-    return next((gap.end() for gap in found if gap), start + LONGEST // 2)
-
-
-def _within(spans: list[Span] | list[TaggedSpan], start: int, end: int) -> list[TaggedSpan]:
-    own = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
-    return [(first - start, after - start, label) for first, after, label in own]
+def dealt(texts: Iterable[CorpusText]) -> list[CorpusText]:
+    """The texts fold by fold. Where there are only a few, they are cut into more."""
+    folds = holdout.folds([text.document() for text in texts], FOLDS)
+    return [CorpusText.of(document, fold) for fold, documents in enumerate(folds) for document in documents]

@@ -15,10 +15,11 @@ from rulener.progress import Progress, tracked
 class Trials:
     """`empty` is the proposal without rules. The latest pass over the corpus is kept, as several steps may need it."""
 
+    is_labelled = False
+
     def __init__(self, empty: Proposal, texts: Sequence[CorpusText], progress: Progress) -> None:
         self.empty, self.texts, self.progress = empty, texts, progress
         self.sample = sample_of(texts)
-        self.is_labelled = any(text.gold for text in texts)
         self.rare: set[str] = set()  # the listed names that only one document has
         self.verdicts: dict[int, dict[str, Array]] = {}  # for raw text, what each round believed of each name
         self._latest: tuple[object, Instances] | None = None
@@ -28,7 +29,7 @@ class Trials:
         if len(texts) == len(self.texts):
             return self
         part = Trials(self.empty, texts, self.progress)
-        part.rare, part.verdicts, part.is_labelled = self.rare, self.verdicts, self.is_labelled
+        part.rare, part.verdicts = self.rare, self.verdicts
         return part
 
     def measured(self, rules: list[ProposedRule]) -> list[ProposedRule]:
@@ -39,8 +40,6 @@ class Trials:
 
     def beliefs(self, instances: Instances, number: int) -> Array:
         """How likely each row's label is right, by what was known when this round began."""
-        if self.is_labelled:
-            return np.asarray(instances.label == instances.gold, float)
         verdicts = self.verdicts.get(number, self.verdicts[1])
         classes = instances.classes
         table = np.full((len(instances.names), classes + 1), 0.5)
@@ -51,14 +50,16 @@ class Trials:
 
     def for_new_text(self, rules: list[ProposedRule]) -> Proposal:
         """Without the names that only one document has, the corpus looks as new text will to the whole lists."""
-        return self.empty.with_rules([rule.without(self.rare) for rule in rules])
+        return self.empty.with_rules(rules).without(self.rare)
 
     def read(self, rules: list[ProposedRule]) -> Instances:
-        proposal = self.for_new_text(rules)
-        key = proposal.text(is_bare=True), proposal.list_files()
+        proposal = self.empty.with_rules(rules)
+        key = proposal.text(is_bare=True), proposal.list_files(), len(self.rare)
         if not self._latest or self._latest[0] != key:
             self._latest = None
-            step = "Trying the rules" if rules else "Tagging with the seed"
-            texts = tracked(self.texts, step, len(self.texts), self.progress)
-            self._latest = key, read_instances(proposal, texts)
+            self._latest = key, self._instances(rules)
         return self._latest[1]
+
+    def _instances(self, rules: list[ProposedRule]) -> Instances:
+        step = "Trying the rules" if rules else "Tagging with the seed"
+        return read_instances(self.for_new_text(rules), tracked(self.texts, step, len(self.texts), self.progress))

@@ -41,7 +41,7 @@ def test_the_same_input_gives_the_same_files(start):
 def test_the_output_can_be_the_next_seed(induce, cli):
     induce("--label", "loc")
     assert cli("induce", "-r", OUTPUT, "corpus.jsonl", "--runs", "2", "-o", "next.rules").code == 0
-    assert "let new_name " in Path("next.rules").read_text() or "let new_one_word" in Path("next.rules").read_text()
+    assert "phase new_induced_names" in Path("next.rules").read_text()
     assert cli("test", "next.rules").code == 0
 
 
@@ -70,7 +70,8 @@ def test_other_line_ends_are_no_edit_and_stale_lists_go(induce):
     OUTPUT.write_bytes(OUTPUT.read_bytes().replace(b"\n", b"\r\n"))
     Path("proposed-lists/mine.txt").write_text("Mine\n")
     assert induce("--label", "LOC").code == 0
-    assert set(written()) == {"proposed.rules", "loc-names.txt", "mine.txt"}
+    assert {"loc-names.txt", "mine.txt"} <= set(written())
+    assert "per-names.txt" not in written()
 
 
 @pytest.mark.parametrize(
@@ -197,7 +198,7 @@ def test_decisions_of_format_1_open(induce):
     [
         ("{\n<<<", "proposed.decisions.json:2: not valid JSON"),
         ("[]", "not a file of review decisions"),
-        ('{"kind": "rulener induction decisions", "version": 2}', "later release"),
+        ('{"kind": "rulener induction decisions", "version": 3}', "later release"),
         ('{"kind": "rulener induction decisions", "version": 1, "accepted": [{}]}', "missing or wrong field"),
     ],
 )

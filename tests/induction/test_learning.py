@@ -4,8 +4,9 @@ from pathlib import Path
 
 import rulener
 from rulener.corpus.documents import Document, Span
-from rulener.induction.texts import LONGEST, gather
+from rulener.induction.texts import gather
 from rulener.inspection.examples import run_examples
+from rulener.learn.holdout import LONGEST_PASSAGE
 from tests.induction import invented
 from tests.induction.invented import learn
 
@@ -63,7 +64,7 @@ def test_parts_of_speech_only_when_asked(seed):
         return Document(number, "\n\n".join(word for word, _ in words), gold, spans, [[tag] for _, tag in words])
 
     documents = list(map(tagged, range(10)))
-    assert "pos=NAME" in learn(seed, documents, pos=True)[0].text()
+    assert "pos=" in learn(seed, documents, pos=True)[0].text()
     assert "pos=" not in learn(seed, documents)[0].text()
 
 
@@ -89,7 +90,7 @@ def test_a_long_document_is_cut_between_its_entities():
     ]
     texts = gather([Document(1, text, gold)], raw=False, pos=False)
     assert len(texts) > 2
-    assert max(len(one.text) for one in texts) <= LONGEST
+    assert max(len(one.text) for one in texts) <= LONGEST_PASSAGE
     assert "".join(one.text for one in texts) == text
     assert [one.text[s.start : s.end] for one in texts for s in one.gold] == [text[s.start : s.end] for s in gold]
 

@@ -61,7 +61,7 @@ def test_any_conjunction_is_written_exactly(tmp_path, has_tails, has_capitals):
     everything = np.arange(len(instances))
     pool, table = Pool(instances, np.zeros((len(instances), 1)), everything), instances.matrix(everything)
     kinds = sorted({(one.spot, one.kind) for one in instances.conditions})
-    assert {spot for spot, _ in kinds} == set(Spot)
+    assert {spot for spot, _ in kinds} == set(Spot) - {Spot.MIDDLE}
     for kind in kinds * 2:
         first = chance.choice([one for one in instances.conditions if (one.spot, one.kind) == kind])
         row = chance.choice(pool.covered([first]))

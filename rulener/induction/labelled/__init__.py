@@ -1,0 +1,1 @@
+"""Learning from labelled text: lists of names and words first, and then rules that mend what those get wrong."""

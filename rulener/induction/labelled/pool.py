@@ -1,0 +1,133 @@
+"""The spans of one shape, and the conditions that a rule can put on them."""
+
+from functools import cached_property, partial
+
+import numpy as np
+
+from rulener.induction.conditions import Condition, Spot, written_test
+from rulener.induction.instances import NONE, Array
+from rulener.induction.labelled.shapes import Kind, Shape
+from rulener.induction.labelled.tagging import Tagging
+from rulener.induction.labelled.word_classes import AROUND, NEAR, WordClass, WordClasses, ending
+from rulener.induction.search import Slot
+from rulener.learn.features import rule_test
+from rulener.text.tokens import SHAPES
+
+_ENDINGS = {f"suffix{length}": length for length in (2, 3, 4)}
+_COMMONEST = 4  # words at one spot that RIPPER may name
+
+
+class Features:
+    """What can be asked of a token, given the entities so far. A `kind` of feature has one value for each token."""
+
+    def __init__(self, classes: WordClasses) -> None:
+        self.table = table = classes.table
+        self._fixed = [
+            *(
+                WordClass(name, table.shape & bit > 0, AROUND if name == "Cap" else NEAR)
+                for name, bit in SHAPES.items()
+                if name not in ("Any", "Word")
+            ),
+            *classes.all,
+            *(WordClass(f"[@{name}]", own, NEAR, name.rpartition(".")[2]) for name, own in table.seed_lists.items()),
+            *(WordClass(rule_test(f"pos={tag}"), table.pos == n, AROUND) for n, tag in enumerate(table.tags) if tag),
+        ]
+        self.kinds = {"word": (classes.folded_words, classes.folded)}
+        self.kinds |= {kind: table.values(partial(ending, length=length)) for kind, length in _ENDINGS.items()}
+
+    def see(self, tagging: Tagging) -> None:
+        present = [(label, number) for label, number in self.table.labels.items() if number in tagging.label]
+        tagged = [WordClass(f"[<{label}>]", tagging.token_label == number, AROUND, label) for label, number in present]
+        tagged += [WordClass("[<_>]", tagging.owner >= 0, AROUND, "entity")] if tagged else []
+        self.classes = {one.test: one for one in [*tagged, *self._fixed]}
+        self.tests = list(self.classes)
+        self.matrix = np.stack([one.holds for one in self.classes.values()], axis=1)
+        self.columns = {at: np.flatnonzero([at in one.spots for one in self.classes.values()]) for at in AROUND}
+
+
+class SpanPool:
+    """A condition's feature is its test, as a rule has it for one token."""
+
+    def __init__(self, features: Features, shape: Shape) -> None:
+        self.features, self.shape, table = features, shape, features.table
+        first, self._second, after = shape.spans()
+        self.spans, self.fold = table.spans(first, after), table.fold[first]
+        [part, *others] = shape.parts
+        self._is_token = not others and part.kind is Kind.TOKEN
+        has_middle = len(others) == 2 and others[0].kind is Kind.TOKEN
+        self._spots = [spot for spot in AROUND if spot is not Spot.MIDDLE or has_middle]
+        self._word_spots = [at for at in self._spots if at in NEAR and not (self._is_token and at is Spot.LAST)]
+        self.slots = [Slot(spot, "word") for spot in self._word_spots] + [Slot(Spot.LAST, kind) for kind in _ENDINGS]
+        self.slots += [] if self._is_token else [Slot(Spot.FIRST, "suffix3")]
+        if part.kind is Kind.SEEN:  # the rule's own list is its memory
+            self.slots = []
+        self._values: dict[Condition, tuple[Slot, int]] = {}
+
+    def _at(self, spot: Spot, rows: Array) -> Array:
+        """The token at this spot. Row 0 of the table, which has no features, is what lies beyond a sentence."""
+        first, after, word = self.spans.first[rows], self.spans.after[rows], self.features.table.word
+        if spot is Spot.SECOND_BEFORE:
+            return np.asarray((first - 2) * (word[first - 1] != NONE))
+        if spot is Spot.SECOND_AFTER:
+            return np.asarray((after + 1) * (word[after] != NONE))
+        if spot is Spot.MIDDLE:
+            return np.asarray(self._second[rows])
+        return np.asarray((first if spot <= Spot.FIRST else after) - (spot in (Spot.BEFORE, Spot.LAST)))
+
+    @cached_property
+    def _positions(self) -> dict[tuple[Spot, str], Array]:
+        """The conditions that are about no single token."""
+        table, (first, after, _), [part, *others] = self.features.table, self.spans, self.shape.parts
+        flags = {(Spot.OPENING, "^"): table.opens[first], (Spot.OPENING, "~"): table.is_glued[first]}
+        flags |= {(Spot.CLOSING, "$"): table.closes[after], (Spot.CLOSING, "~"): table.is_glued[after]}
+        if part.run and part.kind is Kind.RUN and not others:
+            holds = np.ones(len(first), bool)
+            for length in (2, 3, 4):
+                holds = holds & (after - first >= length) & part.run.word.holds[first + length - 1]
+                flags[Spot.WHOLE, f"{part.run.word.test}{{{length}}}"] = holds
+        return flags
+
+    @cached_property
+    def name(self) -> Array:
+        return np.unique(self.features.table.keys(self.spans.first, self.spans.after), return_inverse=True)[1]
+
+    @cached_property
+    def weights(self) -> Array:
+        """Rules are for the names to come, so a name that recurs counts for less than its mentions."""
+        return np.asarray(np.bincount(self.name)[self.name] ** -0.3)
+
+    def values(self, slot: Slot, rows: Array) -> Array:
+        return np.asarray(self.features.kinds[slot.kind][1][self._at(slot.spot, rows)])
+
+    def words(self, slot: Slot) -> list[str]:
+        return self.features.kinds[slot.kind][0]
+
+    def holds(self, condition: Condition, rows: Array) -> Array:
+        spot, test, is_negated = condition
+        if (spot, test) in self._positions:
+            holds = self._positions[spot, test][rows]
+        elif named := self._values.get(Condition(spot, test)):
+            holds = self.values(named[0], rows) == named[1]
+        else:
+            holds = self.features.classes[test].holds[self._at(spot, rows)]
+        return np.asarray(holds ^ is_negated)
+
+    def table(self, rows: Array, is_positive: Array) -> tuple[Array, list[Condition]]:
+        features = self.features
+        conditions = [Condition(*key) for key in self._positions]
+        blocks = [np.stack([holds[rows] for holds in self._positions.values()], axis=1)]
+        for spot in self._spots:
+            columns = features.columns[spot]
+            if self._is_token and spot is Spot.LAST:
+                columns = np.setdiff1d(columns, features.columns[Spot.FIRST])
+            blocks.append(features.matrix[self._at(spot, rows)][:, columns])
+            conditions += [Condition(spot, features.tests[column]) for column in columns.tolist()]
+        for slot in (Slot(spot, "word") for spot in self._word_spots):
+            values = self.values(slot, rows)
+            distinct, counts = np.unique(values[is_positive & (values != NONE)], return_counts=True)
+            commonest = np.argsort(-counts, kind="stable")[:_COMMONEST]
+            for value in distinct[commonest[counts[commonest] >= 4]].tolist():
+                conditions.append(Condition(slot.spot, written_test(f"{slot.kind}={self.words(slot)[value]}")))
+                blocks.append(values[:, None] == value)
+                self._values[conditions[-1]] = slot, value
+        return np.hstack(blocks), conditions

@@ -1,0 +1,107 @@
+"""The entities that stand in a labelled corpus as rules are added, and what another entity would gain."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rulener.corpus.scoring import Counts
+from rulener.induction.instances import NONE, Array
+from rulener.induction.labelled.token_table import Finds, Spans, TokenTable
+
+
+@dataclass(frozen=True)
+class Tagging:
+    """Entities that do not overlap. `rule` numbers their rules; those of the seed have -1."""
+
+    table: TokenTable
+    spans: Spans
+    label: Array
+    is_whole: Array
+    rule: Array
+
+    @classmethod
+    def of(cls, table: TokenTable, finds: Finds) -> "Tagging":
+        return cls(table, finds.spans, finds.label, finds.is_whole, np.full(len(finds.label), -1))
+
+    @classmethod
+    def by_rule(cls, table: TokenTable, spans: Spans, label: int, rule: int) -> "Tagging":
+        size = len(spans.first)
+        return cls(table, spans, np.full(size, label), np.ones(size, bool), np.full(size, rule))
+
+    def take(self, rows: Array) -> "Tagging":
+        return Tagging(self.table, self.spans.take(rows), self.label[rows], self.is_whole[rows], self.rule[rows])
+
+    def joined(self, other: "Tagging") -> "Tagging":
+        spans = Spans(*map(np.append, self.spans, other.spans))
+        columns = ((self.label, other.label), (self.is_whole, other.is_whole), (self.rule, other.rule))
+        return Tagging(self.table, spans, *map(np.concatenate, columns))
+
+    @cached_property
+    def owner(self) -> Array:
+        """For each token, the row of its entity, or -1."""
+        return self.table.spread(self.spans, np.arange(1, len(self.label) + 1, dtype=np.int32)) - 1
+
+    @cached_property
+    def token_label(self) -> Array:
+        return np.asarray(np.append(self.label, NONE)[self.owner])
+
+    @cached_property
+    def goes_on(self) -> Array:
+        """For each token, whether it is in the same entity as the one before."""
+        return np.asarray((self.owner >= 0) & (self.owner == np.roll(self.owner, 1)))
+
+    def counts(self) -> Counts:
+        right, found = self.label == self.spans.truth, self.label < self.table.scored
+        return Counts(int(right.sum()), int(found.sum()), len(self.table.gold.first))
+
+    def worth(self, threshold: float) -> Array:
+        """What each entity adds to F1, up to a factor, if `threshold` is half of F1."""
+        return np.asarray((self.label == self.spans.truth) - threshold * (self.label < self.table.scored))
+
+    def allows(self, spans: Spans) -> Array:
+        """Whether a later phase can mark each span: it may not cut an entity."""
+        return np.asarray(~self.goes_on[spans.first] & ~self.goes_on[spans.after])
+
+    def displaced(self, spans: Spans, threshold: float) -> Array:
+        """For each span, the worth of the entities that it overlaps."""
+        order, sums = self._order, np.append(0, self.worth(threshold)[self._order].cumsum())
+        ended, begun = self._ranks
+        return np.asarray(sums[begun[spans.after]] - sums[ended[spans.first]]) if len(order) else 0.0 * spans.first
+
+    @cached_property
+    def _order(self) -> Array:
+        return np.argsort(self.spans.first)
+
+    @cached_property
+    def _ranks(self) -> tuple[Array, Array]:
+        """For each token, how many entities have ended before it, and how many have begun."""
+        size = len(self.table) + 1
+        ended, begun = (np.bincount(edge, minlength=size).cumsum() for edge in (self.spans.after, self.spans.first + 1))
+        return ended, begun
+
+    def loses_to(self, spans: Spans) -> Array:
+        """Whether each span, from an earlier rule of the same phase, would win from all entities that it overlaps."""
+        lengths, own = np.append(self.spans.after - self.spans.first, 0), spans.after - spans.first
+        left = lengths[self.owner[spans.first]] * self.goes_on[spans.first]
+        right = lengths[self.owner[spans.after]] * self.goes_on[spans.after]
+        return np.asarray((own > left) & (own >= right))
+
+    def settled(self) -> "Tagging":
+        """Of one phase's candidates, those that win: the longest, the leftmost, and that of the highest rule."""
+        first, after, _ = self.spans
+        size = len(self.table) + 1
+        depth = (np.bincount(first, minlength=size) - np.bincount(after, minlength=size)).cumsum()
+        crowded = np.append(0, (depth > 1).cumsum())
+        is_kept = crowded[after] == crowded[first]
+        rows = np.flatnonzero(~is_kept)
+        rows = rows[np.lexsort((-self.rule[rows], first[rows], first[rows] - after[rows]))]
+        taken = bytearray(size)
+        for row, start, end in zip(rows.tolist(), first[rows].tolist(), after[rows].tolist(), strict=True):
+            if taken.find(1, start, end) < 0:
+                taken[start:end], is_kept[row] = b"\1" * (end - start), True
+        return self.take(is_kept)
+
+    def under(self, later: "Tagging") -> "Tagging":
+        """With the entities of a later phase in place of those that they cover."""
+        return self.take(later.owner[self.spans.first] < 0).joined(later)
