@@ -3,6 +3,7 @@
 import re
 import tomllib
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ CASES = [
     for path in sorted(Path(__file__).with_name("conformance").glob("*.toml"))
     for case in tomllib.loads(path.read_text("utf-8"), parse_float=Decimal)["case"]
 ]
+load_pack = cache(rulener.compile)
 FIELDS = {
     "parts": lambda found: [entity.parts for entity in found],
     "entries": lambda found: [entity.entries for entity in found],
@@ -40,7 +42,10 @@ def test_case(case, tmp_path):
         assert case["error_has"] in raised.value.reason
         assert re.search(r"\n +\^$", str(raised.value))
         return
-    engine = rulener.compile(case["rules"], base=tmp_path, hard_lines=case.get("hard_lines", False))
+    if re.fullmatch(r"import [\w.]+", case["rules"]) and "hard_lines" not in case:
+        engine = load_pack(case["rules"])
+    else:
+        engine = rulener.compile(case["rules"], base=tmp_path, hard_lines=case.get("hard_lines", False))
     for number, want in enumerate(case["texts"]):
         text = MARK.sub(r"\1", want)
         entities = engine.tag(text, today=case.get("today"))

@@ -9,7 +9,7 @@ import rulener
 from rulener.inspection.examples import run_examples
 
 PAGE = Path(__file__).parents[1] / "docs/packs/nl.md"
-SAMPLES = re.findall(r"```\n(import nl\n.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+SAMPLES = re.findall(r"```\n(import nl\b.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +34,8 @@ def test_the_examples_on_the_page_pass(source):
     assert [outcome.differences for outcome in results.failures] == []
 
 
-def test_the_veto_on_the_page_stops_guesses_only(pack):
-    [source] = [sample for sample in SAMPLES if "veto" in sample]
+def test_the_page_leaves_out_guesses_only(pack):
+    [source] = [sample for sample in SAMPLES if "without" in sample]
     text = "In Gent heeft niemand Tarvo Okkerzeel gezien."
     assert [entity.text for entity in pack.tag(text)] == ["Gent", "Tarvo Okkerzeel"]
     assert [entity.text for entity in rulener.compile(source).tag(text)] == ["Gent"]
