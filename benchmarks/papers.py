@@ -15,9 +15,12 @@ import rulener
 from benchmarks.model_accuracy import scores_of, split
 from rulener.corpus import Corpus, Document
 from rulener.corpus.scoring import Scores
-from rulener.learn import training
+from rulener.learn import examples, training
 from rulener.learn.fit_classifiers import FeatureMatrix
+from rulener.learn.fitting import Fit
 from rulener.learn.learners import Learner
+from rulener.learn.training_set import TrainingSet
+from rulener.progress import quietly
 from rulener.text.words import Labelled
 
 Finder = Callable[[Document], Iterable[Labelled]]
@@ -68,15 +71,16 @@ def _hungarian_finders(labelled: list[Document]) -> Iterator[Finder]:
     yield _seen_names(labelled)
     engine = rulener.compile(TRIGGER_LISTS, LISTS)
     pos = training.count_pos(engine, labelled)
-    training_set = training.prepare(engine, labelled, pos)
+    corpus = examples.prepare(engine, labelled, pos)
+    training_set = TrainingSet(corpus, corpus.examples)
     training_set.copies = 1
     endings = {f"suffix={ending}" for ending in engine.rules.lists["ending"].names}
-    forms = ("word=", "prefix=", "suffix=", "name=")
+    forms = ("word=", "prefix=", "suffix=", "name=", "role=", "position=", "like=", "known=", "class=")
     training_set.keeps = lambda feature: feature in endings or not any(kind in feature for kind in forms)
-    every, best = (FeatureMatrix(training_set, select, training.quietly) for select in (sys.maxsize, 60))
+    every, best = (FeatureMatrix(training_set, select, quietly) for select in (sys.maxsize, 60))
 
     def finder(table: FeatureMatrix, learner: Learner) -> Finder:
-        model = training.assemble(training_set, learner, table.fit(learner.members), pos)
+        model = Fit(training_set, learner, *table.fit(learner.members)).model()
         tag = rulener.compile(TRIGGER_LISTS, LISTS, model=model).tag
         return lambda document: tag(document.text)
 

@@ -1,12 +1,14 @@
 """`rulener train`"""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulener.cli.options import InputOptions, RuleOptions
+from rulener.cli.comparison import print_comparison
+from rulener.cli.options import InputOptions, LabelOptions, RuleOptions
 from rulener.cli.stages import stages
 from rulener.cli.terminal import counted, safe
 from rulener.corpus import Corpus, Document, ReadOptions
@@ -17,7 +19,8 @@ from rulener.learn.learners import DEFAULT_SELECTION, Learner
 from rulener.progress import Progress
 
 if TYPE_CHECKING:
-    from rulener.learn.training_set import TrainingSet
+    from rulener.learn.examples import TrainingCorpus
+    from rulener.learn.validation import Choice
 
 
 def run(
@@ -49,9 +52,10 @@ def run(
         bool, typer.Option("--ignore-labels", help="Learn from what the rules tag, even if the corpus has labels.")
     ] = False,
     reading: InputOptions,
+    mapping: LabelOptions,
 ) -> None:
     """Train a statistical model that runs after the rules, or without any."""
-    from rulener.learn import training
+    from rulener.learn import examples, fitting, training
 
     if rules.model or rules.threshold is not None:
         raise RulenerError("--model and --threshold are for using a model; name the one to train with -o")
@@ -61,28 +65,28 @@ def run(
         raise RulenerError(f"cannot write {output}: name a file, such as news.model")
     corpus = reading.corpus(files, gold=not ignore_labels) if files or not pos else None
     if corpus:
-        training.require_extra(learner)
+        training.require_extra()
     tagged = Corpus(pos, ReadOptions(encoding=reading.encoding, gold=False)) if pos else None
     engine = rules.load(None if rules.rules or rules.lists else Source(""))
     inputs = [*(corpus.inputs if corpus else ()), *(tagged.inputs if tagged else ()), *rules.files(engine)]
     _refuse_to_replace_other_files(output)
-    report = []
+    prepared = choice = None
     with whole_path(output, inputs) as draft, stages() as show:
         counts = training.count_pos(engine, _shown(tagged, "Reading parts of speech", show)) if tagged else None
         if corpus:
-            training_set = training.prepare(engine, _shown(corpus, "Reading the corpus", show), counts)
-            fitted = training.fit(training_set, learner, select or DEFAULT_SELECTION, show)
-            draft.write_bytes(training.assemble(training_set, learner, fitted, counts).to_bytes())
-            report.append(_learned(training_set, learner))
-            if training_set.unlabelled:
-                report.append(
-                    f"{counted(training_set.unlabelled, 'document')} without labels only added word statistics."
-                )
+            mapping.apply(corpus, engine)
+            prepared = examples.prepare(engine, _shown(corpus, "Reading the corpus", show), counts, show)
+            model, choice = training.train_on(prepared, learner, select or DEFAULT_SELECTION, show)
+            draft.write_bytes(model.to_bytes())
         elif counts:
-            draft.write_bytes(training.pos_model(counts).to_bytes())
-        if counts:
-            report.append(f"Learned the parts of speech of {counted(len(counts.tags), 'word')}.")
-    print(safe("\n".join([*report, f"Wrote {output}; use it with --model."])))
+            draft.write_bytes(fitting.pos_model(counts).to_bytes())
+    if prepared:
+        _print_corpus(prepared, learner)
+        if not prepared.from_rules:
+            _print_choice(choice, bool(engine.rules.labels))
+    if counts:
+        print(f"Learned the parts of speech of {counted(len(counts.tags), 'word')}.")
+    print(safe(f"Wrote {output}; use it with --model."))
 
 
 def _refuse_to_replace_other_files(output: str) -> None:
@@ -100,7 +104,25 @@ def _shown(corpus: Corpus, stage: str, show: Progress) -> Iterator[Document]:
         yield document
 
 
-def _learned(training_set: "TrainingSet", learner: Learner) -> str:
-    names = counted(training_set.counts.total(), "name") + (" that the rules found" if training_set.from_rules else "")
-    labels = ", ".join(f"{label} {count:,}" for label, count in training_set.counts.most_common())
-    return f"Trained {learner.value} on {counted(len(training_set.examples), 'document')} with {names}: {labels}."
+def _print_corpus(corpus: "TrainingCorpus", learner: Learner) -> None:
+    counts = Counter(label for example in corpus.examples for _, _, label in example.names)
+    names = counted(counts.total(), "name") + (" that the rules found" if corpus.from_rules else "")
+    labels = ", ".join(f"{label} {count:,}" for label, count in counts.most_common())
+    print(safe(f"Trained {learner.value} on {counted(corpus.documents, 'document')} with {names}: {labels}."))
+    if corpus.unlabelled:
+        print(f"{counted(len(corpus.unlabelled), 'document')} without labels only added word statistics and classes.")
+
+
+def _print_choice(choice: "Choice | None", has_rules: bool) -> None:
+    if choice is None:
+        print("There is too little text to hold any out, so the model was not scored.")
+        return
+    rules = {"the rules alone": choice.rules} if has_rules else {}
+    print_comparison({**rules, "a dictionary of the names": choice.dictionary, "the model": choice.model})
+    if choice.ignores_pack:
+        print("The labels contradict the pack, so the model does not use what the pack finds.")
+    if choice.biases.adds_nothing:
+        source = "the names that it has seen" if choice.biases.dictionary else "what the rules find"
+        print(f"Nothing that it learned scored better, so the model gives only {source}. Label more text.")
+    elif choice.biases.rules:
+        print("The model gives extra weight to what the pack finds.")

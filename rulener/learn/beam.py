@@ -3,7 +3,7 @@
 This is a beam search over rows of tags. A name's chance is the share of the surviving rows that have it.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Container
 from math import exp
 
 from rulener.cache import Cache
@@ -12,7 +12,7 @@ from rulener.learn.tags import NAT, NEVER, OUTSIDE, Packed, TagSet, TokenSpan, p
 MARGIN = 4 * NAT
 """A path that falls this far behind the best is given up."""
 MOST_PATHS = 12
-LONGEST_WINDOW = 256
+_LONGEST_WINDOW = 256
 _SUREST = 0.995  # Some chance always lies with the paths that were given up.
 _MIDDLE = 1 << 30  # Added to every tag's score, so that none is negative and borrows from the next.
 
@@ -22,62 +22,79 @@ _Path = tuple[int, int, str]
 
 
 class BeamSearch:
-    def __init__(self, tags: TagSet, transitions: Sequence[Sequence[int]] | None) -> None:
+    __slots__ = ("_after", "_decoded", "_ending", "_is_open", "_margin", "_no_start", "_size", "_unpack")
+
+    def __init__(self, tags: TagSet, transitions: list[list[int]] | None) -> None:
         every = range(len(tags))
         weights = transitions or [[0] * len(tags)] * len(tags)
-        self._lanes = tags.lanes
+        self._unpack, self._size, self._margin = tags.lanes.unpack, tags.lanes.size, MARGIN
         self._after = [
-            pack((tag, _MIDDLE + (weights[last][tag] if tags.may_follow(tag, last) else NEVER)) for tag in every)
+            pack([(tag, _MIDDLE + (weights[last][tag] if tags.may_follow(tag, last) else NEVER)) for tag in every])
             for last in every
         ]
         self._ending = [weights[last][OUTSIDE] if tags.may_follow(OUTSIDE, last) else -2 * MARGIN for last in every]
-        self._no_start = pack((tag, NEVER) for tag, (position, _) in enumerate(tags.tags) if position in "BS")
+        self._no_start = pack([(tag, NEVER) for tag, (position, _) in enumerate(tags.tags) if position in "BS"])
         self._is_open = [position in "BI" for position, _ in tags.tags]
         self._decoded = Cache(tags.decode, 20_000)
 
-    def windows(self, starts: Collection[int], scores_at: Callable[[int], Packed | None]) -> Iterator[Marginals]:
-        """For each window of tokens, the chance of each name in it. A token without scores is in no name."""
-        unpack, size, after, is_open = self._lanes.unpack, self._lanes.size, self._after, self._is_open
-        token = 0
-        for first in sorted(starts):
-            if first < token:
-                continue
-            token, paths = first, [(0, OUTSIDE, "")]
-            while token - first < LONGEST_WINDOW and (scores := scores_at(token)) is not None:
-                if token not in starts:
-                    scores += self._no_start
-                best, rows = NEVER, []
-                for score, tag, path in paths:
-                    row = unpack((scores + after[tag]).to_bytes(size, "little"))
-                    top = score + max(row)
-                    rows.append((top, score, row, path))
-                    if top > best:
-                        best = top
-                token += 1
-                paths, goes_on = [], False
-                for top, score, row, path in rows:
-                    if top > best - MARGIN:
-                        floor = best - MARGIN - score
-                        for tag, value in enumerate(row):
-                            if value > floor:
-                                paths.append((score + value - best, tag, path + chr(tag)))
-                                if tag and (is_open[tag] or token in starts):
-                                    goes_on = True
-                if not goes_on:
-                    break
-                if len(paths) > MOST_PATHS:
-                    paths = sorted(paths, reverse=True)[:MOST_PATHS]
-            if len(paths) > 1:
-                yield self._marginals(first, paths)
-            elif names := self._decoded[paths[0][2]]:
-                yield {(first + start, first + end, label): _SUREST for start, end, label in names}
+    def window(
+        self, first: int, starts: Container[int], scores_at: Callable[[int], Packed | None], chances: Marginals
+    ) -> int:
+        """Add the chance of each name from this token on, and give the token after the last that was looked at.
 
-    def _marginals(self, first: int, paths: list[_Path]) -> Marginals:
+        A token without scores is in no name.
+        """
+        token, paths = first, [(0, OUTSIDE, "")]
+        while token - first < _LONGEST_WINDOW:
+            scores = scores_at(token)
+            if scores is None:
+                break
+            if token not in starts:
+                scores += self._no_start
+            token += 1
+            paths = self._extended(paths, scores)
+            if not self._goes_on(paths, token in starts):
+                break
+            if len(paths) > MOST_PATHS:
+                paths = sorted(paths, reverse=True)[:MOST_PATHS]
+        self._add_marginals(first, paths, chances)
+        return token
+
+    def _extended(self, paths: list[_Path], scores: Packed) -> list[_Path]:
+        """Each path with each next tag, less those that fall behind. The best one has the score 0."""
+        best, rows = NEVER, []
+        for score, tag, path in paths:
+            row = self._unpack((scores + self._after[tag]).to_bytes(self._size, "little"))
+            top = max(row)
+            top += score
+            rows.append((top, score, row, path))
+            if top > best:
+                best = top
+        longer = []
+        for top, score, row, path in rows:
+            if top > best - self._margin:
+                floor, tag = best - self._margin - score, 0
+                for value in row:
+                    if value > floor:
+                        longer.append((score + value - best, tag, path + chr(tag)))
+                    tag += 1  # noqa: SIM113 - compiled, enumerate would make objects
+        return longer
+
+    def _goes_on(self, paths: list[_Path], next_can_start: bool) -> bool:
+        for _, tag, _ in paths:  # noqa: SIM110 - a generator cannot be compiled here
+            if tag and (next_can_start or self._is_open[tag]):
+                return True
+        return False
+
+    def _add_marginals(self, first: int, paths: list[_Path], chances: Marginals) -> None:
+        if len(paths) == 1:
+            for start, end, label in self._decoded[paths[0][2]]:
+                chances[first + start, first + end, label] = _SUREST
+            return
         weights = [exp((score + self._ending[tag]) / NAT) for score, tag, _ in paths]
         total = sum(weights) / _SUREST
-        chances: Marginals = {}
-        for weight, (_, _, path) in zip(weights, paths, strict=True):
-            for start, end, label in self._decoded[path]:
+        for at in range(len(paths)):
+            share = weights[at] / total
+            for start, end, label in self._decoded[paths[at][2]]:
                 name = first + start, first + end, label
-                chances[name] = chances.get(name, 0.0) + weight / total
-        return chances
+                chances[name] = chances.get(name, 0.0) + share

@@ -14,13 +14,14 @@ _RARE = 2
 _SHARE_OF_LABEL = 0.05
 _SHARE_OF_WORD = 0.02
 _KINDS = {CAP: "capital", LOWER: "small", NUMBER: "number", PUNCT: "mark"}
+_CASELESS = "caseless"
 
 
 def _kind(form: str) -> str:
     bits = shape(form)
     if bits & LOWER and not form.islower():
         return _KINDS[CAP]
-    return _KINDS.get(bits & (CAP | LOWER | NUMBER | PUNCT)) or ("caseless" if bits & WORD else "other")
+    return _KINDS.get(bits & (CAP | LOWER | NUMBER | PUNCT)) or (_CASELESS if bits & WORD else "other")
 
 
 @dataclass
@@ -32,6 +33,8 @@ class CandidateFilter:
 
     def __post_init__(self) -> None:
         kinds, exceptions = set(self.open_kinds), set(self.exceptions)
+        self.is_dense = _KINDS[LOWER] in kinds or _CASELESS in kinds
+        """Whether names can start at ordinary words, as in a script without capitals."""
         self._opens = Cache[str, bool](lambda form: bool(form) and (_kind(form) in kinds) != (form in exceptions))
 
     def starts(self, document: Analysis, labels: Container[str]) -> set[int]:

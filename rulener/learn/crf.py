@@ -1,4 +1,4 @@
-"""A linear-chain CRF. python-crfsuite finds the weights; tagging only adds them up, and needs no extra."""
+"""A linear-chain CRF. Tagging only adds up its weights, and needs no extra."""
 
 from collections.abc import Iterable, Sequence
 from itertools import repeat

@@ -1,9 +1,8 @@
 """Feature extraction: what a model sees at a token. Training and tagging both go through it."""
 
-from collections.abc import Iterable, Mapping
-from itertools import compress, count
 from typing import Any
 
+from rulener.cache import Cache
 from rulener.learn.tags import TokenSpan, positions
 from rulener.learn.templates import POS_REACH, FeatureGroup, FeatureTables
 from rulener.matching import BLANK_LINE, FULL_STOP, GLUED, SENTENCE_START, Analysis
@@ -12,76 +11,135 @@ from rulener.text.tokens import CAP
 _STEM = 5
 _LONGEST_RUN = 5
 _NO_POS = (None,) * POS_REACH
+_QUOTES = frozenset('"«»')
+_CAP, _FULL_STOP, _SENTENCE_START = CAP, FULL_STOP, SENTENCE_START  # as C integers, where compiled
 _SETTING = CAP | GLUED | SENTENCE_START
-_QUOTES = '"«»'
-_QUOTES_AND_BLANK_LINES = frozenset([*_QUOTES, BLANK_LINE])
+_FLAGS = _SETTING | FULL_STOP
+_tags = Cache[tuple[int, str], list[str]](lambda name: [f"{at}-{name[1]}" for at in positions(name[0])], 1000)
 
 
 class FeatureExtractor:
     """One document. Call `remember` with each name that is settled, from left to right."""
 
+    __slots__ = (
+        "_earlier",
+        "_features",
+        "_finds",
+        "_forms",
+        "_inside",
+        "_known_names",
+        "_labels",
+        "_phrases",
+        "_pos",
+        "_quoted",
+        "_rules",
+        "_with_pairs",
+        "_words",
+    )
+
     def __init__(
-        self, document: Analysis, starts: Iterable[int], known: Mapping[str, str], lacking: FeatureGroup
+        self,
+        document: Analysis,
+        starts: list[int],
+        known_names: list[TokenSpan],
+        with_pairs: bool,
+        lacking: frozenset[FeatureGroup],
     ) -> None:
-        self.known = known
-        self._forms = forms = [*document.forms, BLANK_LINE]  # Two blank lines, at index -1 and -2 too.
-        self._features = features = document.features
+        self._with_pairs = with_pairs
+        self._forms = [*document.forms, BLANK_LINE]  # Two blank lines, at index -1 and -2 too.
+        self._features = document.features
         self._words = document.form_set()
-        self._quoted = () if self._words.isdisjoint(_QUOTES) else _quoted(forms)
+        self._quoted = set() if self._words.isdisjoint(_QUOTES) else _quoted(self._forms)
         self._pos = None if not document.pos or FeatureGroup.POS in lacking else (*_NO_POS, *document.pos, *_NO_POS)
         self._earlier: dict[str, str] = {}
         self._inside: dict[str, int] = {}
-        for form in [forms[token] for token in starts if not features[token] & SENTENCE_START]:
-            self._inside[form] = self._inside.get(form, 0) + 1
+        self._known_names: dict[int, str] = {}
         self._phrases: dict[int, tuple[tuple[str, int], ...]] = {}
-        for first, after, bits in document.phrases:
-            for token, position in enumerate(positions(after - first), first):
-                self._phrases[token] = (*self._phrases.get(token, ()), (position, bits))
-        self._found: dict[int, str] = {}
-        self._rules: dict[int, tuple[str, str]] = {}
+        self._finds = [""] * len(self._forms)
+        self._rules: dict[int, str] = {}
         self._labels: dict[str, dict[str, int]] = {}
+        self._note_words(starts, known_names)
+        if FeatureGroup.LISTS not in lacking:
+            self._note_phrases(document)
+        if FeatureGroup.FINDS not in lacking:
+            self._note_finds(document)
+
+    def _note_words(self, starts: list[int], known_names: list[TokenSpan]) -> None:
+        for token in starts:
+            if not self._features[token] & SENTENCE_START:
+                form = self._forms[token]
+                self._inside[form] = self._inside.get(form, 0) + 1
+        for first, after, label in known_names:
+            tags = _tags[after - first, label]
+            for token in range(first, after):
+                self._known_names[token] = tags[token - first]
+
+    def _note_phrases(self, document: Analysis) -> None:
+        for first, after, bits in document.phrases:
+            marks = positions(after - first)
+            for token in range(first, after):
+                self._phrases[token] = (*self._phrases.get(token, ()), (marks[token - first], bits))
+
+    def _note_finds(self, document: Analysis) -> None:
         for first, after, _, entity in document.found.values():
-            label = entity.label
-            for token, position in enumerate(positions(after - first), first):
-                self._found[token] = f"{position}-{label}"
-                self._rules[token] = position, entity.rule
-                labels = self._labels.setdefault(forms[token], {})
+            label, rule = entity.label, entity.rule
+            tags = _tags[after - first, label]
+            for token in range(first, after):
+                self._finds[token] = tags[token - first]
+                self._rules[token] = rule
+                labels = self._labels.setdefault(self._forms[token], {})
                 labels[label] = labels.get(label, 0) + 1
 
-    def remember(self, name: TokenSpan) -> None:
-        first, after, label = name
-        for form in self._forms[first:after]:
+    def remember(self, first: int, after: int, label: str) -> None:
+        for token in range(first, after):
+            form = self._forms[token]
             if not form.islower():
                 self._earlier[form[:_STEM] + "~"] = label + "~"
                 self._earlier[form] = label
 
     def at(self, token: int, tables: FeatureTables) -> Any:
         """The encoded features of a token."""
-        forms, features, found = self._forms, self._features, self._found
+        forms, features, finds = self._forms, self._features, self._finds
         form, before, after = forms[token], forms[token - 1], forms[token + 1]
         bits, bits_before, bits_after = features[token], features[token - 1], features[token + 1]
+        flags, flags_before, flags_after = bits & _FLAGS, bits_before & _FLAGS, bits_after & _FLAGS
         second_before = forms[token - 2] if before else BLANK_LINE
         # A sentence reads much the same whether a full stop or a blank line comes before or after it.
-        second_after = forms[token + 2] if after and not bits_after & FULL_STOP else BLANK_LINE
-        if bits_before & FULL_STOP:
-            before, bits_before = BLANK_LINE, 0
-        here = found.get(token, "")
-        setting = bits_before & CAP, bits & _SETTING, bits_after & _SETTING, token in self._quoted, self.known[form]
+        second_after = forms[token + 2] if after and not flags_after & _FULL_STOP else BLANK_LINE
+        if flags_before & _FULL_STOP:
+            before, bits_before, flags_before = BLANK_LINE, 0, 0
+        setting = (
+            flags_before & _CAP,
+            flags & _SETTING,
+            flags_after & _SETTING,
+            token in self._quoted,
+            tables.cases[form],
+        )
         total = tables.spelling[form] + tables.word[form] + tables.before[before] + tables.after[after]
         total += tables.second_before[second_before] + tables.second_after[second_after] + tables.setting[setting]
-        if bits & CAP and bits_after & CAP:
+        if flags & flags_after & _CAP:
             total += tables.last_capital[forms[self._last_capital(token, 1)]]
-        if bits & CAP and bits_before & CAP:
+        if flags & flags_before & _CAP:
             total += tables.opener[forms[self._last_capital(token, -1) - 1]]
-        total += tables.lists[bits] + tables.lists_before[bits_before] + tables.lists_after[bits_after]
-        if token in self._phrases:
-            total += tables.phrases[self._phrases[token]]
-        total += tables.finds[found.get(token - 1, ""), here, found.get(token + 1, "")]
-        if here:
-            total += tables.rule[self._rules[token]]
+        if tables.has_lists:
+            total += tables.lists[bits] + tables.lists_before[bits_before] + tables.lists_after[bits_after]
+            if token in self._phrases:
+                total += tables.phrases[self._phrases[token]]
+        here = finds[token]
+        if tables.has_finds:
+            total += tables.finds[finds[token - 1], here, finds[token + 1]]
+            if here:
+                total += tables.rule[here, self._rules[token]]
         if not form.islower():
-            total += tables.elsewhere[self._elsewhere(form, here[2:])] + tables.memory[self._memory(form, bits)]
-        if pos := self._pos:
+            total += tables.memory[self._memory(form, flags)]
+            if tables.has_finds:
+                total += tables.elsewhere[self._elsewhere(form, here[2:])]
+        if token in self._known_names:
+            total += tables.known_name[self._known_names[token]]
+        if self._with_pairs and not flags & _CAP:
+            total += tables.encode([f"-1:pair={before} {form}", f"+1:pair={form} {after}"])
+        pos = self._pos
+        if pos is not None:
             total += tables.pos_before[pos[token : token + 3]] + tables.pos_around[pos[token + 3 : token + 6]]
             total += tables.pos_after[pos[token + 6 : token + 9]]
         return total
@@ -99,19 +157,23 @@ class FeatureExtractor:
         others = tuple([other for other, times in labels.items() if times > (other == label)]) if labels else ()
         return others, label
 
-    def _memory(self, form: str, bits: int) -> tuple[str, bool, bool, bool]:
+    def _memory(self, form: str, flags: int) -> tuple[str, bool, bool, bool]:
         """The label that the model gave the word earlier, and how the document writes it."""
         earlier = self._earlier.get(form) or self._earlier.get(form[:_STEM] + "~", "")
-        is_first = bits & SENTENCE_START != 0
-        is_small = bits & CAP != 0 and form.lower() in self._words
+        is_first = flags & _SENTENCE_START != 0
+        is_small = flags & _CAP != 0 and form.lower() in self._words
         return earlier, is_small, self._inside.get(form, 0) > (not is_first), is_first
 
 
 def _quoted(forms: list[str]) -> set[int]:
     quoted: set[int] = set()
-    opened = None
-    for token in compress(count(), map(_QUOTES_AND_BLANK_LINES.__contains__, forms)):
-        if opened is not None and forms[token]:
-            quoted.update(range(opened + 1, token))
-        opened = token if opened is None and forms[token] else None
+    opened = -1
+    for token in range(len(forms)):
+        form = forms[token]
+        if not form:
+            opened = -1
+        elif form in _QUOTES:
+            if opened >= 0:
+                quoted.update(range(opened + 1, token))
+            opened = token if opened < 0 else -1
     return quoted

@@ -29,12 +29,14 @@ _BREAKS = [
 
 
 def passages(documents: Iterable[Document], longest: int = LONGEST_PASSAGE) -> list[Document]:
-    """The documents, with long ones cut between sentences. A repeat is left out, as it would vouch for its twin."""
+    """The documents, with long ones cut between sentences. Repeats are merged, as one would vouch for another."""
     distinct: dict[str, Document] = {}
     for document in documents:
         for passage in [document] if len(document.text) <= longest else _cut(document, longest):
             if passage.text.strip():
-                distinct.setdefault(passage.text, passage)
+                first = distinct.setdefault(passage.text, passage)
+                if passage.entities and passage.entities != first.entities:
+                    distinct[first.text] = replace(first, entities=sorted({*(first.entities or ()), *passage.entities}))
     return list(distinct.values())
 
 

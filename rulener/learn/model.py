@@ -2,23 +2,21 @@
 
 import json
 import os
+from bisect import bisect_right
 from typing import Any
 
 from rulener.entity import Entity
 from rulener.errors import RulenerError
-from rulener.extras import needs_extra
 from rulener.language.files import pack_names
 from rulener.language.ruleset import RuleSet
 from rulener.learn import storage
-from rulener.learn.candidate_filter import CandidateFilter
-from rulener.learn.crf import Crf
 from rulener.learn.metadata import Metadata, packs_of
+from rulener.learn.migration import from_format_1
+from rulener.learn.parameters import Parameters, Tokenisation
 from rulener.learn.pos import PosTagger
-from rulener.learn.storage import ModelError, Parts, field, require
-from rulener.learn.tagger import Parameters, Scorer, Tagger
-from rulener.learn.tags import MOST_LABELS
+from rulener.learn.storage import ModelError, field
+from rulener.learn.tagger import Tagger
 from rulener.learn.templates import FeatureGroup
-from rulener.learn.vocabulary import by_form
 from rulener.matching import Analysis, Matcher
 
 DEFAULT_THRESHOLD = 0.4
@@ -31,12 +29,17 @@ class Model:
     def __init__(self, data: bytes, file: str = "<model>") -> None:
         self.file, self.threshold = file, DEFAULT_THRESHOLD
         self._data = data
-        parts = storage.read(data, file)
+        version, parts = storage.read(data, file)
         with storage.damage_reported(file):
-            self.metadata = Metadata.from_plain(json.loads(parts[METADATA_PART]))
+            metadata = json.loads(parts[METADATA_PART])
             self._pos = PosTagger.from_plain(json.loads(parts[POS_PART])) if POS_PART in parts else None
-            self._parameters = _parameters(parts) if NAMES_PART in parts or not self._pos else None
-        self._lacking = self.metadata.unused
+            names = json.loads(parts[NAMES_PART]) if NAMES_PART in parts or not self._pos else None
+            if version == 1:
+                from_format_1(metadata, names)
+            self.metadata = Metadata.from_plain(metadata)
+            self._tokens = Tokenisation(field(metadata, "tokens", str))
+            self._parameters = None if names is None and self._pos else Parameters.from_plain(names, parts)
+        self._binding = self.metadata.as_trained
         self._tagger: tuple[Matcher, Tagger] | None = None
 
     @classmethod
@@ -78,41 +81,35 @@ class Model:
         if threshold is not None and not 0 <= threshold <= 1:
             raise RulenerError(f"the threshold is a confidence from 0 to 1, not {threshold}")
         model = object.__new__(Model)
-        vars(model).update(vars(self), _tagger=None, _lacking=self.metadata.lacking(rules, self.file))
+        vars(model).update(vars(self), _tagger=None, _binding=self.metadata.bound_to(rules, self.file))
         model.threshold = self.threshold if threshold is None else threshold
         return model
 
     def pos_tags(self, document: Analysis) -> list[str | None] | None:
-        return self._pos.pos_tags(document) if self._pos else None
+        if self._pos is None:
+            return None
+        runs = document.in_runs() if self._tokens is Tokenisation.RUNS else document
+        tags = self._pos.pos_tags(runs)
+        if runs is document:
+            return tags
+        return [tags[bisect_right(runs.offsets, at, 0, len(tags)) - 1] for at in document.offsets[:-1]]
 
     def complete(self, document: Analysis, matcher: Matcher) -> list[Entity]:
         if self._parameters is None:
             return document.entities
+        return self.tagger(matcher).entities(self._tokens.of(document), self.threshold)
+
+    def tagger(self, matcher: Matcher) -> Tagger:
         bound = self._tagger
         if bound is None or bound[0] is not matcher:
-            lacking = self._lacking if self._pos else self._lacking | FeatureGroup.POS
-            bound = self._tagger = matcher, Tagger(self._parameters, self.metadata, lacking, matcher)
-        return bound[1].entities(document, self.threshold)
+            assert self._parameters is not None
+            binding = self._binding
+            binding = binding if self._pos else binding._replace(lacking=binding.lacking | FeatureGroup.POS)
+            bound = self._tagger = matcher, Tagger(self._parameters, self.metadata, binding, matcher)
+        return bound[1]
 
     def __repr__(self) -> str:
         return f"<rulener model {self.file}: {', '.join(self.labels) or 'parts of speech'}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self._data, self.file), {"threshold": self.threshold, "_lacking": self._lacking}
-
-
-def _parameters(parts: Parts) -> Parameters:
-    plain = json.loads(parts[NAMES_PART])
-    labels, learner = field(plain, "labels", list[str]), field(plain, "learner", str)
-    require(0 < len(set(labels)) == len(labels) <= MOST_LABELS, "the labels are wrong")
-    scorer: Scorer
-    if learner == "crf":
-        scorer = Crf(plain["weights"], labels)
-    else:
-        with needs_extra("learn"):
-            from rulener.learn.classifiers import Classifier
-        scorer = Classifier(learner, plain["weights"], labels, parts)
-    candidates = CandidateFilter(field(plain, "open_kinds", list[str]), field(plain, "exceptions", list[str]))
-    known = by_form(field(plain, "words", dict[str, list[str]]))
-    require(0 < (odds := field(plain, "odds", float)) <= 1, "the odds are wrong")
-    return Parameters(scorer, candidates, known, field(plain, "from_rules", bool), odds)
+        return Model, (self._data, self.file), {"threshold": self.threshold, "_binding": self._binding}

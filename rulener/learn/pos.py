@@ -6,6 +6,7 @@ from typing import Any
 
 from rulener.cache import Cache
 from rulener.learn.features import outline
+from rulener.learn.known_words import commonest
 from rulener.learn.storage import field
 from rulener.matching import Analysis
 
@@ -25,10 +26,6 @@ def _likenesses(form: str, words: Mapping[str, str]) -> Iterator[str]:
         yield f"{kind} {form[-length:]}"
     yield kind
     yield ""
-
-
-def _commonest(tags: Counter[str]) -> str:
-    return max(sorted(tags), key=tags.__getitem__)
 
 
 class PosTagger:
@@ -68,11 +65,11 @@ class PosCounts:
 
     def tagger(self, at_least: int = 1) -> PosTagger:
         """With the words that were seen at least so often. Guesses are learned from all rare words."""
-        words = {form: _commonest(tags) for form, tags in sorted(self.tags.items())}
+        words = {form: commonest(tags) for form, tags in sorted(self.tags.items())}
         rare = [form for form in words if self.tags[form].total() <= _RARE] or list(words)
         like: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for form in rare:
             for likeness in _likenesses(form, words):
                 like[likeness][words[form]] += 1
-        guesses = {key: _commonest(tags) for key, tags in like.items() if tags.total() >= _RARE or " " not in key}
+        guesses = {key: commonest(tags) for key, tags in like.items() if tags.total() >= _RARE or " " not in key}
         return PosTagger({form: tag for form, tag in words.items() if self.tags[form].total() >= at_least}, guesses)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast, get_args, get_origin
 from rulener.errors import InputError
 
 FORMAT = "rulener model"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 500_000_000
 _MANIFEST = "manifest.json"
 
@@ -38,7 +38,8 @@ def write(parts: Mapping[str, bytes]) -> bytes:
     return stream.getvalue()
 
 
-def read(data: bytes, file: str) -> Parts:
+def read(data: bytes, file: str) -> tuple[int, Parts]:
+    """The version of the format, and the parts."""
     foreign = ModelError("this is not a rulener model; `rulener train` makes one", file)
     if not data.startswith(b"PK"):
         raise foreign
@@ -57,7 +58,7 @@ def read(data: bytes, file: str) -> Parts:
         parts = {name: _member(archive, name) for name in checksums}
         for name, checksum in checksums.items():
             require(sha256(parts[name]).hexdigest() == checksum, f"the checksum of {name} is wrong")
-        return parts
+        return version, parts
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:

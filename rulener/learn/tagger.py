@@ -1,123 +1,155 @@
 """Running a model over a document that the rules have been through, and sharing the result with them."""
 
-from collections.abc import Iterable, Mapping
-from operator import itemgetter
-from typing import Any, NamedTuple, Protocol
+from operator import attrgetter, itemgetter
 
 from rulener.cache import Cache
 from rulener.entity import Entity
 from rulener.learn.beam import BeamSearch, Marginals
-from rulener.learn.candidate_filter import CandidateFilter
 from rulener.learn.extraction import FeatureExtractor
-from rulener.learn.metadata import Metadata
-from rulener.learn.tags import NAT, Packed, TagSet, pack
+from rulener.learn.metadata import Binding, Metadata
+from rulener.learn.parameters import Parameters, Scorer
+from rulener.learn.tags import NAT, Packed, TokenSpan, pack
 from rulener.learn.templates import FeatureGroup, FeatureTables
 from rulener.matching import Analysis, EntitySpan, Matcher
 
 MODEL_RULE = "model"
-TRUST = 3 * NAT
+HEAD_START = 3 * NAT
 """What each token of a pack's entity counts for, with a model that has not learned to weigh the rules' finds."""
 
 
-class Scorer(Protocol):
-    tags: TagSet
-    transitions: list[list[int]] | None
-
-    def encode(self, features: Iterable[str]) -> Any:
-        """All that is needed of these features, in a form that `+` joins."""
-
-    def scores(self, encoded: Any, /) -> Packed:
-        """The score of each tag for a token with these features."""
-
-
-class Parameters(NamedTuple):
-    scorer: Scorer
-    candidates: CandidateFilter
-    known: Mapping[str, str]
-    from_rules: bool
-    """It learned from what rules tagged, and not from labels."""
-    odds: float
-    """What the odds of a name are multiplied by."""
-
-
 class Tagger:
-    def __init__(self, learned: Parameters, metadata: Metadata, lacking: FeatureGroup, matcher: Matcher) -> None:
-        self._parameters = learned
+    def __init__(self, learned: Parameters, metadata: Metadata, binding: Binding, matcher: Matcher) -> None:
+        self._learned, self._ignored_vetoes, self._lacking = learned, binding.ignored_vetoes, frozenset(binding.lacking)
         tags = learned.scorer.tags
         self._labels = frozenset(tags.labels)
         # A model that learned from the rules knows no better than they do.
         self._open_to_doubt = frozenset() if learned.from_rules else self._labels.union(metadata.found_labels)
         self._search = BeamSearch(tags, learned.scorer.transitions)
-        self._tables = FeatureTables(matcher, metadata.lists, learned.scorer.encode).without(lacking)
-        self._lacking = lacking
-        self._trusts_packs = FeatureGroup.FINDS in lacking and not learned.from_rules
-        self._trust = Cache[tuple[int, str], list[Packed]](
-            lambda name: [pack([(t, TRUST)]) for t in tags.encode(*name)]
-        )
+        tables = FeatureTables(matcher, binding.lists, binding.renamed_rules, learned.known, learned.scorer.encode)
+        self._tables = tables.without(binding.lacking)
+        self.biases = learned.biases
+        if FeatureGroup.FINDS in binding.lacking and not (learned.from_rules or metadata.ignores_pack):
+            self.biases = self.biases._replace(rules=max(HEAD_START, self.biases.rules, self.biases.dictionary))
+        self._units = Cache[tuple[int, str], list[Packed]](lambda name: [pack([(t, 1)]) for t in tags.encode(*name)])
 
     def entities(self, document: Analysis, threshold: float) -> list[Entity]:
         """The user's own finds are final, and so are a pack's with a label that the model has never met."""
         taken = bytearray(len(document.forms))
-        result: dict[int, Entity] = {}
+        result: list[Entity] = []
         unjudged: list[EntitySpan] = []
-        for found in document.found.values():
+        for found in _every_find(document):
             first, after, rule, entity = found
             if rule is None or rule.is_final or entity.label not in self._open_to_doubt:
                 taken[first:after] = b"\1" * (after - first)
-                result[first] = entity
-            elif entity.label not in self._labels:
+                result.append(entity)
+            elif entity.label not in self._labels or document.found.get(first) is not found:
                 unjudged.append(found)
         chances = self._marginals(document, taken).items()
-        likely = [(name, rounded) for name, chance in chances if (rounded := round(chance, 3)) >= threshold]
+        likely = [(name, round(chance, 3)) for name, chance in chances if chance + 0.0005 >= threshold]
+        ours = bytearray(len(taken))  # the tokens of the entities that no rule found
         for (first, after, label), chance in sorted(likely, key=itemgetter(1), reverse=True):
-            if taken.find(1, first, after) < 0 and (made := _entity(document, first, after, label)):
+            if taken.find(1, first, after) < 0 and (made := self._entity(document, first, after, label)):
                 taken[first:after] = b"\1" * (after - first)
+                if made.rule == MODEL_RULE:
+                    ours[first:after] = taken[first:after]
                 made.confidence = chance
-                result[first] = made
-        result.update((first, entity) for first, after, _, entity in unjudged if taken.find(1, first, after) < 0)
-        return [result[first] for first in sorted(result)]
+                result.append(made)
+        result += [entity for first, after, _, entity in unjudged if ours.find(1, first, after) < 0]
+        result.sort(key=attrgetter("start"))
+        return result
 
     def _marginals(self, document: Analysis, taken: bytearray) -> Marginals:
-        learned, forms = self._parameters, document.forms
+        learned, forms = self._learned, document.forms
         starts = learned.candidates.starts(document, self._labels)
         if not starts:
             return {}
-        extractor = FeatureExtractor(document, starts, learned.known, self._lacking)
-        trust = self._trust_in(document) if self._trusts_packs else {}
-        scores, tables, features_at = learned.scorer.scores, self._tables, extractor.at
-
-        def scores_at(token: int) -> Packed | None:
-            if taken[token] or not forms[token]:
-                if (final := document.found.get(token)) and final.entity.label in self._labels:
-                    extractor.remember((token, final.after, final.entity.label))
-                return None
-            own = scores(features_at(token, tables))
-            return own + trust[token] if token in trust else own
-
-        chances: Marginals = {}
-        for window in self._search.windows(starts, scores_at):
-            chances.update(window)
-            for name, chance in window.items():
-                if chance > 0.5:
-                    extractor.remember(name)
+        in_order = sorted(starts)
+        known_names = learned.known.names_in(forms, in_order)
+        extractor = FeatureExtractor(document, in_order, known_names, learned.candidates.is_dense, self._lacking)
+        biases, outside = self._biases_in(document, known_names), self.biases.outside
+        scores = _TokenScores(document, extractor, self._tables, learned.scorer, self._labels, taken, biases, outside)
+        chances = scores.marginals(self._search, in_order, starts)
         if (odds := learned.odds) < 1:
             return {name: chance * odds / (chance * odds + 1 - chance) for name, chance in chances.items()}
         return chances
 
-    def _trust_in(self, document: Analysis) -> dict[int, Packed]:
-        trust: dict[int, Packed] = {}
-        for first, after, _, entity in document.found.values():
-            if entity.label in self._labels:
-                trust.update(enumerate(self._trust[after - first, entity.label], first))
-        return trust
+    def _biases_in(self, document: Analysis, known_names: list[TokenSpan]) -> dict[int, Packed]:
+        biases: dict[int, Packed] = {}
+        finds = (
+            [(one.first, one.after, one.entity.label) for one in document.found.values()] if self.biases.rules else []
+        )
+        for names, bias in ((finds, self.biases.rules), (known_names, self.biases.dictionary)):
+            for first, after, label in names if bias else ():
+                if label in self._labels:
+                    for token, unit in enumerate(self._units[after - first, label], first):
+                        biases[token] = biases.get(token, 0) + bias * unit
+        return biases
+
+    def _entity(self, document: Analysis, first: int, after: int, label: str) -> Entity | None:
+        """The pack's own entity if it found the same, as that has parts and entries; None under a veto."""
+        start, end = whole = document.span(first, after)
+        if trimmer := self._learned.trimmer:
+            start, end = trimmer.trimmed(
+                document.text, document.span(first, first + 1), document.span(after - 1, after)
+            )
+        found = document.found.get(first)
+        if found and found.after == after and found.entity.label == label:
+            if (start, end) in (whole, (found.entity.start, found.entity.end)):
+                return found.entity
+        elif document.vetoed_by(first, after, label, self._ignored_vetoes):
+            return None
+        return Entity(document.text[start:end], label, start, end, MODEL_RULE)
 
 
-def _entity(document: Analysis, first: int, after: int, label: str) -> Entity | None:
-    """The pack's own entity if it found the same, as that has parts and entries; None under a veto."""
-    found = document.found.get(first)
-    if found and found.after == after and found.entity.label == label:
-        return found.entity
-    if document.vetoed_by(first, after, label):
-        return None
-    start, end = document.span(first, after)
-    return Entity(document.text[start:end], label, start, end, MODEL_RULE)
+class _TokenScores:
+    """The scores in one document. They depend on the names that were settled further left."""
+
+    def __init__(
+        self,
+        document: Analysis,
+        extractor: FeatureExtractor,
+        tables: FeatureTables,
+        scorer: Scorer,
+        labels: frozenset[str],
+        taken: bytearray,
+        biases: dict[int, Packed],
+        outside: int,
+    ) -> None:
+        self._forms, self._found, self._extractor, self._tables = document.forms, document.found, extractor, tables
+        self._scores, self._labels, self._taken, self._biases = scorer.scores, labels, taken, biases
+        self._outside = outside  # It is packed already, as being outside is tag 0.
+
+    def at(self, token: int) -> Packed | None:
+        if self._taken[token] or not self._forms[token]:
+            final = self._found.get(token)
+            if final is not None and final.entity.label in self._labels:
+                self._extractor.remember(token, final.after, final.entity.label)
+            return None
+        scores = self._scores(self._extractor.at(token, self._tables))
+        bias = self._biases.get(token, self._outside)
+        return scores + bias if bias else scores
+
+    def marginals(self, search: BeamSearch, in_order: list[int], starts: set[int]) -> Marginals:
+        chances: Marginals = {}
+        window: Marginals = {}
+        scores_at, done = self.at, 0
+        for first in in_order:
+            if first >= done:
+                done = search.window(first, starts, scores_at, window)
+                for name, chance in window.items():
+                    chances[name] = chance
+                    if chance > 0.5:
+                        self._extractor.remember(name[0], name[1], name[2])
+                window.clear()
+        return chances
+
+
+def _every_find(document: Analysis) -> list[EntitySpan]:
+    """Also those that share a token with an earlier one, and so are not in `found`."""
+    finds = list(document.found.values())
+    if len(matched := document.as_matched().found) > len(finds):
+        shown = {entity.start for _, _, _, entity in finds}
+        for _, _, rule, entity in matched.values():
+            if entity.start not in shown:
+                finds.append(EntitySpan(*document.tokens_at(entity.start, entity.end), rule, entity))
+    return finds

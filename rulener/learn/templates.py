@@ -4,13 +4,14 @@ A table maps a key straight to its encoded features, which `+` joins: the sum of
 of their numbers in training. So a token costs one look-up for each template.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from copy import copy
 from enum import Flag, auto
 from typing import Any, Self
 
 from rulener.cache import Cache
 from rulener.learn.features import affix_features, outline, shape_features, word_feature
+from rulener.learn.known_words import KnownWords
 from rulener.matching import GLUED, SENTENCE_START, Matcher
 from rulener.text.tokens import CAP
 
@@ -35,10 +36,20 @@ NO_GROUPS = FeatureGroup(0)
 
 
 class FeatureTables:
-    def __init__(self, matcher: Matcher, known_lists: Collection[str], encode: Encoder) -> None:
+    """`lists` and `rules` give the names by which the model knows those of the matcher; a rule may be left out."""
+
+    def __init__(
+        self,
+        matcher: Matcher,
+        lists: Mapping[str, list[str]],
+        rules: Mapping[str, str],
+        known: KnownWords,
+        encode: Encoder,
+    ) -> None:
+        self.encode = encode
+        self.has_lists = self.has_finds = True
         self._groups: dict[int, FeatureGroup] = {}
         self._empty = Cache[Any, Any](lambda _: encode([]), _MOST_KEYS)
-        known = frozenset(known_lists)
 
         def table(template: Callable[[Any], list[str]], group: FeatureGroup = NO_GROUPS) -> Cache[Any, Any]:
             made = Cache[Any, Any](lambda key: encode(template(key)), _MOST_KEYS)
@@ -46,30 +57,42 @@ class FeatureTables:
             return made
 
         def lists_in(bits: int) -> list[str]:
-            return sorted(known.intersection(matcher.lists_in(bits)))
+            return sorted({stored for name in matcher.lists_in(bits) for stored in lists.get(name, ())})
 
-        def lists(side: str) -> Cache[Any, Any]:
+        def hits(side: str) -> Cache[Any, Any]:
             return table(lambda bits: [f"{side}list={name}" for name in lists_in(bits) or [""]], FeatureGroup.LISTS)
 
-        def phrases(hits: tuple[tuple[str, int], ...]) -> list[str]:
-            return sorted({f"list={name}/{position}" for position, bits in hits for name in lists_in(bits)})
+        def phrases(matches: tuple[tuple[str, int], ...]) -> list[str]:
+            return sorted({f"list={name}/{position}" for position, bits in matches for name in lists_in(bits)})
+
+        def next_to(side: str) -> Cache[Any, Any]:
+            return table(
+                lambda form: [
+                    *_neighbour(side, form),
+                    f"{side}:suffix={form[-3:]}",
+                    *known.neighbour_features(side, form),
+                ]
+            )
 
         def pos(first: int) -> Cache[Any, Any]:
             return table(lambda row: [f"{first + n:+}:pos={tag}" for n, tag in enumerate(row) if tag], FeatureGroup.POS)
 
-        self.spelling = table(lambda form: affix_features(form) + shape_features(form))
+        self.spelling = table(lambda form: affix_features(form) + shape_features(form) + known.own_features(form))
         self.word = table(lambda form: [word_feature(form)], FeatureGroup.WORD)
-        self.before = table(lambda form: [*_neighbour("-1", form), f"-1:suffix={form[-3:]}"])
-        self.after = table(lambda form: [*_neighbour("+1", form), f"+1:suffix={form[-3:]}"])
+        self.before, self.after = next_to("-1"), next_to("+1")
         self.second_before = table(lambda form: _neighbour("-2", form))
         self.second_after = table(lambda form: _neighbour("+2", form))
+        self.cases = Cache(known.case_features, _MOST_KEYS)
+        self.known_name = table(lambda tag: ["known=" + tag])
         self.setting = table(_setting)
         self.last_capital = table(_last_capital)
         self.opener = table(lambda form: [f"opener:{word_feature(form)}"])
-        self.lists, self.lists_before, self.lists_after = lists(""), lists("-1:"), lists("+1:")
+        self.lists, self.lists_before, self.lists_after = hits(""), hits("-1:"), hits("+1:")
         self.phrases = table(phrases, FeatureGroup.LISTS)
         self.finds = table(_finds, FeatureGroup.FINDS)
-        self.rule = table(_rule, FeatureGroup.FINDS | FeatureGroup.RULE_NAMES)
+        self.rule = table(
+            lambda key: [f"rule={rules.get(key[1], key[1])}/{key[0][0]}"], FeatureGroup.FINDS | FeatureGroup.RULE_NAMES
+        )
         self.elsewhere = table(_elsewhere, FeatureGroup.FINDS | FeatureGroup.MEMORY)
         self.memory = table(_memory, FeatureGroup.MEMORY)
         self.pos_before, self.pos_around, self.pos_after = map(pos, range(-POS_REACH, POS_REACH, 3))
@@ -80,6 +103,7 @@ class FeatureTables:
         for name, table in vars(self).items():
             if groups & self._groups.get(id(table), NO_GROUPS):
                 setattr(tables, name, self._empty)
+        tables.has_lists, tables.has_finds = FeatureGroup.LISTS not in groups, FeatureGroup.FINDS not in groups
         return tables
 
 
@@ -105,11 +129,6 @@ def _setting(key: tuple[int, int, int, bool, str]) -> list[str]:
 def _finds(key: tuple[str, str, str]) -> list[str]:
     before, here, after = key
     return [f"found={here}", f"-1:found={before}", f"+1:found={after}", f"found_label={here[2:]}"]
-
-
-def _rule(key: tuple[str, str]) -> list[str]:
-    position, rule = key
-    return [f"rule={rule}/{position}"]
 
 
 def _elsewhere(key: tuple[tuple[str, ...], str]) -> list[str]:

@@ -5,19 +5,22 @@ statistics come from the other parts of the corpus, and each window is shown wit
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from rulener.engine import Engine
 from rulener.learn.candidate_filter import CandidateFilter
+from rulener.learn.examples import TrainingCorpus, TrainingExample
 from rulener.learn.extraction import FeatureExtractor
+from rulener.learn.known_words import KnownWords
 from rulener.learn.metadata import Metadata, packs_of
-from rulener.learn.tags import OUTSIDE, TagSet, TokenSpan
-from rulener.learn.templates import FeatureGroup, FeatureTables
-from rulener.learn.vocabulary import Vocabulary
+from rulener.learn.signatures import examples_of_rules, signature
+from rulener.learn.tags import OUTSIDE, TagSet
+from rulener.learn.templates import NO_GROUPS, FeatureGroup, FeatureTables
+from rulener.learn.trimming import Trimmer
+from rulener.learn.word_counts import WordCounts
 from rulener.matching import Analysis
 from rulener.progress import Progress
 
@@ -25,7 +28,10 @@ T = TypeVar("T")
 
 _PARTS = 8
 _GOES_ON = 0.6  # The chance that a window takes one more token than it must.
-_ENOUGH_NAMES, _MOST_COPIES = 30_000, 6
+_LONG_WINDOW = 20  # It ends at the next token outside names, so that few lengths occur.
+_ENOUGH_NAMES, _ENOUGH_STARTS, _MOST_COPIES = 30_000, 200_000, 6
+_LEAST_CAUTION_ON_A_PACK = 0.3
+_MOST_VETOED = 0.002  # the share of the names that a pack's veto may forbid
 _LEFT_OUT = {
     FeatureGroup.FINDS | FeatureGroup.LISTS: 0.15,
     FeatureGroup.FINDS: 0.2,
@@ -36,93 +42,130 @@ _LEFT_OUT = {
 }
 
 
-class TrainingExample(NamedTuple):
-    document: Analysis
-    names: list[TokenSpan]
-
-
 class TrainingSet:
-    """With `from_rules`, the names are the rules' own finds, so neither those nor the lists can be evidence."""
+    """Some examples of a corpus. If their names are the rules' own finds, neither those nor lists can be evidence."""
 
-    def __init__(
-        self,
-        engine: Engine,
-        examples: Sequence[TrainingExample],
-        from_rules: bool,
-        has_pos: bool,
-        unlabelled: list[Analysis],
-    ) -> None:
-        self.engine, self.examples, self.from_rules = engine, examples, from_rules
-        self.counts = Counter(label for _, names in examples for _, _, label in names)
+    def __init__(self, corpus: TrainingCorpus, examples: Sequence[TrainingExample], ignores_pack: bool = False) -> None:
+        self.corpus, self.examples = corpus, examples
+        self.counts = Counter(label for example in examples for _, _, label in example.names)
         self.labels = sorted(self.counts)
-        self.copies = max(1, min(_MOST_COPIES, round(_ENOUGH_NAMES / self.counts.total())))
-        self.caution = min(1.0, self.counts.total() / 5000)
+        least = (
+            _LEAST_CAUTION_ON_A_PACK if packs_of(corpus.engine.rules) and not (ignores_pack or corpus.from_rules) else 0
+        )
+        self.caution = min(1.0, max(self.counts.total() / 5000, least))
         """How much of a learner's usual penalty applies: on a handful of names, all of it would leave no weights."""
         self.keeps: Callable[[str], bool] = lambda feature: True
-        self.metadata = self._metadata()
-        self._unused = self.metadata.unused | (FeatureGroup(0) if has_pos else FeatureGroup.POS)
-        self.candidates = CandidateFilter.learn(examples)
-        self._offsets = list(accumulate((len(document.forms) for document, _ in examples), initial=0))
-        self._part_size = self._offsets[-1] // _PARTS + 1
-        self.unlabelled = len(unlabelled)
-        self._parts = [*self._vocabularies(), Vocabulary()]
-        for document in unlabelled:
-            self._parts[-1].cases.add(document)
-        self.vocabulary = Vocabulary.of(self._parts)
+        self.metadata = self._metadata(ignores_pack)
+        self._unused = self.metadata.as_trained.lacking | (NO_GROUPS if corpus.pos else FeatureGroup.POS)
+        self.candidates = CandidateFilter.learn((example.document, example.names) for example in examples)
+        self._starts = [sorted(self.candidates.starts(example.document, self.counts)) for example in examples]
+        self.starts = sum(map(len, self._starts))
+        wanted = min(_ENOUGH_NAMES / self.counts.total(), _ENOUGH_STARTS / max(self.starts, 1))
+        self.copies = max(1, min(_MOST_COPIES, round(wanted)))
+        self._parts = [(numbers, WordCounts()) for numbers in _parts(examples)]
+        self._words = WordCounts()
+        for numbers, words in self._parts:
+            for number in numbers:
+                words.add(examples[number].document, examples[number].names)
+            self._words.update(words)
+        for document in corpus.unlabelled:
+            self._words.cases.add(document)
 
-    def _metadata(self) -> Metadata:
-        finds = {(rule, entity.label) for one, _ in self.examples for _, _, rule, entity in one.found.values()}
-        own_rules = sorted({rule.name for rule, _ in finds if rule and rule.pack is None})
-        packs = packs_of(self.engine.rules)
-        if self.from_rules:
-            return Metadata(packs, own_rules, [], [])
+    def _metadata(self, ignores_pack: bool) -> Metadata:
+        rules, documents = self.corpus.engine.rules, [example.document for example in self.examples]
+        finds = {(rule, entity.label) for one in documents for _, _, rule, entity in one.found.values() if rule}
+        own_rules = sorted({rule.name for rule, _ in finds if rule.pack is None})
+        packs, labels = packs_of(rules), sorted({label for _, label in finds})
+        overruled = self._overruled_vetoes()
+        kept = {
+            rule for rule in rules.rules.values() if rule.is_veto and rule.pack in packs and rule.name not in overruled
+        }
+        has_evidence = not (self.corpus.from_rules or ignores_pack)
+        names = sorted(rule.name for rule in kept.union(rule for rule, _ in finds if has_evidence))
+        examples = examples_of_rules(rules)
+        return Metadata(
+            packs,
+            own_rules,
+            [] if self.corpus.from_rules else labels,
+            {name: signature(rules.lists[name].names) for name in self._lists_with_hits()} if has_evidence else {},
+            {name: signature(examples.get(name, ())) for name in names},
+            overruled,
+            ignores_pack,
+        )
+
+    def _overruled_vetoes(self) -> list[str]:
+        if self.corpus.from_rules:
+            return []
+        vetoes = (document.vetoed_by(*name) for _, document, names, _ in self.examples for name in names)
+        times = Counter(veto.name for veto in vetoes if veto and veto.pack)
+        return sorted(name for name in times if times[name] > max(1, _MOST_VETOED * self.counts.total()))
+
+    def _lists_with_hits(self) -> list[str]:
+        engine, documents = self.corpus.engine, [example.document for example in self.examples]
         hits = 0
-        for document, _ in self.examples:
-            for bits in set(document.features).union(hit[2] for hit in document.phrases):
-                hits |= bits
-        lists = sorted(name for name in self.engine.matcher.lists_in(hits) if self.engine.rules.lists[name].names)
-        return Metadata(packs, own_rules, sorted({label for _, label in finds}), lists)
+        for bits in set().union(
+            *(one.features for one in documents), (hit[2] for one in documents for hit in one.phrases)
+        ):
+            hits |= bits
+        return sorted(name for name in engine.matcher.lists_in(hits) if engine.rules.lists[name].names)
 
-    def _vocabularies(self) -> list[Vocabulary]:
-        parts, size = [Vocabulary() for _ in range(_PARTS)], self._part_size
-        for (document, names), offset in zip(self.examples, self._offsets, strict=False):
-            length = len(document.forms)
-            for part in range(offset // size, (offset + length - 1) // size + 1):
-                tokens = range(max(0, part * size - offset), min(length, (part + 1) * size - offset))
-                parts[part].add(document, tokens, [name for name in names if name[0] in tokens])
-        return parts
+    def known(self, part: WordCounts | None = None) -> KnownWords:
+        """What all the text says of its words, or what the rest says of the words of one part."""
+        words, cases = self._words, self._words.cases
+        options = self.corpus.classes, not self.corpus.from_rules, self.candidates.is_dense
+        if part is None:
+            return words.known({*words.forms, *cases.small, *cases.capital_inside, *cases.capital_first}, *options)
+        words.subtract(part)
+        known = words.known(part.forms, *options)
+        words.update(part)
+        return known
+
+    def trimmer(self) -> Trimmer:
+        first_words, last_words = [], []
+        for _, document, names, spans in self.examples:
+            for (first, after, _), span in zip(names, spans, strict=True):
+                start, end = document.span(first, first + 1)
+                first_words.append((document.text[start:end], max(0, span.start - start)))
+                start, end = document.span(after - 1, after)
+                last_words.append((document.text[start:end], max(0, end - span.end)))
+        return Trimmer.learn(first_words, last_words)
 
     def windows(
         self, tags: TagSet, number: Callable[[str], T], progress: Progress
     ) -> Iterator[tuple[list[list[T]], list[int]]]:
         """The numbers of each token's features, none for a blank line, and each token's tag."""
+
+        def encode(features: list[str]) -> list[T]:
+            return list(map(number, filter(self.keeps, features)))
+
         random, has_a_name = Random(0), False
-        every = FeatureTables(
-            self.engine.matcher, self.metadata.lists, lambda names: list(map(number, filter(self.keeps, names)))
-        )
-        tables_without = cache(every.without)
-        known = [Vocabulary.of(p for p in self._parts if p is not part).by_form() for part in self._parts[:_PARTS]]
-        for (document, names), offset in zip(self.examples, self._offsets, strict=False):
-            starts = self.candidates.starts(document, self.counts)
-            extractor = FeatureExtractor(document, starts, known[0], self._unused)
-            named = {name[0]: name for name in names}
-            tag_of: dict[int, int] = {}
-            for first, after, label in names:
-                tag_of.update(enumerate(tags.encode(after - first, label), first))
-            progress("Gathering features", offset, self._offsets[-1])
-            for tokens in _windows(document, {*starts, *tag_of}, random):
-                extractor.known = known[(offset + tokens.start) // self._part_size]
-                row_tags = [tag_of.get(token, OUTSIDE) for token in tokens]
-                is_doubtful = self.from_rules and any(
-                    self._is_name_like(document, t) for t in tokens if t not in tag_of
+        for numbers, words in self._parts:
+            known = self.known(words)
+            tables = FeatureTables(self.corpus.engine.matcher, self.metadata.as_trained.lists, {}, known, encode)
+            tables_without = cache(tables.without)
+            for at in numbers:
+                progress("Gathering features", at, len(self.examples))
+                (_, document, names, _), starts = self.examples[at], self._starts[at]
+                forms, named = document.forms, {name[0]: name for name in names}
+                known_names = known.names_in(forms, starts)
+                extractor = FeatureExtractor(
+                    document, starts, known_names, self.candidates.is_dense, frozenset(self._unused)
                 )
-                if not (is_doubtful and has_a_name and random.random() >= self.coverage**3):
-                    has_a_name = has_a_name or any(row_tags)
-                    for _ in range(self.copies):
-                        tables = tables_without(self._left_out(random))
-                        yield [extractor.at(t, tables) if document.forms[t] else [] for t in tokens], row_tags
-                for name in filter(None, map(named.get, tokens)):
-                    extractor.remember(name)
+                tag_of: dict[int, int] = {}
+                for first, after, label in names:
+                    tag_of.update(enumerate(tags.encode(after - first, label), first))
+                for tokens in _windows(document, starts, tag_of, random):
+                    row_tags = [tag_of.get(token, OUTSIDE) for token in tokens]
+                    is_doubtful = self.corpus.from_rules and any(
+                        self._is_name_like(document, token) for token in tokens if token not in tag_of
+                    )
+                    if not (is_doubtful and has_a_name and random.random() >= self.coverage**3):
+                        has_a_name = has_a_name or any(row_tags)
+                        for _ in range(self.copies):
+                            some = tables_without(self._left_out(random))
+                            yield [extractor.at(token, some) if forms[token] else [] for token in tokens], row_tags
+                    for name in filter(None, map(named.get, tokens)):
+                        extractor.remember(*name)
 
     def _left_out(self, random: Random) -> FeatureGroup:
         left_out = self._unused
@@ -133,10 +176,10 @@ class TrainingSet:
 
     @cached_property
     def coverage(self) -> float:
-        """The share of name-like words that the rules tag. The higher it is, the more their silence means."""
+        """The share of name-like words that the rules tag. The higher it is, the more it means if they leave one."""
         tagged = Counter(
             bool(document.cover[token])
-            for document, _ in self.examples
+            for _, document, _, _ in self.examples
             for token in range(len(document.forms))
             if self._is_name_like(document, token)
         )
@@ -146,17 +189,27 @@ class TrainingSet:
         """If the rules left such a word alone, it may be a name that they missed."""
         if not document.is_capitalised(token):
             return False
-        share = self.vocabulary.cases.small_share(document.forms[token])
+        share = self._words.cases.small_share(document.forms[token])
         return share is not None and share < 0.5
 
 
-def _windows(document: Analysis, active: set[int], random: Random) -> Iterator[range]:
+def _parts(examples: Sequence[TrainingExample]) -> list[list[int]]:
+    """The numbers of the examples, in runs with about equally many tokens."""
+    sizes = [len(example.document.forms) for example in examples]
+    offsets = list(accumulate(sizes, initial=0))
+    runs = groupby(range(len(examples)), lambda number: offsets[number] * _PARTS // offsets[-1])
+    return [list(numbers) for _, numbers in runs]
+
+
+def _windows(document: Analysis, starts: list[int], named: Collection[int], random: Random) -> Iterator[range]:
     """Each goes on for a token after its last active one, and often further: the learner must see names not go on."""
-    token = 0
+    token, forms, active = 0, document.forms, {*starts, *named}
     for first in sorted(active):
         if first >= token:
             token = first
-            while document.forms[token] and (token in active or token + 1 in active or random.random() < _GOES_ON):
+            while forms[token] and (token in active or token + 1 in active or random.random() < _GOES_ON):
+                if token - first >= _LONG_WINDOW and token not in named:
+                    break
                 token += 1
             token += 1
             yield range(first, token)

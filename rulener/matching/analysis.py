@@ -1,6 +1,7 @@
 """A text with what the rules found in it, token by token, as other packages read it."""
 
 from bisect import bisect_right
+from collections.abc import Container
 from functools import cached_property
 
 from rulener.entity import Entity, Fact
@@ -8,15 +9,16 @@ from rulener.language.ruleset import Rule
 from rulener.matching.features import FULL_STOP, IN_SENTENCE, SENTENCE_END, SENTENCE_START
 from rulener.matching.lattice import FIRST, INSIDE, EntitySpan, Hit, Lattice
 from rulener.matching.reader import Reader
+from rulener.text.forms import has_unspaced
 from rulener.text.sentences import sentences
-from rulener.text.tokenizer import Tokens
-from rulener.text.tokens import CAP, GLUED, LOWER
+from rulener.text.tokenizer import Token, Tokens
+from rulener.text.tokens import CAP, GLUED, LOWER, PUNCT, shape
 
 
 class Analysis:
     """Lists by token are parallel. A blank line and the end of the text are tokens too, with the form `BLANK_LINE`.
 
-    Its tokens are whole ones, unless it comes from `in_pieces` or `as_matched`.
+    Its tokens are whole ones, unless it comes from `in_pieces`, `in_runs` or `as_matched`.
     """
 
     def __init__(self, lattice: Lattice, reader: Reader, tokens: Tokens) -> None:
@@ -27,6 +29,27 @@ class Analysis:
     def in_pieces(self) -> "Analysis":
         """The same, with every token cut at its seams."""
         return self._on(self._reader.in_pieces(self._lattice.unsplit))
+
+    def in_runs(self) -> "Analysis":
+        """The same, but a run of letters of a script without spaces is one token."""
+        if not has_unspaced(self.text):
+            return self
+        runs: list[list[Token]] = []
+        joined = Tokens(self.text)
+        for token, offset in zip(self._tokens.tokens, self.offsets, strict=False):
+            if token.flags & GLUED and not (token.flags | runs[-1][-1].flags) & PUNCT:
+                runs[-1].append(token)
+            else:
+                runs.append([token])
+                joined.offsets.append(offset)
+        joined.offsets.append(self.offsets[-1])
+        for run in runs:
+            form = "".join([token.form for token in run])
+            is_alone = len(run) == 1
+            joined.tokens.append(
+                run[0] if is_alone else self._reader.lexicon.new_token(form, run[0].flags & GLUED | shape(form), None)
+            )
+        return self._on(joined)
 
     def as_matched(self) -> "Analysis":
         """The same, with the tokens that traces count: those are cut at their seams that a rule could see inside."""
@@ -144,10 +167,10 @@ class Analysis:
         """The run of tokens that a span of characters touches."""
         return self._tokens.tokens_at(start, end)
 
-    def vetoed_by(self, first: int, after: int, label: str) -> Rule | None:
+    def vetoed_by(self, first: int, after: int, label: str, ignored: Container[str] = ()) -> Rule | None:
         """The veto that forbids a model an entity with this label on these tokens."""
         if not self._lattice.vetoes.by_token:
             return None
         if not self._is_as_matched:
             first, after = self._lattice.tokens_at(*self.span(first, after))
-        return self._lattice.vetoes.against(first, after, label, None)
+        return self._lattice.vetoes.against(first, after, label, None, ignored)

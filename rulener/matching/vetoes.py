@@ -1,11 +1,13 @@
 """The tokens on which vetoes forbid entities."""
 
+from collections.abc import Container
+
 from rulener.language.ruleset import Rule
 from rulener.language.syntax import ANY_LABEL
 
 
 class Vetoes:
-    """For each token, by label and by the pack that it binds: how far a veto reaches, and which that is."""
+    """For each token, by label and by its pack: how far a veto reaches, and which that is."""
 
     __slots__ = ("by_token",)
 
@@ -13,8 +15,7 @@ class Vetoes:
         self.by_token: dict[int, dict[tuple[str, str | None], tuple[int, Rule]]] = {}
 
     def add(self, first: int, after: int, label: str, veto: Rule) -> None:
-        """A pack's `_( )` is no bar to the rules of others."""
-        key, reach = (label, veto.pack if label == ANY_LABEL else None), (after, veto)
+        key, reach = (label, veto.pack), (after, veto)
         for token in range(first, after):
             here = self.by_token.get(token)
             if here is None:
@@ -22,10 +23,16 @@ class Vetoes:
             elif key not in here or here[key][0] < after:
                 here[key] = reach
 
-    def against(self, first: int, after: int, label: str, rule: Rule | None) -> Rule | None:
-        """The veto that forbids a rule, or else a model, an entity with this label on these tokens."""
+    def against(
+        self, first: int, after: int, label: str, rule: Rule | None, ignored: Container[str] = ()
+    ) -> Rule | None:
+        """The veto that forbids a rule, or else a model, an entity with this label on these tokens.
+
+        A pack's `_( )` is no bar to the rules of others.
+        """
         for (vetoed, pack), (end, veto) in self.by_token.get(first, {}).items():
-            if end >= after and vetoed in (label, ANY_LABEL) and (rule is None or pack in (None, rule.pack)):
+            binds = vetoed == label or (vetoed == ANY_LABEL and (rule is None or pack in (None, rule.pack)))
+            if binds and end >= after and veto.name not in ignored:
                 return veto
         return None
 

@@ -84,7 +84,13 @@ def is_one_run(text: str) -> bool:
     """Whether a text is letters and digits with no token's end among them."""
     if not text.isalnum():
         return False
-    return text.isascii() or _PAST_ALPHABETS.search(text) is None or _UNSPACED.search(text) is None
+    return text.isascii() or not has_unspaced(text)
+
+
+def has_unspaced(text: str) -> bool:
+    """Whether a text has a letter of a script without spaces."""
+    found = None if text.isascii() else _PAST_ALPHABETS.search(text)
+    return found is not None and _UNSPACED.search(text, found.start()) is not None
 
 
 def without_case(text: str) -> str:

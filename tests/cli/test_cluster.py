@@ -72,7 +72,7 @@ def test_results_of_other_rules_or_options_are_never_mixed_in(tag):
 
 
 def test_a_model_goes_to_the_workers_and_counts_as_a_setting(tag, cli):
-    pytest.importorskip("pycrfsuite")
+    pytest.importorskip("sklearn")
     Path("news.jsonl").write_text(GOLD)
     assert cli("train", "news.jsonl", "-o", "my.model").code == 0
     arguments = ["news.jsonl", "--model", "my.model"]

@@ -130,7 +130,7 @@ print([(e.text, e.label_) for doc in nlp.pipe(["Hij woont in Antwerpen."], n_pro
 
 
 def test_a_model_is_saved_with_the_pipeline(python, tmp_path):
-    pytest.importorskip("pycrfsuite")
+    pytest.importorskip("sklearn")
     (tmp_path / "gold.jsonl").write_text(GOLD)
     python("-m", "rulener", "train", "gold.jsonl", "-o", "my.model")
     nlp = spacy.blank("nl")

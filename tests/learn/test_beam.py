@@ -26,5 +26,6 @@ def test_with_a_wide_beam_the_chances_are_the_exact_marginals(seed, marks_ends, 
             total += exp(score / NAT)
             exact.update(dict.fromkeys(tags.decode("".join(map(chr, row))), exp(score / NAT)))
     packed = {token: pack(enumerate(row)) for token, row in enumerate(scores)}
-    (chances,) = beam.BeamSearch(tags, transitions).windows(range(length), packed.get)
+    chances = {}
+    assert beam.BeamSearch(tags, transitions).window(0, range(length), packed.get, chances) == length
     assert chances == pytest.approx({name: weight / total for name, weight in exact.items()}, rel=0.01)

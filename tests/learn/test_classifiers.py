@@ -5,11 +5,19 @@ import pytest
 from sklearn.preprocessing import normalize
 
 import rulener
-from rulener.learn import fit_classifiers, training
+from rulener.learn import fit_classifiers
 from rulener.learn.classifiers import Classifier, vote
+from rulener.learn.examples import prepare
+from rulener.learn.training_set import TrainingSet
+from rulener.progress import quietly
 from tests.learn.town_news import documents, marked_news
 
 CORPORA = {"two classes": ["We met [Bo](PER) in May.", "Then [Al](PER) left."], "more": marked_news(15)}
+
+
+def training_set_of(marked):
+    corpus = prepare(rulener.compile(""), documents(marked))
+    return TrainingSet(corpus, corpus.examples)
 
 
 @pytest.mark.parametrize("corpus", CORPORA)
@@ -19,8 +27,8 @@ CORPORA = {"two classes": ["We met [Bo](PER) in May.", "Then [Al](PER) left."], 
 def test_same_answers(learner, class_name, corpus, monkeypatch):
     made, make = [], getattr(fit_classifiers, class_name)
     monkeypatch.setattr(fit_classifiers, class_name, lambda *a, **k: made.append(make(*a, **k)) or made[0])
-    training_set = training.prepare(rulener.compile(""), documents(CORPORA[corpus]))
-    table = fit_classifiers.FeatureMatrix(training_set, 100, training.quietly)
+    training_set = training_set_of(CORPORA[corpus])
+    table = fit_classifiers.FeatureMatrix(training_set, 100, quietly)
     plain, parts = table.fit([learner])
     ours, theirs, rows = Classifier(learner, plain, training_set.labels, parts).judge, made[0], table.rows[:60]
     columns = [row.indices.tolist() for row in rows]
@@ -34,8 +42,8 @@ def test_same_answers(learner, class_name, corpus, monkeypatch):
 
 
 def test_selection_keeps_the_most_telling_features():
-    training_set = training.prepare(rulener.compile(""), documents(marked_news(15)))
-    features = fit_classifiers.FeatureMatrix(training_set, 30, training.quietly).features
+    training_set = training_set_of(marked_news(15))
+    features = fit_classifiers.FeatureMatrix(training_set, 30, quietly).features
     assert len(features) == 30
     assert "-1:word=mayor" in features
     assert "bias" not in features

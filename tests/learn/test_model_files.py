@@ -61,11 +61,11 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(model, monkeypatch):
-    parts = storage.read(model.to_bytes(), "")
-    monkeypatch.setattr(storage, "VERSION", 2)
+    _, parts = storage.read(model.to_bytes(), "")
+    monkeypatch.setattr(storage, "VERSION", 3)
     newer = storage.write(parts)
     monkeypatch.undo()
-    with pytest.raises(ModelError, match="format 2, from a newer rulener"):
+    with pytest.raises(ModelError, match="format 3, from a newer rulener"):
         Model.from_bytes(newer)
 
 
@@ -110,10 +110,11 @@ def changed(value, random):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("learner", ["crf", "vote"])
-def test_wrong_contents_with_right_checksums_are_refused_or_run(learner):
+@pytest.mark.parametrize("file", ["format-1-crf.model", "format-1-vote.model", None])
+def test_wrong_contents_with_right_checksums_are_refused_or_run(file, model, monkeypatch):
     random, refused = Random(0), 0
-    parts = storage.read((STORED / f"format-1-{learner}.model").read_bytes(), "")
+    version, parts = storage.read((STORED / file).read_bytes() if file else model.to_bytes(), "")
+    monkeypatch.setattr(storage, "VERSION", version)
     for _ in range(100):
         name = random.choice([*parts, *["names.json"] * 6])
         if name.endswith(".json"):

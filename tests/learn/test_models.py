@@ -8,41 +8,11 @@ import pytest
 
 import rulener
 from rulener.corpus import Document
-from rulener.language.files import Files
-from rulener.language.resolve import Source
 from rulener.learn.learners import Learner
 from rulener.learn.metadata import ModelWarning
 from rulener.learn.storage import ModelError
 from rulener.learn.training import train
-from rulener.loading import engine_for
-from tests.learn.town_news import NEW, NEW_NAMES, documents, marked_news, names
-
-PACK = """
-list form = ["Holdings"]
-rule firm: ORG(stem:Cap @form)
-rule place: ("in" | "to") LOC(Cap)
-rule weekday_by_mistake: LOC("Monday" | "Friday")
-rule sum: MONEY("$" Number)
-"""
-
-
-@pytest.fixture
-def with_pack(tmp_path, monkeypatch):
-    """Makes an engine for which `xx` and `yy` are packs."""
-    monkeypatch.setattr("rulener.learn.model.pack_names", lambda: ["xx", "yy"])
-
-    def make(rules="import xx", model=None, pack=PACK):
-        for name in ("xx", "yy"):
-            (tmp_path / name).mkdir(exist_ok=True)
-            (tmp_path / name / "pack.rules").write_text(pack)
-        return engine_for(Source(rules, files=Files(packs_folder=str(tmp_path))), False, model)
-
-    return make
-
-
-@pytest.fixture
-def on_pack(with_pack):
-    return train(with_pack(), documents(marked_news(30)))
+from tests.learn.town_news import NEW, NEW_NAMES, PACK, documents, marked_news, names
 
 
 @pytest.mark.parametrize("learner", Learner)
@@ -179,8 +149,8 @@ def test_raw_text_with_one_find_among_missed_names_is_enough(learner):
 
 
 def test_limits_of_size(monkeypatch):
-    monkeypatch.setattr("rulener.learn.training.MOST_LABELLED", 20)
-    monkeypatch.setattr("rulener.learn.training.MOST_RAW", 10)
+    monkeypatch.setattr("rulener.learn.examples.MOST_LABELLED", 20)
+    monkeypatch.setattr("rulener.learn.examples.MOST_RAW", 10)
     engine = rulener.compile('rule a: LOC("Yothby") rule b: PER("Quilla")')
     with pytest.raises(rulener.RulenerError, match="at most 20 characters"):
         train(engine, documents(marked_news(1)))
@@ -196,7 +166,7 @@ def test_limits_of_size(monkeypatch):
         ("", [Document(1, "Rain fell.", [])], "no name is labelled"),
         ("", [Document(1, "Rain fell.")], "the corpus has no labels; give"),
         ('rule r: LOC("Yothby")', [Document(1, "Rain fell.")], "the rules find nothing"),
-        ("", documents(f"[Bo](L{n})" for n in range(101)), "at most 100 labels"),
+        ("", documents(f"[Bo](L{n}) {n}" for n in range(101)), "at most 100 labels"),
     ],
 )
 def test_a_corpus_that_teaches_nothing_is_refused(rules, corpus, message):

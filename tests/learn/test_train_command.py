@@ -26,6 +26,8 @@ def test_train_then_tag_eval_and_explain(run):
     assert trained.code == 0
     assert "Trained crf on 25 documents" in trained.out
     assert "Training the CRF" in trained.err
+    assert "the model 100.0 100.0 100.0" in trained.lines
+    assert any(line.startswith("a dictionary of the names") for line in trained.lines)
     (record,) = run("tag", "--model", "news.model", stdin=NEW).records
     assert [(entity["text"], entity["label"]) for entity in record["entities"]] == NEW_NAMES
     assert run("tag", "--model", "news.model", "--threshold", "1", stdin=NEW).records[0]["entities"] == []
@@ -81,3 +83,11 @@ def test_mistakes_change_no_file(run, arguments, message):
 def test_results_never_replace_the_model(run):
     run("train", "--pos", "tags.conllu", "-o", "pos.model")
     assert "is an input" in run("tag", "--model", "pos.model", "-o", "pos.model", stdin=NEW).err
+
+
+def test_gold_labels_are_read_as_the_rules_name_them(run):
+    Path("news.jsonl").write_text(json_lines(marked_news(25)).replace('"ORG"', '"COMPANY"'))
+    Path("firms.rules").write_text('rule firm: ORG(Cap "Holdings")')
+    result = run("train", "-r", "firms.rules", "news.jsonl", "--map", "LOC=TOWN", "--map", "PER=O", "-o", "m.model")
+    assert any(line.startswith("the rules alone 100.0") for line in result.lines)
+    assert rulener.load("firms.rules", model="m.model").model.labels == ["ORG", "TOWN"]

@@ -16,6 +16,13 @@ SENTENCES = [
 ]
 NEW = "Yesterday mayor Quilla Wexmor opened a bridge in Yothby. Shares of Xandry Holdings fell on Monday."
 NEW_NAMES = [("Quilla Wexmor", "PER"), ("Yothby", "LOC"), ("Xandry Holdings", "ORG")]
+PACK = """
+list form = ["Holdings"]
+rule firm: ORG(stem:Cap @form)
+rule place: ("in" | "to") LOC(Cap)
+rule weekday_by_mistake: LOC("Monday" | "Friday")
+rule sum: MONEY("$" Number)
+"""
 
 
 def marked_news(count=60, seed=0):
