@@ -58,7 +58,9 @@ def check_session(code, names):
     names.update(session.globs)
 
 
-@pytest.mark.parametrize("page", ["language.md", "names.md", "tutorial.md", "python.md"])
+@pytest.mark.parametrize(
+    "page", ["language.md", "names.md", "redaction.md", "packs/pii.md", "tutorial.md", "python.md"]
+)
 def test_the_code_blocks_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks, names = list(BLOCK.finditer((ROOT / "docs" / page).read_text("utf-8"))), {}

@@ -47,15 +47,16 @@ class Dictionary:
 
     @cached_property
     def _ordinary(self) -> frozenset[str]:
-        return self._vocabulary.spelled("ordinary_word", "harmless_word") | self._harmless
-
-    @cached_property
-    def _harmless(self) -> frozenset[str]:
-        return self._vocabulary.spelled("small_word") | self.cue_words
+        harmless = (self._vocabulary.spelled("harmless_word") | self.cue_words) - self._names
+        return self._vocabulary.spelled("ordinary_word", "small_word") | harmless
 
     @cached_property
     def _names(self) -> frozenset[str]:
         return self._vocabulary.spelled("personal_name", "place")
+
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
+        return self._vocabulary.spelled("small_word")
 
     @cached_property
     def small_words(self) -> frozenset[str]:
@@ -81,7 +82,7 @@ class Dictionary:
         return len(key) >= _SHORTEST_INSIDE and not self.is_ordinary(key)
 
     def is_no_name(self, key: str) -> bool:
-        return (len(key) < 3 or self.is_ordinary(key)) and (key not in self._names or key in self._harmless)
+        return (len(key) < 3 or self.is_ordinary(key)) and (key not in self._names or key in self._stop_words)
 
     def _keys(self, word: str) -> Words:
         """The word's own key, then those of its parts and of the word without an ending."""
