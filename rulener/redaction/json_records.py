@@ -42,7 +42,8 @@ def _check_rest(text: str, source: InputFile, line: int) -> None:
     try:
         _check(text)
     except json.JSONDecodeError as error:
-        raise source.error(f"not valid JSON at column {error.colno}", line + error.lineno - 1) from None
+        reason = f"not valid JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
+        raise source.error(reason, line + error.lineno - 1) from None
     except RecursionError:
         raise source.error("this JSON is nested too deeply", line) from None
 

@@ -22,6 +22,7 @@ _SHORT_TITLE = 4  # letters: `lang` is a key before it is a surname
 _IDENTIFIER = re.compile(r"\S{0,100}?[\d_./@-]\S{0,100}")  # young-17
 _TOUCHING = re.compile(r"[._‐‑-]?\w")
 _LINE_BREAKS = re.compile(r"[\r\n]+[ \t>]*")
+_ESCAPES = re.compile(r"\x1b\[[\d;]*m|\\[nrt](?=[A-Z])")  # in logs, their letter sticks to the word after them
 _MASKED = re.compile(r"[^\r\n]")
 
 Nearby = dict[str, Spelling]
@@ -193,7 +194,8 @@ def _search(keep: Collection[str], engine: Engine, fields: list[tuple[Field, str
     """The secrets of each field, read after its cue."""
     results = []
     for field, cue in fields:
-        secrets = find_secrets(engine, cue + field.text, keep) if field.text.strip() else []
+        text = _ESCAPES.sub(lambda found: " " * len(found[0]), field.text)
+        secrets = find_secrets(engine, cue + text, keep) if text.strip() else []
         if shift := len(cue):
             secrets = [one._replace(start=max(0, one.start - shift), end=one.end - shift) for one in secrets]
         results.append((field, [secret for secret in secrets if secret.end > 0]))
