@@ -29,7 +29,7 @@ CASES = {
         "my name is «oyelaran quenneth» and i live at «12 baker street»",
         "Ask Mr «van der Berg», «J.R. Tiuri» or «Σοφία».",
         "«Nguyễn Văn An» drives «AB12 CDE», and «zbig.nguyen» does not.",
-        "Ask «Ana» or «Ed» in the ED about Dr. «Foley», MRN «1234567» M.",
+        "Ask «Ana» or «Ed» on the «5th» about Dr. «Foley», MRN «1234567» M.",
         "Sent by \x1b[31m«Zbigniew»\x1b[0m to\\n«Wrzesniok».",
         "«Rose» was late, and «April Beck» too.",
         "Surname: «long»\nCity: «Bath»\nPassword: «hunter2!»",
@@ -44,7 +44,10 @@ CASES = {
         "Geachte mevrouw «de Vries-Okker»,\n\nUw zoon «Daan» (BSN «111222333») woont op «Henricusring 9» in «Zeist».",
         "Dr. «P.J. van den Akkerzeel» belde op «3 mei» naar «06-12345678». «Akkerzeels» advies is rust.",
     ],
-    "hu": ["«Tarnóczi Gábor» lemondott. Sokan sajnálják «Tarnóczit» és «Tarnóczinét» is."],
+    "hu": [
+        "«Március tizenkettedikén» és «2031. 06. 14.» napján, de nem 2031 májusában.",
+        "«Tarnóczi Gábor» lemondott. Sokan sajnálják «Tarnóczit» és «Tarnóczinét» is.",
+    ],
     "tl": ["Tumawag si «Maria Dimaculangan» sa «0917 123 4567»."],
 }
 

@@ -15,7 +15,7 @@ from rulener.redaction.engines import REDACTION_PHASE
 
 PERSON, SOME_NAME = "PER", "NAME"
 _NEVER_HIDDEN = frozenset({"MONEY", "NUMBER", "PERCENT", "TIME", "HEADING"})
-_MEASURED = frozenset({"MONEY", "PERCENT", "TIME", "DATE"})
+_MEASURED = frozenset({"MONEY", "PERCENT", "TIME"})
 _GUESSED_FROM_FIGURES = frozenset({"ID", "ADDRESS", "POSTCODE"})
 
 _FIGURES_OF_A_DAY = re.compile(r"(?<!\d)(?:\d\d?|\d{5,})(?!\d)")
@@ -69,9 +69,9 @@ def _tells(entity: Entity) -> bool:
     """All but amounts, and dates without a day."""
     if entity.label != "DATE":
         return entity.label not in _NEVER_HIDDEN
-    if values := entity.values:
-        return any(_ISO_DAY.match(str(value)) for value in values.values())
-    return bool(_FIGURES_OF_A_DAY.search(entity.text))
+    if any(_ISO_DAY.match(str(value)) for value in entity.values.values()):
+        return True
+    return "date" not in entity.values and bool(_FIGURES_OF_A_DAY.search(entity.text))
 
 
 def _is_vetoed(fact: Entity, document: Analysis) -> bool:

@@ -125,7 +125,7 @@ class Run:
         return nearby
 
     def _with_repeats(self, field: Field, found: Sequence[Secret], nearby: Nearby) -> Sequence[Secret]:
-        text, everywhere, repeats = field.text, self.name_words.everywhere, []
+        text, everywhere, repeats = _without_escapes(field.text), self.name_words.everywhere, []
         in_any_case: Collection[str] = nearby
         if field.is_title:  # A column `price` stays the same in the row of Ms Price.
             in_any_case = ()
@@ -186,6 +186,10 @@ def _blanked(text: str, secrets: Iterable[Secret]) -> str:
     return "".join([*pieces, text[position:]])
 
 
+def _without_escapes(text: str) -> str:
+    return _ESCAPES.sub(lambda found: " " * len(found[0]), text)
+
+
 def _spelling(secret: Secret, text: str) -> Spelling:
     return secret.label, spaced(secret.name or text[secret.start : secret.end])
 
@@ -194,7 +198,7 @@ def _search(keep: Collection[str], engine: Engine, fields: list[tuple[Field, str
     """The secrets of each field, read after its cue."""
     results = []
     for field, cue in fields:
-        text = _ESCAPES.sub(lambda found: " " * len(found[0]), field.text)
+        text = _without_escapes(field.text)
         secrets = find_secrets(engine, cue + text, keep) if text.strip() else []
         if shift := len(cue):
             secrets = [one._replace(start=max(0, one.start - shift), end=one.end - shift) for one in secrets]
