@@ -60,12 +60,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.redaction", description=__doc__)
     parser.add_argument("--presidio", metavar="PYTHON", help="with presidio-analyzer, -anonymizer and en_core_web_sm")
     parser.add_argument("--part", choices=["development", "unseen"], default="unseen")
+    parser.add_argument("--sentences", type=int, default=COUNTS["sentences"], metavar="N", help="how many to make")
     parser.add_argument("--articles", type=Path, metavar="FILE", help="English documents to time as well")
     arguments = parser.parse_args()
     print("| Text | Tool | Personal words hidden | Other words kept | Speed |\n|---|---|--:|--:|--:|")
     runs = {}
     for kind, (pack, _) in KINDS.items():
-        made = list(samples(kind, arguments.part, COUNTS[kind]))
+        made = list(samples(kind, arguments.part, (COUNTS | {"sentences": arguments.sentences})[kind]))
         runs[kind] = pack, [one.text for one in samples(kind, "development", COUNTS[kind] // 4)], made
     if arguments.articles:
         articles = [document.text for document in Corpus([arguments.articles], ReadOptions(gold=False))][:200]
