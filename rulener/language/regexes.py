@@ -97,14 +97,28 @@ def compiled(expression: syntax.Expression) -> regex.Pattern[str]:
     return _compile(expression.source, expression.ignore_case)
 
 
+def _without_look_behinds(source: str) -> list[str]:
+    """The pieces of an expression that matches as much, or more. In a negative or atomic group it could match less."""
+    pieces, kept, depth = _PIECE.findall(source), [], 0
+    if any(piece in ("(?!", "(?>") or (_REPEAT.match(piece) and piece[1:].endswith("+")) for piece in pieces):
+        return pieces
+    for piece in pieces:
+        if depth or piece in ("(?<=", "(?<!"):
+            depth += (piece[0] == "(") - (piece == ")")
+            kept += [] if depth else ["(?:", ")"]
+        else:
+            kept.append(piece)
+    return kept
+
+
 def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
     """An expression whose partial match finds every beginning of a match, or None if that cannot be had.
 
     Where a text is cut short, `\\b` and `$` would decide on its end; there they ask for more text instead.
     """
-    if _EXOTIC.search(expression.source):
+    pieces = _without_look_behinds(expression.source)
+    if _EXOTIC.search("".join(pieces)):
         return None
-    pieces = _PIECE.findall(expression.source)
     patient = (rf"(?:\Z[\s\S]|{piece})" if piece in _ASSERTIONS - {"^", "\\A"} else piece for piece in pieces)
     try:
         return _compile("".join(patient), expression.ignore_case)
@@ -124,9 +138,9 @@ def for_longest(expression: syntax.Expression) -> regex.Pattern[str]:
 
 def for_characters(expression: syntax.Expression) -> regex.Pattern[str] | None:
     """An expression that matches every character that a match can hold, or None if that cannot be had."""
-    if _EXOTIC.search(expression.source) or re.search(r"\(\?[^:=!>]|\\[xuUL0]", expression.source):
+    pieces = _without_look_behinds(normalize("NFC", expression.source))
+    if _EXOTIC.search(source := "".join(pieces)) or re.search(r"\(\?[^:=!>]|\\[xuUL0]", source):
         return None
-    pieces = _PIECE.findall(normalize("NFC", expression.source))
     tests = {piece for piece in pieces if piece[0] not in "()|" and not _REPEAT.match(piece)} - _ASSERTIONS
     try:
         return _compile("|".join(sorted(tests)), expression.ignore_case)

@@ -4,7 +4,7 @@ from rulener.matching.automaton.alphabet cimport Symbol
 from rulener.text.forms cimport ignoring_case, spelling
 from rulener.text.tokenizer cimport Token
 
-cdef long long _SIGNED
+cdef long long _HASHES
 
 @cython.final
 cdef class LexemeKind:

@@ -9,8 +9,7 @@ from rulener.text.tokenizer import Token
 
 # A signature has three hashes: of the first word without case, of the first letters, and of those without case.
 BY_WORD, BY_HEAD, BY_CASELESS_HEAD = 0, 13, 26
-HASHES = 1 << 13
-_SIGNED = 1 << 40
+HASHES = _HASHES = 1 << BY_HEAD  # Compiled, the second is a C variable.
 
 _without_accents = [Cache(fold) for fold in FOLDS[2:]]
 
@@ -47,8 +46,10 @@ class Lexeme(Token):
         """Work out the `signature`, by which memory passes over most tokens without reading their text."""
         caseless = self.key(1)
         word = caseless if " " not in caseless else caseless.partition(" ")[0]
-        heads = head_hash(self.key(0)) << BY_HEAD | head_hash(caseless) << BY_CASELESS_HEAD
-        self.signature = _SIGNED | heads | hash(word) & HASHES - 1
+        heads = (_HASHES + head_hash(caseless)) * _HASHES + head_hash(
+            self.key(0)
+        )  # Never 0, which stands for "not yet".
+        self.signature = heads * _HASHES + (hash(word) & _HASHES - 1)
         return self.signature
 
     def key(self, fold: int) -> str:
@@ -67,4 +68,4 @@ class Lexeme(Token):
 
 
 def head_hash(key: str) -> int:
-    return (ord(key[0]) * 89 + ord(key[1])) & HASHES - 1 if len(key) > 1 else 0
+    return (ord(key[0]) * 89 + ord(key[1])) & _HASHES - 1 if len(key) > 1 else 0

@@ -7,8 +7,6 @@ from unicodedata import is_normalized, normalize
 
 import regex
 
-from rulener.cache import Cache
-
 SKIPPED = (
     "\u00ad\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
     "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufeff"
@@ -53,11 +51,21 @@ def _replacement(found: re.Match[str]) -> str:
     return _REPLACEMENTS[found[0]]
 
 
+def _is_plain(text: str) -> bool:
+    """Whether a text has only Latin, Greek and Cyrillic characters that are compared as they stand."""
+    for character in text:
+        if character > "\xac" and not (
+            "\xad" < character < "\u0132" or "\u0133" < character < "\u0300" or "\u0390" <= character < "\u0483"
+        ):
+            return False
+    return True
+
+
 def compared(text: str) -> str:
     """The text in NFC, with plain quotes and hyphens, and without ligatures and invisible characters."""
-    if text.isascii():
+    if text.isascii() or _is_plain(text):
         return text
-    return _normalized("NFC", _REPLACED.sub(_replacement, text) if _REPLACED.search(text) else text)
+    return _normalized("NFC", _REPLACED.sub(_replacement, text))
 
 
 def spaced(text: str) -> str:
@@ -84,12 +92,14 @@ def is_one_run(text: str) -> bool:
     """Whether a text is letters and digits with no token's end among them."""
     if not text.isalnum():
         return False
-    return text.isascii() or not has_unspaced(text)
+    return not has_unspaced(text)
 
 
 def has_unspaced(text: str) -> bool:
     """Whether a text has a letter of a script without spaces."""
-    found = None if text.isascii() else _PAST_ALPHABETS.search(text)
+    if text.isascii() or (len(text) < 50 and _is_plain(text)):
+        return False
+    found = _PAST_ALPHABETS.search(text)
     return found is not None and _UNSPACED.search(text, found.start()) is not None
 
 
@@ -102,7 +112,8 @@ def ignoring_case(text: str) -> str:
     """The form that `ignore case` compares: case folding, with one i for the dotted and the dotless."""
     if text.isascii():
         return text.lower()
-    return _normalized("NFC", text.casefold().replace("ı", "i").replace("i\u0307", "i"))
+    folded = text.casefold().replace("ı", "i")
+    return folded if _is_plain(folded) else _normalized("NFC", folded.replace("i\u0307", "i"))
 
 
 def without_accents(text: str) -> str:
@@ -128,14 +139,23 @@ def _apart(text: str) -> str:
     return " ".join((_ASCII_PUNCTUATION if text.isascii() else _ON_ITS_OWN).split(text))
 
 
-_spelled_apart = Cache[str, str](lambda text: " ".join(_apart(text).split()), 2_000)  # Each list asks in its turn.
-
-
 def spelling(text: str) -> str:
     """A `spaced` text's words and marks, one space apart: `K.Th.` and `K. Th.` are both `K . Th .`."""
-    if is_one_run(text) or is_one_run(text.replace(" ", "")):
+    if not (text.isascii() or _is_plain(text)):
+        return " ".join(_apart(text).split())
+    if text.isalnum():
         return text
-    return _spelled_apart[text]
+    parts, start = [], 0
+    for at, character in enumerate(text):
+        if not character.isalnum():
+            if start < at:
+                parts.append(text[start:at])
+            if character != " ":
+                parts.append(character)
+            start = at + 1
+    if start < len(text):
+        parts.append(text[start:])
+    return " ".join(parts)
 
 
 def spellings(names: Sequence[str], fold: Fold) -> list[str]:

@@ -163,7 +163,7 @@ class Tokenizer:
             return self._new(compared(chunk), 0, None)
         word = chunk[:-1]
         if is_one_run(word) and chunk[-1] in punctuation:  # By far the most common of the rest.
-            return 0, self._chunk(word), len(word), self._glued[chunk[-1]]
+            return 0, self._chunk(word), len(word), self._glued[chunk[-1:]]
         found: list[Any] = []
         if not chunk.isprintable() and not _CHUNK.fullmatch(chunk):  # It has other white space, or broken words.
             tokens: list[Token] = []

@@ -109,10 +109,8 @@ def _aligned(text: str, at_break: str) -> tuple[str, list[int]]:
 
 def shape(form: str) -> int:
     """The bits of `SHAPES` that a token has."""
-    if form.isascii() and form.isalpha():
-        return LOWER | WORD if form[0].islower() else CAP | WORD | UPPER if form.isupper() else CAP | WORD
     if form.isalpha() or _LETTER.search(form):
-        return _case_of[form[0]] | (WORD | UPPER if form.isupper() else WORD)
+        return _case_of[form[:1]] | (WORD | UPPER if form.isupper() else WORD)
     if _NUMBER.fullmatch(form):
         return NUMBER
     return OTHER if _LETTER_OR_DIGIT.search(form) else PUNCT

@@ -137,6 +137,7 @@ def test_damaged_rules_load_or_raise_rule_error(random, pieces):
 
 
 EXPRESSION_ITEMS = ["a", "b", "aab", "aba", ".", ".", "[ab]", "(a|ba)", "(?:b.|A)", "(?>a+)", r"a\B", "(?!ab)", "(?=a)"]
+EXPRESSION_ITEMS += ["(?<!a).", "(?<=b|A)a"]
 REPEATS = ["", "", "", "?", "*", "+", "+?", "++", "{2}", "{1,2}"]
 SHORT_WORDS = ["".join(letters) for size in range(1, 6) for letters in product("abA", repeat=size)]
 

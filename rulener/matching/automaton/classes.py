@@ -1,15 +1,14 @@
 """Equivalence classes: the symbols that one automaton cannot tell apart. They keep its tables small."""
 
 from collections import defaultdict
+from functools import partial
 from itertools import count
 
 from rulener.cache import Budget
-from rulener.matching.automaton.nfa import Nfa, NodeKind, members
-from rulener.matching.automaton.predicates import Predicate, anchor, bits_read, holds
+from rulener.matching.automaton.nfa import Nfa, NodeKind, Spread, as_bits, members
+from rulener.matching.automaton.predicates import Predicate, bits_read, holds
 
 SLOTS = 48
-
-Check = tuple[Predicate, int]
 
 
 class EquivalenceClass:
@@ -26,38 +25,83 @@ class EquivalenceClass:
         self.variants: dict[int, EquivalenceClass] = {}
 
 
+class PredicateSet:
+    """Tests the predicates of all nodes at once. Each group that they have is a bit, which many features can set."""
+
+    def __init__(self, predicates: list[tuple[Predicate, int]], node_count: int, budget: Budget) -> None:
+        nodes_of: dict[Predicate, int] = defaultdict(int)
+        for predicate, node in predicates:
+            nodes_of[predicate] |= 1 << node
+        self._all, self.read = sum(nodes_of.values()), 0
+        self._barred: dict[int, int] = {}  # the nodes that fail if a feature is set
+        groups: dict[tuple[int, tuple[Predicate, ...]], int] = defaultdict(int)
+        for predicate, nodes in nodes_of.items():
+            self.read |= bits_read(predicate)
+            for feature in members(predicate.none):
+                self._barred[feature] = self._barred.get(feature, 0) | nodes
+            for group in predicate.groups:
+                groups[group] |= nodes
+        self._groups = as_bits(range(len(groups)))
+        self._by_feature: dict[int, int] = {}  # the groups that hold if a feature is set
+        self._by_absence: dict[int, int] = {}  # those that hold if none of some features is
+        self._others: dict[int, list[Predicate]] = {}  # for a group, its choices that are neither
+        for number, (bits, choices) in enumerate(groups):
+            for feature in members(bits):
+                self._by_feature[feature] = self._by_feature.get(feature, 0) | 1 << number
+            for choice in choices:
+                if choice.groups:
+                    self._others.setdefault(number, []).append(choice)
+                else:
+                    self._by_absence[choice.none] = self._by_absence.get(choice.none, 0) | 1 << number
+        self._with_others, self._nodes = as_bits(self._others), list(groups.values())
+        self._failing = Spread(self._groups.bit_length(), partial(_union, self._nodes), budget, node_count)
+
+    def passing(self, features: int) -> int:
+        holding = failed = 0
+        for feature in members(features):
+            if (groups := self._by_feature.get(feature)) is not None:
+                holding |= groups
+            if (nodes := self._barred.get(feature)) is not None:
+                failed |= nodes
+        for absent, groups in self._by_absence.items():
+            if not features & absent:
+                holding |= groups
+        failing = self._groups ^ holding
+        undecided = failing & self._with_others
+        passing = self._all ^ (failed | self._failing.of(failing ^ undecided))
+        for group in members(undecided):
+            nodes = passing & self._nodes[group]
+            if nodes and not any([holds(choice, features) for choice in self._others[group]]):
+                passing ^= nodes
+        return passing
+
+
+def _union(sets: list[int], numbers: list[int]) -> int:
+    union = 0
+    for number in numbers:
+        union |= sets[number]
+    return union
+
+
 class EquivalenceClasses:
     def __init__(self, nfa: Nfa, answers: list[int], budget: Budget) -> None:
         """`answers` has the nodes that ask for each look-around of the opposite pass."""
         self._answers, self._budget = answers, budget
         self._size = 300 + len(nfa.kinds) // 7
-        nodes_by_predicate: dict[Predicate, int] = defaultdict(int)
-        for node in nfa.of_kind(NodeKind.ASSERT, NodeKind.TOKEN, NodeKind.SPAN):
-            nodes_by_predicate[nfa.data[node][0]] |= 1 << node
-        self._read = self._anchors = 0
-        self._always: list[Check] = []
-        self._anchored: dict[int, list[Check]] = defaultdict(list)
-        for predicate, nodes in nodes_by_predicate.items():
-            self._read |= bits_read(predicate)
-            needed = anchor(predicate)
-            if needed is None:
-                self._always.append((predicate, nodes))
-                continue
-            self._anchors |= needed
-            for feature in members(needed):
-                self._anchored[feature].append((predicate, nodes))
+        self._tests = PredicateSet(
+            [(nfa.data[node][0], node) for node in nfa.of_kind(NodeKind.ASSERT, NodeKind.TOKEN, NodeKind.SPAN)],
+            len(nfa.kinds),
+            budget,
+        )
         self._slots = count(1)
         self._by_features: dict[int, EquivalenceClass] = {}
         self._by_nodes: dict[int, EquivalenceClass] = {}
 
     def of(self, features: int) -> EquivalenceClass:
-        features &= self._read
+        features &= self._tests.read
         found = self._by_features.get(features)
         if found is None:
-            passing = _passing(self._always, features, 0)
-            for feature in members(features & self._anchors):
-                passing = _passing(self._anchored[feature], features, passing)
-            found = self._shared(passing)
+            found = self._shared(self._tests.passing(features))
             self._budget.store(self._by_features, features, found, 40 + features.bit_length() // 7)
         return found
 
@@ -78,10 +122,3 @@ class EquivalenceClasses:
             found.slot = slot if slot < SLOTS else 0
             self._budget.store(self._by_nodes, passing, found, self._size)
         return found
-
-
-def _passing(checks: list[Check], features: int, passing: int) -> int:
-    for predicate, nodes in checks:
-        if holds(predicate, features):
-            passing |= nodes
-    return passing

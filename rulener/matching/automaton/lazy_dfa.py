@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False
 """The lazy DFA, which finds where rules match.
 
 It reads a document against the direction of its patterns, so the state at each position holds exactly the nodes from

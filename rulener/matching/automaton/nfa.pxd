@@ -4,6 +4,8 @@ from rulener.cache cimport Budget
 
 cdef int _SLICE, _SLICES
 
+cpdef list members(nodes)
+
 @cython.final
 cdef class Spread:
     cdef object _of_nodes

@@ -156,10 +156,12 @@ class Spread:
     whole set, for its slices, and for theirs.
     """
 
-    def __init__(self, node_count: int, of_nodes: Callable[[list[int]], int], budget: Budget) -> None:
+    def __init__(
+        self, node_count: int, of_nodes: Callable[[list[int]], int], budget: Budget, result_bits: int = 0
+    ) -> None:
         self._of_nodes = of_nodes
         self._budget = budget
-        self._size = 120 + node_count // 5
+        self._size = 120 + (node_count + max(node_count, result_bits)) // 7
         self._bytes = -(-node_count // 8)
         self._whole: dict[int, int] = {}
         self._slices: dict[tuple[int, bytes], int] = {}

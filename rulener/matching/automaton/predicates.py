@@ -57,11 +57,6 @@ def bits_read(predicate: Predicate) -> int:
     return reduce(or_, inner, predicate.none)
 
 
-def anchor(predicate: Predicate) -> int | None:
-    """Bits of which one must be set for the predicate to hold, if there are such. Higher bits are rarer."""
-    return max((bits for bits, choices in predicate.groups if not choices), default=None)
-
-
 def holds(predicate: Predicate, features: int) -> bool:
     if features & predicate[0]:
         return False

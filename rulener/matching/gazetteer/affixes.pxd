@@ -14,7 +14,7 @@ cdef class Affixes:
     cdef public object options, fold
     cdef public bint has_prefixes, has_suffixes, is_loose
     cdef public set initials, last_characters, begun_prefixes
-    cdef bint _any_prefix
+    cdef bint _any_prefix, _replaces_letters
     cdef _Endings _endings, _begun_endings
     cdef tuple _begun, _prefixes, _replaced
     cdef set _ending_characters

@@ -54,6 +54,7 @@ class Affixes:
         self.last_characters = {new[-1:] for _, new in changes}
         self.initials = {new[:1] for _, new in changes}
         self._replaced = tuple(sorted({old for old, _ in changes if old}, key=len, reverse=True))
+        self._replaces_letters = all(map(is_one_run, self._replaced))
         self._endings = _Endings(changes)
         begun = [(old, start) for old, new in changes for start in _beginnings(new) if start != new]
         self._begun_endings, self._begun = _Endings(begun), tuple({start for _, start in begun})
@@ -93,9 +94,7 @@ class Affixes:
         return [spelling(stem) for stem in self._endings.stems(folded) if stem == folded or stem[-1] not in "-'"]
 
     def _spelled(self, text: str, folded: str, stems: list[str], lengths: dict[str, list[int]] | None) -> list[str]:
-        is_word = is_one_run(folded) and not self._replaced
-        if not is_word and is_one_run(folded):
-            is_word = is_one_run("".join(stems))
+        is_word = self._replaces_letters and is_one_run(folded)
         if self.has_prefixes:
             for stem in stems.copy():
                 self._add_without_beginnings(text, folded, stem, lengths if is_word else None, stems)

@@ -10,7 +10,7 @@ from rulener.matching.lexemes cimport Lexeme, head_hash
 from rulener.text.forms cimport ignoring_case, is_one_run, spaced
 from rulener.text.tokens cimport shape
 
-cdef int BY_WORD, CAP, HASHES, IRREGULAR, LOWER
+cdef int BY_WORD, CAP, GLUED, HASHES, IRREGULAR, LOWER
 
 @cython.final
 cdef class SeenSource:
@@ -47,11 +47,16 @@ cdef class _Search:
     cdef PhraseFinder _finder
     cdef dict _facts
     cdef Prefilter _prefilter
+    cdef bytearray _wanted
+    cdef int _shift
 
     @cython.locals(token=Lexeme, whole=Edge, position=Py_ssize_t)
-    cdef run(self, int shift)
+    cdef run(self)
 
-    @cython.locals(key=str, word=str)
+    cdef bint _is_wanted(self, Lexeme token) except -1
+    cdef bint _may_go_on(self, Lexeme following) except -1
+
+    @cython.locals(word=str, stem=str)
     cdef bytearray _signatures(self, int shift)
 
     cdef _try(self, Lexeme token, Py_ssize_t first, Py_ssize_t after, Py_ssize_t slot)

@@ -18,7 +18,7 @@ from rulener.matching.gazetteer.prefilter import Prefilter
 from rulener.matching.lattice import EntitySpan, Hit, Lattice
 from rulener.matching.lexemes import BY_CASELESS_HEAD, BY_HEAD, BY_WORD, HASHES, Lexeme, head_hash
 from rulener.text.forms import fold_number, ignoring_case, is_one_run, spaced, spellings
-from rulener.text.tokens import CAP, LOWER, cut, shape
+from rulener.text.tokens import CAP, GLUED, LOWER, cut, shape
 
 MOST_WORDS_COMBINED = 6
 
@@ -94,7 +94,7 @@ class Recall:
                 index.add(list(behind), [pair[1] for pair in behind.values()], listed.hit)
                 origins[listed.names.name] = index, behind
         if index.hits:
-            _Search(index, self._fold, self._blocked, lattice, hits).run(self._shift)
+            _Search(index, self._fold, self._blocked, lattice, hits, self._shift).run()
 
     def _recurring(self, lattice: Lattice, spans: list[EntitySpan]) -> list[EntitySpan]:
         """The entities that have a word that also stands where a rule could use it. Most have none."""
@@ -148,7 +148,7 @@ def _gather(
 class _Search:
     """Looks for the names of one index in one document."""
 
-    def __init__(self, index: Index, fold: int, blocked: int, lattice: Lattice, hits: list[Hit]) -> None:
+    def __init__(self, index: Index, fold: int, blocked: int, lattice: Lattice, hits: list[Hit], shift: int) -> None:
         self._index = index
         self._fold = fold
         self._blocked = blocked
@@ -156,32 +156,37 @@ class _Search:
         self._hits = hits
         self._finder: PhraseFinder | None = None
         self._facts: dict[str, int] = {}
+        self._wanted = self._signatures(shift)
+        self._shift = max(shift, 0)
         self._prefilter = Prefilter(index) if index.affixes.is_loose else None
 
-    def run(self, shift: int) -> None:
-        tokens, wanted = self._lattice.tokens, self._signatures(shift)
-        shift = max(shift, 0)
+    def run(self) -> None:
+        tokens = self._lattice.tokens
         for position in range(len(tokens)):
             token = tokens[position]
-            if wanted[(token.signature or token.sign()) >> shift & HASHES - 1] or token.hyphenated is not None:
+            if self._is_wanted(token):
                 self._try(token, position, position + 1, position)
         for whole in self._lattice.wholes.values():
             self._try(whole.token, whole.first, whole.after, whole.slot)
 
+    def _is_wanted(self, token: Lexeme) -> bool:
+        return bool(self._wanted[(token.signature or token.sign()) >> self._shift & HASHES - 1] or token.hyphenated)
+
     def _signatures(self, shift: int) -> bytearray:
-        """Not zero for the hashes of the tokens that can start a name."""
+        """Not zero for the hashes of the tokens that can be a word of a name."""
         wanted = bytearray(HASHES)
-        for key in self._index.facts_of:
-            word = key.partition(" ")[0]
+        for word in self._index.facts_of:
+            if " " in word:
+                continue
             if shift == BY_WORD:
                 wanted[hash(ignoring_case(word)) & HASHES - 1] = 1
                 continue
-            word = self._index.affixes.unchanging(word)
-            if shift < 0 or not word:
+            stem = self._index.affixes.unchanging(word)
+            if shift < 0 or not stem:
                 return bytearray(b"\1") * HASHES
             wanted[head_hash(word)] = 1
-            for second in (" ", key[1:2], *self._index.affixes.initials) if len(word) == 1 else ():
-                wanted[head_hash(word + second)] = 1
+            for second in ("", " ", *self._index.affixes.initials) if len(stem) == 1 else ():
+                wanted[head_hash(stem + second)] = 1
         return wanted
 
     def _try(self, token: Lexeme, first: int, after: int, slot: int) -> None:
@@ -195,10 +200,15 @@ class _Search:
         hits, opens = facts & self._index.hits, facts >> OPENS & self._index.hits
         if hits:
             self._hits.append(_new_tuple(Hit, (first, after, hits)))
-        if opens:
+        if opens and self._may_go_on(self._lattice.tokens[after]):
             if self._finder is None:
                 self._finder = PhraseFinder(self._index, False)
             self._finder.find(self._lattice, first, after, opens, self._hits)
+
+    def _may_go_on(self, following: Lexeme) -> bool:
+        if self._is_wanted(following) or following.flags & IRREGULAR:
+            return True
+        return bool(following.flags & GLUED) and self._index.affixes.may_be_affix(following.form[:1])
 
     def _facts_of(self, token: Lexeme) -> int:
         key = token.key(self._fold)

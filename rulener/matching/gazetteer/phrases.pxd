@@ -2,6 +2,7 @@ cimport cython
 
 from rulener.matching.lattice cimport Edge, Lattice
 from rulener.matching.lexemes cimport Lexeme
+from rulener.text.forms cimport readings
 
 cdef int BLANK, IRREGULAR, JOINT, MATCH_TOKENS, MID_WORD, PUNCT, SEAM
 

@@ -2,11 +2,13 @@ cimport cython
 
 from rulener.matching.gazetteer.index cimport Index
 
+cdef int _HEAD
+
 @cython.final
 cdef class Prefilter:
     cdef bint _passes_all
-    cdef tuple _beginnings
-    cdef set _heads, _short_heads
+    cdef set _heads
+    cdef dict _short_heads
 
     cpdef bint passes(self, str word) except -1
 

@@ -9,29 +9,27 @@ _HEAD = 3
 class Prefilter:
     """Takes folded words. It may let through more than a list knows by an affix or a typo, but never less."""
 
-    __slots__ = ("_beginnings", "_heads", "_passes_all", "_short_heads")
+    __slots__ = ("_heads", "_passes_all", "_short_heads")
 
     def __init__(self, index: Index) -> None:
         affixes = index.affixes
         self._passes_all = affixes.options.any_prefix or affixes.options.fuzzy
-        self._beginnings = tuple(affixes.begun_prefixes)
         self._heads: set[str] = set()
-        self._short_heads: set[str] = set()
-        for key in index.facts_of if affixes.options.suffixes else ():
-            stem = affixes.unchanging(key.partition(" ")[0])
+        short_heads: dict[str, set[str]] = {}
+        stems = {affixes.unchanging(key) for key in index.facts_of if " " not in key} if affixes.has_suffixes else ()
+        for stem in (*stems, *affixes.begun_prefixes):
             if len(stem) >= _HEAD:
                 self._heads.add(stem[:_HEAD])
             else:
-                self._short_heads.add(stem)
+                short_heads.setdefault(stem[:1], set()).add(stem)
+        self._passes_all |= "" in short_heads
+        self._short_heads = {initial: tuple(stems) for initial, stems in short_heads.items()}
 
     def passes(self, word: str) -> bool:
-        if self._passes_all or (self._heads and word[:_HEAD] in self._heads):
+        if self._passes_all or word[:_HEAD] in self._heads:
             return True
-        if self._short_heads:
-            for length in range(_HEAD):
-                if word[:length] in self._short_heads:
-                    return True
-        return bool(self._beginnings) and word.startswith(self._beginnings)
+        short = self._short_heads.get(word[:1])
+        return short is not None and word.startswith(short)
 
 
 class FoldedIndexes:
