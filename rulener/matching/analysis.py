@@ -88,19 +88,7 @@ class Analysis:
     @cached_property
     def features(self) -> list[int]:
         """For each token, the bits of its shapes, of its place in the sentence, and of the lists that have it."""
-        bare, offsets = self._lattice.bare, self._lattice.offsets
-        features, position, last = [], 0, len(self._lattice.tokens) - 1
-        for at, token in enumerate(self._tokens.tokens):
-            offset = self.offsets[at]
-            while offsets[position] < offset:
-                position += 1
-            bits = token.kind.symbol.features
-            if position <= last and offsets[position] == offset:
-                in_sentence = bare[position].features & IN_SENTENCE
-                bits = token.kind.symbol.plus(in_sentence).features if in_sentence else bits
-                position += 1
-            features.append(bits)
-        return features
+        return _features(self._lattice, self._tokens)
 
     @cached_property
     def phrases(self) -> list[Hit]:
@@ -174,3 +162,19 @@ class Analysis:
         if not self._is_as_matched:
             first, after = self._lattice.tokens_at(*self.span(first, after))
         return self._lattice.vetoes.against(first, after, label, None, ignored)
+
+
+def _features(lattice: Lattice, tokens: Tokens) -> list[int]:
+    features, position, last = [], 0, len(lattice.tokens) - 1
+    for at in range(len(tokens.tokens)):
+        token, offset = tokens.tokens[at], tokens.offsets[at]
+        while lattice.offsets[position] < offset:
+            position += 1
+        symbol = token.kind.symbol
+        if position <= last and lattice.offsets[position] == offset:
+            in_text = lattice.bare[position]
+            if in_text is not symbol and (in_sentence := in_text.features & IN_SENTENCE):
+                symbol = symbol.plus(in_sentence)
+            position += 1
+        features.append(symbol.features)
+    return features

@@ -55,12 +55,13 @@ class Features:
         self.expressions: dict[syntax.Expression, int] = {}
         self.tags: dict[str, int] = {}
         self.first_users: dict[syntax.Node, Rule] = {}
+        self.tests: dict[int, tuple[syntax.Node, Predicate]] = {}
         self.predicates: set[Predicate] = set()  # those of the tests on one token
         self.others: dict[Hashable, int] = {}
-        self.hits = 0
+        self.hits = self._looks = 0
         self.hits_within = 0
         self.needs_sentences = self.needs_lines = False
-        # Labels, ranks and look-arounds are added to symbols all the time, and small integers hash faster.
+        # Labels and ranks are added to symbols all the time, and small integers hash faster.
         self._low_bits = [1 << n for n in range(59, JOINT.bit_length() - 1, -1)]
         self._next = 1 << 60
 
@@ -87,13 +88,18 @@ class Features:
         return self.tags.get(name) or self.tags.setdefault(name, self._allocate())
 
     def other(self, key: Hashable) -> int:
-        """The bit of a label, a rank or a look-around."""
+        """The bit of a label or a rank."""
         if key not in self.others:
             self.others[key] = self._low_bits.pop() if self._low_bits else self._allocate()
         return self.others[key]
 
     def label(self, name: str) -> int:
         return IN_ENTITY if name == syntax.ANY_LABEL else self.other(name)
+
+    def new_look(self) -> int:
+        """The bit of a look-around that another automaton answers. These are no features: they have their own set."""
+        self._looks += 1
+        return 1 << self._looks - 1
 
     def rank(self, rank: Rank) -> int:
         return self.others.get(rank, 0)

@@ -14,8 +14,7 @@ cdef class Edge:
 @cython.final
 cdef class Lattice(Tokens):
     cdef public Tokens unsplit
-    cdef public list bare, symbols, edges, facts, looked
-    cdef public bint has_looks
+    cdef public list bare, symbols, edges, facts, looks
     cdef public dict wholes, found
     cdef public object today, joined
     cdef public bytearray cover

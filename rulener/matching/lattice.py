@@ -13,6 +13,9 @@ from rulener.text.tokenizer import Tokens
 FIRST, INSIDE = 1, 2  # what `cover` has for the tokens of an entity
 EXTENT_OF_TOKEN = 256
 
+Looks = list[int | None]
+"""At each position, the bits of the look-arounds that match there."""
+
 
 class Hit(NamedTuple):
     """A match of strings, lists or expressions: its first token, the token after its last, and their hit bits."""
@@ -59,9 +62,8 @@ class Lattice(Tokens):
         "edges",
         "facts",
         "found",
-        "has_looks",
         "joined",
-        "looked",
+        "looks",
         "symbols",
         "today",
         "unsplit",
@@ -84,8 +86,7 @@ class Lattice(Tokens):
         self.cover = bytearray()
         self.joined: tuple[str, list[int], list[int]] | None = None  # the text as long runs of an expression see it
         self.vetoes = Vetoes()
-        self.has_looks = False
-        self.looked: list[int] = []  # the tokens at which a shared look-around matches
+        self.looks: Looks | None = None  # those that all phases share
 
     def is_seam(self, position: int) -> bool:
         token = self.tokens[position]
@@ -113,9 +114,6 @@ class Lattice(Tokens):
     def add_features(self, position: int, features: int) -> None:
         symbol = self.bare[position]
         self.bare[position] = symbol.plus(features)
-        if self.symbols is not self.bare:
-            symbol = self.symbols[position]
-            self.symbols[position] = symbol.plus(features)
 
     def with_hits(self, symbols: list[Symbol], hits: list[Hit], tested_within: int) -> list[Edge]:
         """Write matches into `symbols`, and give the edges with those that take several tokens."""
@@ -180,7 +178,7 @@ class Lattice(Tokens):
 
     def _open(self, seam: int, bar: int, rank: int) -> None:
         """An entity ends inside a token: matches may end there too, and any test can take the token's pieces."""
-        whole, self.has_looks = self.whole_around(seam), False
+        whole, self.looks = self.whole_around(seam), None
         for symbols in (self.bare, self.symbols):
             for position in range(whole.first, whole.after):
                 symbols[position] = symbols[position].minus(JOINT | bar if position == seam else JOINT)

@@ -10,6 +10,7 @@ from rulener.language.ruleset import Rule, RuleSet
 from rulener.matching.analysis import Analysis
 from rulener.matching.automaton.alphabet import Alphabet
 from rulener.matching.automaton.compiler import Compiler
+from rulener.matching.automaton.lazy_dfa import LazyDfa
 from rulener.matching.automaton.nfa import members
 from rulener.matching.automaton.predicates import holds
 from rulener.matching.automaton.token_tests import token_condition
@@ -17,7 +18,6 @@ from rulener.matching.features import GIVEN_RANK, Features
 from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.matching.lattice import EntitySpan
 from rulener.matching.lexicon import Lexicon
-from rulener.matching.looks import SharedLooks
 from rulener.matching.phase import Phase, PhaseTrace, compile_phase
 from rulener.matching.reader import Reader
 
@@ -38,14 +38,15 @@ class Matcher:
                 earlier += [rule for rule in own if not rule.is_veto]
         abbreviations = sum({features.phrase(syntax.ListRef(Place("", 1, 1), name)) for name in rules.abbreviations})
         self.budget = Budget()
-        self._looks = SharedLooks([compiler.nfa for compiler in shared.values()], self.budget)
-        passes = [self._looks.passes, *(compiler.nfa.passes for compiler, _ in built.values())]
+        with_looks = [compiler.nfa for compiler in shared.values() if compiler.nfa.reports]
+        passes = [nfa.passes for nfa in [*(compiler.nfa for compiler, _ in built.values()), *with_looks]]
+        self._looks = [LazyDfa(nfa, sum(passes[:at]), self.budget) for at, nfa in enumerate(with_looks, len(built))]
         self.lexicon = Lexicon(rules, features, abbreviations, Alphabet(sum(passes), self.budget), hard_lines)
         self._reader = Reader(self.lexicon, features)
         self._list_names = {listed.hit.bit_length() - 1: name for name, listed in self.lexicon.lists.items()}
         self._list_hits = sum(listed.hit for listed in self.lexicon.lists.values())
         self.phases = [
-            Phase(name, compiler, starts, self.lexicon.lists, sum(passes[: number + 1]), self.budget)
+            Phase(name, compiler, starts, self.lexicon.lists, sum(passes[:number]), self.budget)
             for number, (name, (compiler, starts)) in enumerate(built.items())
         ]
 
@@ -107,7 +108,8 @@ class Matcher:
             trace = None
             if traces is not None:
                 traces.append(trace := PhaseTrace(phase, lattice))
-            self._looks.mark(lattice)
+            for dfa in self._looks if lattice.looks is None else ():  # Again only if an entity has opened a token.
+                lattice.looks = dfa.with_reports(lattice.looks, lattice, lattice.bare, lattice.edges)
             phase.run(lattice, phase is self.phases[-1], trace)
         document.changed()
 

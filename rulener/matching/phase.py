@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import partial, reduce
-from operator import and_
+from functools import partial
 from typing import Any
 
 from rulener.cache import Budget
@@ -21,7 +20,7 @@ from rulener.matching.features import GIVEN_RANK, Features, gives_way, rank_of
 from rulener.matching.gazetteer.entries import Gazetteer, Origins
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.memory import Recall
-from rulener.matching.lattice import Edge, EntitySpan, Hit, Lattice
+from rulener.matching.lattice import Edge, EntitySpan, Hit, Lattice, Looks
 from rulener.matching.vetoes import Vetoes
 
 _new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
@@ -36,6 +35,7 @@ class PhaseTrace:
         self.origins: Origins = {}
         self.symbols: list[Symbol] = []
         self.edges: list[Edge] = []
+        self.looks: Looks | None = None
         self.states: list[State] = []
         self.vetoes: list[Candidate] = []
         self.vetoed = Vetoes()  # those of this phase and of earlier ones
@@ -60,7 +60,6 @@ class PhaseTrace:
     def tests(self, positions: range) -> dict[int, tuple[int, Lengths]]:
         """At each position, the nodes whose test passes, whether or not a match follows; and those that take edges."""
         dfa, nfa, lattice = self.phase.dfa, self.phase.nfa, self.lattice
-        looks = None if dfa.opposite is None else dfa.opposite.scan(lattice, self.symbols, self.edges)
         spans, look_nodes = as_bits(nfa.of_kind(NodeKind.SPAN)), nfa.of_kind(NodeKind.LOOK)
         lengths: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for edge in self.edges:
@@ -68,7 +67,10 @@ class PhaseTrace:
                 lengths[edge.first].append((edge.after - edge.first, dfa.nodes_taking(edge, lattice, self.symbols)))
         tests = {}
         for position in positions:
-            passing, reach = dfa.class_at(position, self.symbols, looks).passing & ~spans, self.states[position].reach
+            passing, reach = (
+                dfa.class_at(position, self.symbols, self.looks).passing & ~spans,
+                self.states[position].reach,
+            )
             lengths[position].append((1, passing))
             for _, nodes in lengths[position]:
                 passing |= nodes
@@ -114,14 +116,11 @@ class Phase:
         self._at_seams = _Triggers([(one.at_seam, rule, one.at_seam) for rule, one in starts.items() if one.at_seam])
         self._vm = PikeVm(compiler.nfa, Capturer(compiler.features, lists), budget)
         self.dfa = LazyDfa(compiler.nfa, number, budget, self._walks_from)
-        remembered: dict[Index, list[Gazetteer]] = defaultdict(list)
-        for used in compiler.blocked_for_list:
+        remembered: dict[tuple[Index, int], list[Gazetteer]] = defaultdict(list)
+        for used, blocked in compiler.blocked_for_list.items():
             if lists[used].names.memories:
-                remembered[lists[used].index].append(lists[used])
-        self._recalls = [
-            Recall(group, reduce(and_, [compiler.blocked_for_list[listed.names.name] for listed in group]))
-            for group in remembered.values()
-        ]
+                remembered[lists[used].index, blocked].append(lists[used])
+        self._recalls = [Recall(group, blocked) for (_, blocked), group in remembered.items()]
 
     def _walks_from(self, state: State) -> list[Walk] | None:
         """The rules that match at a state's position, each one token on its way."""
@@ -162,7 +161,7 @@ class Phase:
         if trace is not None:
             trace.remembered, trace.symbols, trace.edges, trace.states = remembered, symbols.copy(), edges, states
             trace.vetoes, trace.vetoed, trace.accepted = vetoes, lattice.vetoes.copy(), accepted
-            trace.origins = origins
+            trace.origins, trace.looks = origins, self.dfa.looks(lattice, symbols, edges)
             trace.failed, trace.added = (actions.failed, actions.added) if actions else ([], [])
         self._accept(lattice, accepted, origins, actions, is_last)
         if trace is not None:

@@ -21,11 +21,11 @@ cdef class PredicateSet:
 
 @cython.final
 cdef class EquivalenceClasses:
-    cdef list _answers
+    cdef dict _answers
     cdef PredicateSet _tests
     cdef Budget _budget
     cdef Py_ssize_t _size
-    cdef object _slots
+    cdef object _slots, _asked
     cdef dict _by_features, _by_nodes
 
     cpdef EquivalenceClass of(self, features)

@@ -84,9 +84,9 @@ def _union(sets: list[int], numbers: list[int]) -> int:
 
 
 class EquivalenceClasses:
-    def __init__(self, nfa: Nfa, answers: list[int], budget: Budget) -> None:
-        """`answers` has the nodes that ask for each look-around of the opposite pass."""
-        self._answers, self._budget = answers, budget
+    def __init__(self, nfa: Nfa, budget: Budget) -> None:
+        self._answers, self._budget = nfa.answers, budget
+        self._asked = as_bits(self._answers)
         self._size = 300 + len(nfa.kinds) // 7
         self._tests = PredicateSet(
             [(nfa.data[node][0], node) for node in nfa.of_kind(NodeKind.ASSERT, NodeKind.TOKEN, NodeKind.SPAN)],
@@ -107,10 +107,14 @@ class EquivalenceClasses:
 
     def variant(self, plain: EquivalenceClass, looks: int) -> EquivalenceClass:
         """A class has the answers for a token where no look-around matches, so those that do match turn them over."""
-        passing = plain.passing
-        for look in members(looks):
-            passing ^= self._answers[look]
-        found = self._shared(passing)
+        asked = looks & self._asked
+        found = plain.variants.get(asked) if asked else plain
+        if found is None:
+            passing = plain.passing
+            for look in members(asked):
+                passing ^= self._answers[look]
+            found = self._shared(passing)
+            self._budget.store(plain.variants, asked, found, 0)
         self._budget.store(plain.variants, looks, found, 0)
         return found
 

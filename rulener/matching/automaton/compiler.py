@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from rulener.cache import Cache
 from rulener.language import syntax
 from rulener.language.expressions import ProgramLabel
 from rulener.language.ruleset import NameList, Rule
@@ -44,6 +43,11 @@ class Context(NamedTuple):
     standing: frozenset[str] = frozenset()  # the labels that an earlier phase makes
     in_label: bool = False
     must_act: bool = False  # leaves out the paths on which a label only stands for an entity that is there
+
+    @property
+    def identity(self) -> object:
+        """Equal where a pattern builds the same nodes. A rule with clauses has its own, so that its labels are seen."""
+        return self[1:], self.rule.is_veto, self.rule.has_clauses and self.rule
 
     @property
     def blocked(self) -> int:
@@ -89,7 +93,6 @@ class Compiler:
         self, features: Features, lists: Mapping[str, NameList], behind: bool, shared: Mapping[bool, "Compiler"]
     ) -> None:
         self.features, self.lists, self.behind, self._shared = features, lists, behind, shared
-        self._is_fixed = Cache(self._asks_for_no_entity)
         self.nfa = Nfa(behind)
         self.blocked_for_list: dict[str, int] = {}  # the entities in which no use of a list can match
         self._end = MAY_START if behind else MAY_END
@@ -99,6 +102,9 @@ class Compiler:
         # The uses of a macro share its nodes. In a choice, neighbouring words make one test, with their hit bits.
         self._choices: dict[int, tuple[syntax.Node, list[tuple[syntax.Node, int]]]] = {}
         self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Predicate, _Credits]] = {}
+        # Rules that end alike have the same macros before the same node.
+        self._built: dict[tuple[int, int, object], tuple[syntax.Node, int]] = {}
+        self._takes_pieces_list = any(names.options.pieces for names in lists.values())
         self._looks: dict[int, tuple[syntax.Node, *_LookTest]] = {}
 
     @cached_property
@@ -134,6 +140,13 @@ class Compiler:
 
     def build(self, node: syntax.Node, after: int, context: Context) -> int:
         """The first node of `node` followed by `after`."""
+        key = id(node), after, context.identity
+        known = self._built.get(key)
+        if known is None:
+            known = self._built[key] = node, self._build(node, after, context)
+        return known[1]
+
+    def _build(self, node: syntax.Node, after: int, context: Context) -> int:
         add = self.nfa.add
         match node:
             case syntax.Sequence():
@@ -175,7 +188,7 @@ class Compiler:
         if any(event != _TAKES_ENTITY for event, _ in credited):
             after = add(NodeKind.TAG, _AFTER_TOKEN, (after,))
         first = add(NodeKind.TOKEN, (condition,), (after,), test)
-        if needs_pieces_list(test, self.lists):
+        if self._takes_pieces_list and needs_pieces_list(test, self.lists):
             self._takes_pieces(first)
         for event, applies in reversed(credited):
             noted = add(NodeKind.TAG, event, (first,))
@@ -225,8 +238,7 @@ class Compiler:
     def _repeat(self, node: syntax.Repeat, after: int, context: Context) -> int:
         first = after
         if node.most is None:
-            # A rule with clauses builds its own loop, so that each of its labels is seen.
-            identity = (node.body, after, context[1:], context.rule.is_veto, context.rule.has_clauses and context.rule)
+            identity = node.body, after, context.identity
             first = self.nfa.loop(NodeKind.SPLIT, identity, lambda loop: (self.build(node.body, loop, context), after))
         for _ in range(node.least, node.most or 0):
             first = self.nfa.add(NodeKind.SPLIT, None, (self.build(node.body, first, context), after))
@@ -274,7 +286,7 @@ class Compiler:
         choices = [add(NodeKind.TOKEN, (all_of([has(hit), free]),), (after,), node)]
         if self._may_span_tokens(node):
             choices.insert(0, add(NodeKind.SPAN, (free, hit, isinstance(node, syntax.Expression)), (after,), node))
-        for choice in choices if needs_pieces_list(node, self.lists) else ():
+        for choice in choices if self._takes_pieces_list and needs_pieces_list(node, self.lists) else ():
             self._takes_pieces(choice)
         first = choices[0] if len(choices) == 1 else add(NodeKind.SPLIT, None, tuple(choices))
         return add(NodeKind.TAG, ("list", noted), (first,)) if noted else first
@@ -284,28 +296,35 @@ class Compiler:
             return self.lists[node.name].may_span_tokens
         return not isinstance(node, syntax.Text) or not (is_one_piece(node.value) or len(node.value) == 1)
 
-    def _asks_for_no_entity(self, pattern: syntax.Node) -> bool:
+    def _is_fixed(self, pattern: syntax.Node) -> bool:
+        """Whether a pattern matches the same whatever entities there are."""
         nodes = syntax.walk(pattern)
         remembers = any(isinstance(node, syntax.ListRef) and self.lists[node.name].memories for node in nodes)
         return not (remembers or any(isinstance(node, syntax.EntityRef) for node in nodes))
 
     def _look(self, node: syntax.Look, after: int, context: Context) -> int:
-        add, as_context, is_empty = self.nfa.add, Context(context.rule), _takes_no_token(node.body)
-        behind = self.behind if is_empty else node.behind
-        # A look-around of several steps multiplies the states of the automaton that holds it.
-        if self._shared and (behind != self.behind or not _is_one_step(node.body)) and self._is_fixed[node.body]:
-            shared = self._shared[behind]
-            body = shared.build(node.body, ACCEPT if is_empty else shared._end, as_context)
-            bit = shared.nfa.reports.setdefault(body, self.features.other((behind, body)))
-            look = add(NodeKind.ASSERT, (lacks(bit) if node.negative else has(bit), None), (after,), node)
-        elif behind == self.behind:
-            body = self.build(node.body, ACCEPT if is_empty else self._end, as_context)
-            look = add(NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), (after,), node)
-        else:
-            opposite = self.opposite
-            body = opposite.build(node.body, opposite._end, as_context)
-            bit = opposite.nfa.reports.setdefault(body, 1 << len(opposite.nfa.reports))
-            look = add(NodeKind.ASSERT, (ALWAYS if node.negative else NEVER, bit), (after,), node)
-        if not (is_empty or node.negative):
-            (self._may_end_inside if behind == self.behind else self._may_start_inside).add(look)
+        if id(node) not in self._looks:
+            self._looks[id(node)] = node, *self._look_test(node, Context(context.rule))
+        _, kind, data, may_be_inside = self._looks[id(node)]
+        look = self.nfa.add(kind, data, (after,), node)
+        if may_be_inside is not None:
+            may_be_inside.add(look)
         return look
+
+    def _look_test(self, node: syntax.Look, context: Context) -> _LookTest:
+        is_empty = _takes_no_token(node.body)
+        behind = self.behind if is_empty else node.behind
+        may_be_inside = None
+        if not (is_empty or node.negative):
+            may_be_inside = self._may_end_inside if behind == self.behind else self._may_start_inside
+        # A look-around of several steps multiplies the states of the automaton that holds it.
+        if self._shared and (behind != self.behind or not _is_one_step(node.body)) and self._is_fixed(node.body):
+            other, self.nfa.asks_shared = self._shared[behind], True
+        else:
+            other = self if behind == self.behind else self.opposite
+        body = other.build(node.body, ACCEPT if is_empty else other._end, context)
+        if other is self:
+            return NodeKind.LOOK, (body, node.negative, _looks_deep(node.body)), may_be_inside
+        if body not in other.nfa.reports:
+            other.nfa.reports[body] = self.features.new_look()
+        return NodeKind.ASSERT, (ALWAYS if node.negative else NEVER, other.nfa.reports[body]), may_be_inside

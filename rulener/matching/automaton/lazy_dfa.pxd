@@ -18,6 +18,7 @@ cdef class State:
 @cython.final
 cdef class LazyDfa:
     cdef public bint behind
+    cdef bint _asks_shared
     cdef public Py_ssize_t number
     cdef public Budget budget
     cdef public LazyDfa opposite
@@ -29,17 +30,22 @@ cdef class LazyDfa:
     cdef Spread _before, _looks_of
     cdef State _start
 
+    cpdef list looks(self, Lattice lattice, list symbols, list edges)
+
+    @cython.locals(state=State, position=Py_ssize_t)
+    cpdef list with_reports(self, list looks, Lattice lattice, list symbols, list edges)
+
     @cython.locals(edge=Edge, beyond=State, step=Py_ssize_t, position=Py_ssize_t, end=Py_ssize_t, met=Py_ssize_t)
     cpdef list scan(self, Lattice lattice, list symbols, list edges)
 
-    @cython.locals(symbol=Symbol, kind=EquivalenceClass, following=State, look=State)
+    @cython.locals(symbol=Symbol, kind=EquivalenceClass, following=State)
     cdef State _run(
         self, State state, Py_ssize_t position, Py_ssize_t end, Py_ssize_t step, list symbols, list looks, list states
     )
 
     cdef State _step(self, State state, EquivalenceClass kind)
 
-    @cython.locals(symbol=Symbol, kind=EquivalenceClass, look=State)
+    @cython.locals(symbol=Symbol, kind=EquivalenceClass)
     cpdef EquivalenceClass class_at(self, Py_ssize_t position, list symbols, list looks)
 
     @cython.locals(position=Py_ssize_t)

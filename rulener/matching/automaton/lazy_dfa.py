@@ -14,7 +14,7 @@ from rulener.cache import Budget
 from rulener.matching.automaton.alphabet import Symbol
 from rulener.matching.automaton.classes import SLOTS, EquivalenceClass, EquivalenceClasses
 from rulener.matching.automaton.nfa import ACCEPT, Lengths, Nfa, NodeKind, Spread, as_bits, members
-from rulener.matching.lattice import Edge, Lattice
+from rulener.matching.lattice import Edge, Lattice, Looks
 
 _after = attrgetter("after")
 _NO_SLOTS: list[Any] = [None] * SLOTS
@@ -50,7 +50,8 @@ class LazyDfa:
         self.budget = budget
         self._outcome_of = outcome_of or self._reported
         self.opposite = None if nfa.opposite is None else LazyDfa(nfa.opposite, number + 1, budget)
-        self._classes = EquivalenceClasses(nfa, nfa.answers, budget)
+        self._classes = EquivalenceClasses(nfa, budget)
+        self._asks_shared = nfa.asks_shared
         self._set_size = 40 + len(nfa.kinds) // 7
         self._assertions = as_bits(nfa.of_kind(NodeKind.ASSERT))
         self._tokens = as_bits(nfa.of_kind(NodeKind.TOKEN))
@@ -89,9 +90,25 @@ class LazyDfa:
             len(nfa.kinds), lambda bodies: as_bits([look for one in bodies for look in looks_of_body[one]]), self.budget
         )
 
+    def looks(self, lattice: Lattice, symbols: list[Symbol], edges: list[Edge]) -> Looks | None:
+        """The answers of other automata to this one's look-arounds."""
+        shared = lattice.looks if self._asks_shared else None
+        return shared if self.opposite is None else self.opposite.with_reports(shared, lattice, symbols, edges)
+
+    def with_reports(self, looks: Looks | None, lattice: Lattice, symbols: list[Symbol], edges: list[Edge]) -> Looks:
+        """`looks`, and the look-arounds of this automaton that match."""
+        merged: Looks = [None] * len(lattice.tokens) if looks is None else looks.copy()
+        states = self.scan(lattice, symbols, edges)
+        for position in range(len(states)):
+            state = states[position]
+            if state.outcome is not None:
+                known = merged[position]
+                merged[position] = state.outcome if known is None else known | state.outcome
+        return merged
+
     def scan(self, lattice: Lattice, symbols: list[Symbol], edges: list[Edge]) -> list[State]:
         """The state at the position before each token. `edges` come by their first token."""
-        looks = None if self.opposite is None else self.opposite.scan(lattice, symbols, edges)
+        looks = self.looks(lattice, symbols, edges)
         size = len(lattice.tokens)
         states = [self._start] * size
         step = 1 if self.behind else -1
@@ -126,7 +143,7 @@ class LazyDfa:
         end: int,
         step: int,
         symbols: list[Symbol],
-        looks: list[State] | None,
+        looks: Looks | None,
         states: list[State],
     ) -> State:
         """Read the tokens up to `end`. This is the loop that every token goes through, for each phase."""
@@ -134,12 +151,8 @@ class LazyDfa:
         while position != end:
             symbol = symbols[position]
             kind = symbol.classes[number]
-            if kind is None:
+            if kind is None or (looks is not None and looks[position] is not None):
                 kind = self.class_at(position, symbols, looks)
-            elif looks is not None:
-                look = looks[position]
-                if look.outcome is not None:
-                    kind = self.class_at(position, symbols, looks)
             following = state.near[kind.slot]
             if following is None:
                 following = self._step(state, kind)
@@ -158,16 +171,16 @@ class LazyDfa:
             state.near[kind.slot] = following
         return following
 
-    def class_at(self, position: int, symbols: list[Symbol], looks: list[State] | None) -> EquivalenceClass:
+    def class_at(self, position: int, symbols: list[Symbol], looks: Looks | None) -> EquivalenceClass:
         symbol = symbols[position]
         kind: EquivalenceClass | None = symbol.classes[self.number]
         if kind is None:
             kind = symbol.classes[self.number] = self._classes.of(symbol.features)
         if looks is not None:
             look = looks[position]
-            if look.outcome is not None:
-                variant = kind.variants.get(look.outcome)
-                return self._classes.variant(kind, look.outcome) if variant is None else variant
+            if look is not None:
+                variant = kind.variants.get(look)
+                return self._classes.variant(kind, look) if variant is None else variant
         return kind
 
     def nodes_taking(self, edge: Edge, lattice: Lattice, symbols: list[Symbol]) -> int:
@@ -192,7 +205,7 @@ class LazyDfa:
         position: int,
         lengths: list[tuple[int, int]],
         symbols: list[Symbol],
-        looks: list[State] | None,
+        looks: Looks | None,
         states: list[State],
     ) -> State:
         kind = self.class_at(position, symbols, looks)

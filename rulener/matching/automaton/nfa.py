@@ -22,7 +22,7 @@ class NodeKind(IntEnum):
     SPLIT = 1  # goes on to each next node, the first by preference
     GAP = 2  # goes on to the first next node if the rest matches from there, else to the second
     TAG = 3  # notes an event
-    ASSERT = 4  # (a predicate on the position, the look-around of the opposite pass that turns it over or None)
+    ASSERT = 4  # (a predicate on the position, the bit of a look-around that turns it over or None)
     LOOK = 5  # (the first node of the body, whether it is negative, how deep look-arounds nest in it)
     TOKEN = 6  # (a predicate on one token,)
     SPAN = 7  # (a predicate on each token, the hit bit of a match of several, whether that counts as one token)
@@ -62,7 +62,8 @@ class Nfa:
         self.nexts: list[tuple[int, ...]] = [()]
         self.sources: list[syntax.Node | None] = [None]
         self.opposite: Nfa | None = None  # has the look-arounds that run the other way
-        self.reports: dict[int, int] = {}  # a look-around's first node -> its bit in the pass that asks for it
+        self.asks_shared = False  # for look-arounds that are answered once for all phases
+        self.reports: dict[int, int] = {}  # a look-around's first node -> its bit
         self._known: dict[tuple[NodeKind, Any, tuple[int, ...]], int] = {}
         self.add(NodeKind.ASSERT, (lacks(NO_END), None), (ACCEPT,))
         self.add(NodeKind.ASSERT, (lacks(NO_START), None), (ACCEPT,))
@@ -96,12 +97,12 @@ class Nfa:
         return 1 if self.opposite is None else 1 + self.opposite.passes
 
     @property
-    def answers(self) -> list[int]:
-        """For each look-around of the opposite pass, the nodes that ask for it."""
-        found = [0] * (0 if self.opposite is None else len(self.opposite.reports))
+    def answers(self) -> dict[int, int]:
+        """For each look-around that another automaton answers, the nodes that ask for it."""
+        found: dict[int, int] = {}
         for node in self.of_kind(NodeKind.ASSERT):
             if (look := self.data[node][1]) is not None:
-                found[look.bit_length() - 1] |= 1 << node
+                found[look.bit_length() - 1] = found.get(look.bit_length() - 1, 0) | 1 << node
         return found
 
     def moves(self, node: int, holding: int, lengths: Lengths) -> list[tuple[int, int]]:

@@ -47,6 +47,12 @@ def credits(test: syntax.Node, features: Features) -> Iterator[tuple[syntax.Name
 
 
 def _plain(test: syntax.Node, features: Features) -> Predicate:
+    if id(test) not in features.tests:  # The uses of a macro share its nodes.
+        features.tests[id(test)] = test, _predicate(test, features)
+    return features.tests[id(test)][1]
+
+
+def _predicate(test: syntax.Node, features: Features) -> Predicate:
     match test:
         case syntax.Shape():
             return has(SHAPES[test.name])

@@ -1,0 +1,9 @@
+cimport cython
+
+from rulener.matching.automaton.alphabet cimport Symbol
+from rulener.matching.lattice cimport Lattice
+from rulener.matching.lexemes cimport Lexeme
+from rulener.text.tokenizer cimport Tokens
+
+@cython.locals(token=Lexeme, symbol=Symbol, in_text=Symbol, at=Py_ssize_t, position=Py_ssize_t)
+cdef list _features(Lattice lattice, Tokens tokens)
