@@ -31,6 +31,7 @@ CASES = {
         "«Nguyễn Văn An» drives «AB12 CDE», and «zbig.nguyen» does not.",
         "Ask «Ana» or «Ed» on the «5th» about Dr. «Foley», MRN «1234567» M.",
         "Sent by \x1b[31m«Zbigniew»\x1b[0m to\\n«Wrzesniok».",
+        "I moved from «new delhi» to «lisbon» for the reading room.",
         "«Rose» was late, and «April Beck» too.",
         "Surname: «long»\nCity: «Bath»\nPassword: «hunter2!»",
         "Born «4 May 1981», seen on «3/14», the «third of June» and «09-Jul-31», but not on Friday or in May 2031.",
