@@ -19,8 +19,7 @@ _RULES_OF_A_RUN = 5
 _FILLED = 12  # conjunctions that are tried with every slot
 _KEPT = 6  # templates that are tried again when the gains have changed
 _CONDITION_COST, _WORD_COST = 0.5, 0.02  # in entities
-_MARGINS: tuple[float, ...] = (2.0, 0.9, 0.1)  # what a word must gain to be listed
-_MARGINS_WITHIN = (2.0, 0.75)  # more than one name can give
+_MORE_THAN_ONE_NAME = 0.75  # can gain
 
 
 class Slot(NamedTuple):
@@ -40,6 +39,9 @@ class Pool(Protocol):
 
     fold: Array
     slots: list[Slot]
+    can_negate: bool
+    margins: tuple[float, ...]
+    """What a word must gain to be listed: each is tried, the highest first."""
 
     @property
     def name(self) -> Array:
@@ -104,15 +106,15 @@ class Search:
                 return self.simplified(other, gains)
         return choice
 
-    def marked(self, choice: Choice) -> Array:
-        """The rows that the rule marks, each with the words of the other folds."""
+    def marked(self, choice: Choice, *, held_out: bool = True) -> Array:
+        """The rows that the rule marks: each with the words of the other folds, or else with all."""
         conditions, slot = choice.template
         rows = self._covered(conditions, np.arange(len(self.pool.fold)))
         if slot is None or choice.words is None or choice.is_listed is None:
             return rows
         values = self.pool.values(slot, rows)
         at = np.searchsorted(choice.words, values).clip(max=len(choice.words) - 1)
-        is_listed = (choice.words[at] == values) & choice.is_listed[self.pool.fold[rows], at]
+        is_listed = (choice.words[at] == values) & choice.is_listed[self.pool.fold[rows] if held_out else -1, at]
         return np.asarray(rows[is_listed ^ choice.are_exceptions])
 
     def _covered(self, conditions: Sequence[Condition], rows: Array) -> Array:
@@ -148,9 +150,9 @@ class Search:
             proportion = len(negatives) / len(bad) * len(good) / len(positives)
             weights = 2 * np.append(gains[good], gains[bad] * proportion * (1, 0.5, 2)[run % 3])
             table, conditions = self.pool.table(np.append(good, bad), weights > 0)
-            columns = _telling(table, weights)
-            table = np.hstack([table[:, columns], ~table[:, columns]])
-            named = [conditions[at]._replace(is_negated=is_negated) for is_negated in (False, True) for at in columns]
+            columns, ways = _telling(table, weights, self.pool.can_negate), (False, True)[: 1 + self.pool.can_negate]
+            table = np.hstack([table[:, columns] ^ is_negated for is_negated in ways])
+            named = [conditions[at]._replace(is_negated=is_negated) for is_negated in ways for at in columns]
             for rule in Ripper(table, weights, self._chance, MOST_CONDITIONS, _RULES_OF_A_RUN).rules(run % 3 == 2):
                 yield [named[at] for at in rule]
 
@@ -171,12 +173,12 @@ class Search:
 
     def _filled(self, template: Template, slot: Slot, gains: Array, rows: Array) -> Choice | None:
         own, values, fold = gains[rows], self.pool.values(slot, rows), self.pool.fold[rows]
-        total, best, votes, margins = own.sum(), None, own, _MARGINS
+        total, best, votes, margins = own.sum(), None, own, self.pool.margins
         if slot.spot in WITHIN:
             # Whether a name is still a candidate in other folds depends on this one, and would give its label away.
             name = self.pool.name[rows]
-            votes, margins = own / (np.bincount(name)[name] * self.pool.weights[rows]), _MARGINS_WITHIN
-        for sign in (1, -1) if total > -0.5 * own.clip(min=0).sum() else (1,):
+            votes, margins = own / (np.bincount(name)[name] * self.pool.weights[rows]), tuple(max(one, _MORE_THAN_ONE_NAME) for one in margins)
+        for sign in (1, -1) if self.pool.can_negate and total > -0.5 * own.clip(min=0).sum() else (1,):
             is_useful = np.zeros(values.max(initial=NONE) + 1, bool)
             is_useful[values[own * sign > 0]] = True
             is_useful[NONE] = False
@@ -197,9 +199,9 @@ class Search:
         return Choice(template, score - cost, precision, words, is_listed, are_exceptions)
 
 
-def _telling(table: Array, weights: Array) -> list[int]:
+def _telling(table: Array, weights: Array, can_negate: bool) -> list[int]:
     """The columns that say most about the classes, by chi-squared."""
     mass = np.stack([weights.clip(min=0), np.abs(weights)]).astype(np.float32)
     (hits, total), (positive, size) = mass @ table.astype(np.float32), mass.sum(axis=1)
     score = (hits - total * positive / size) / np.sqrt((total * (1 - total / size)).clip(min=0) + 1)
-    return list(np.argsort(-np.abs(score).round(2), kind="stable")[:_FEATURES].tolist())
+    return list(np.argsort(-(np.abs(score) if can_negate else score).round(2), kind="stable")[:_FEATURES].tolist())

@@ -48,6 +48,9 @@ class Features:
 class SpanPool:
     """A condition's feature is its test, as a rule has it for one token."""
 
+    can_negate = True
+    margins: tuple[float, ...] = (2.0, 0.75, 0.1)
+
     def __init__(self, features: Features, shape: Shape) -> None:
         self.features, self.shape, table = features, shape, features.table
         first, self._second, after = shape.spans()
