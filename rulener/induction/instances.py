@@ -37,6 +37,12 @@ class Numbers(dict[_K, int], Generic[_K]):
         return self[key]
 
 
+def damped(name: Array, text: Array, following: Array, power: float) -> Array:
+    """Rules are for the text to come, so a frequent name, or a table's rows, weigh less than their number."""
+    _, place, alike = np.unique(text.astype(np.int64) << 32 | following, return_inverse=True, return_counts=True)
+    return np.asarray(np.bincount(name)[name] ** -power * np.minimum(1, 8 / alike[place]) ** 0.75)
+
+
 @dataclass
 class Instances:
     """A row is an entity, or an *open* candidate, which has no rule and no label. The rest are its look-up tables."""
@@ -78,11 +84,7 @@ class Instances:
         return np.asarray(rows[np.unique(keys, axis=0, return_index=True)[1]])
 
     def weights(self, rows: Array) -> Array:
-        """Rules are for the text to come, so a frequent name, or a table's rows, count for less than their number."""
-        setting = self.text[rows].astype(np.int64) << 32 | self.tokens[rows, Spot.AFTER]
-        _, place, alike = np.unique(setting, return_inverse=True, return_counts=True)
-        mentions = np.bincount(self.name[rows])[self.name[rows]]
-        return np.asarray(mentions**-0.5 * np.minimum(1, 8 / alike[place]) ** 0.75)
+        return damped(self.name[rows], self.text[rows], self.tokens[rows, Spot.AFTER], 0.5)
 
     @cached_property
     def _index(self) -> tuple[list[Condition], list[sparse.csr_matrix]]:

@@ -92,7 +92,8 @@ class Learner:
         """A rule raises F1 if its precision is above half of that F1, which the rule itself will raise a little."""
         precision = self.settings.min_precision or 0
         threshold = max(threshold, precision or min(_THRESHOLD, max(0.25, tagging.counts().f1 / 2 + 0.03)))
-        least_gain = max(2.0, len(self.table.gold.first) / 8000)
+        # Each rule makes the file longer to read and slower to run, so late ones must be worth more.
+        least_gain = max(2.0, len(self.table.gold.first) / 8000) * max(1, len(self._families) / 20)
         return Aim(threshold, least_gain, precision, most_rules, -(-self.settings.runs // Settings.runs))
 
     def _after_vetoes(self) -> Finds:

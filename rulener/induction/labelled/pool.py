@@ -5,7 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from rulener.induction.conditions import Condition, Spot, written_test
-from rulener.induction.instances import NONE, Array
+from rulener.induction.instances import NONE, Array, damped
 from rulener.induction.labelled.shapes import Kind, Shape
 from rulener.induction.labelled.tagging import Tagging
 from rulener.induction.labelled.word_classes import AROUND, NEAR, WordClass, WordClasses, ending
@@ -96,8 +96,8 @@ class SpanPool:
 
     @cached_property
     def weights(self) -> Array:
-        """Rules are for the names to come, so a name that recurs counts for less than its mentions."""
-        return np.asarray(np.bincount(self.name)[self.name] ** -0.3)
+        table = self.features.table
+        return damped(self.name, table.text[self.spans.first], table.form[self.spans.after], 0.3)
 
     def values(self, slot: Slot, rows: Array) -> Array:
         return np.asarray(self.features.kinds[slot.kind][1][self._at(slot.spot, rows)])

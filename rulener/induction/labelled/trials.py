@@ -35,8 +35,11 @@ class LabelledTrials(Trials):
         instances = self.read(rules)
         is_right, measured = self.beliefs(instances, 1), []
         for rule in rules:
-            own = is_right[evidence.rows_of(instances, rule)]
-            precision = float((own.sum() + _DOUBT / 2) / (len(own) + _DOUBT)) if len(own) else None
+            rows = evidence.rows_of(instances, rule)
+            # The matches of one document are alike, and say less of other documents than their number suggests.
+            weights = np.bincount(instances.text[rows])[instances.text[rows]] ** -0.7
+            right, total = weights @ is_right[rows] + _DOUBT / 2, weights.sum() + _DOUBT
+            precision = float(right / total) if len(rows) else None
             measured.append(replace(evidence.with_evidence(rule, instances, is_right, self.texts), precision=precision))
         return measured
 
