@@ -9,7 +9,7 @@ import rulener
 from rulener.corpus.documents import Document
 from rulener.induction.inducer import Inducer
 from rulener.induction.labelled import supervised
-from rulener.induction.labelled.learner import Learner
+from rulener.induction.labelled.learner import LabelLearner
 from rulener.induction.proposal import ProposedRule, Stage
 from rulener.induction.texts import gather
 from rulener.inspection.examples import run_examples, unmarked
@@ -117,7 +117,7 @@ def bad_learning(monkeypatch):
     def learn(self, labels, left_out):
         self.rules = [ProposedRule("all", "PER", Stage.NAMES, "PER(Any+)", family="all")]
 
-    monkeypatch.setattr(Learner, "learn", learn)
+    monkeypatch.setattr(LabelLearner, "learn", learn)
 
 
 @pytest.mark.usefixtures("bad_learning")

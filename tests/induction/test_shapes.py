@@ -12,13 +12,13 @@ from rulener.induction.corpus_stats import Survey
 from rulener.induction.definitions import WordList
 from rulener.induction.labelled import patterns
 from rulener.induction.labelled.error_driven import Step
-from rulener.induction.labelled.pool import Features, SpanPool
+from rulener.induction.labelled.markup import Markup
+from rulener.induction.labelled.pool import SpanPool, TokenTests
+from rulener.induction.labelled.search import RuleTemplate, ScoredRule
 from rulener.induction.labelled.shapes import Shapes
-from rulener.induction.labelled.tagging import Tagging
 from rulener.induction.labelled.token_table import TokenTable
 from rulener.induction.labelled.word_classes import WordClasses
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
-from rulener.induction.search import Choice, Template
 from rulener.induction.texts import CorpusText
 from rulener.progress import quietly
 
@@ -45,10 +45,10 @@ def test_any_rule_is_written_exactly(tmp_path):
     (tmp_path / "seed.rules").write_text(SEED)
     chance, seed = random.Random(3), rulener.load(tmp_path / "seed.rules")
     table = TokenTable(seed, [jumble(chance, fold) for fold in (0, 1, 2, 3, 4, 0, 0)], False, quietly)
-    classes, before = WordClasses(table, [1], None, lambda name: f"my_{name}"), Tagging.of(table, table.seed_finds)
+    classes, before = WordClasses(table, [1], None, lambda name: f"my_{name}"), Markup.of(table, table.seed_finds)
     proposal = Proposal(seed, "proposed.rules", Survey(Counter(), [], [], [], False, True))
     proposal.define(*(replace(x, words=x.held_out[0]) if isinstance(x, WordList) else x for x in classes.definitions))
-    (features := Features(classes)).see(before)
+    (features := TokenTests(classes)).see(before)
     pools = [SpanPool(features, shape) for shape in Shapes(classes, before).all([1], with_memory=False)]
     tried = 0
     for pool in pools * 2:
@@ -59,8 +59,8 @@ def test_any_rule_is_written_exactly(tmp_path):
         columns = [chance.choice(np.flatnonzero(holds[row] == (chance.random() < 0.6))) for _ in range(3)]
         chosen = tuple({conditions[at]._replace(is_negated=not holds[row, at]) for at in columns})
         rows = rows[np.all([pool.holds(one, rows) for one in chosen], axis=0)]
-        wanted = Tagging.by_rule(table, pool.spans.take(rows), 1, 0).settled().spans
-        pattern = patterns.pattern(Step(pool, 1, Choice(Template(chosen), 0, 0)), "NEW", "")
+        wanted = Markup.by_rule(table, pool.spans.take(rows), 1, 0).settled().spans
+        pattern = patterns.pattern(Step(pool, 1, ScoredRule(RuleTemplate(chosen), 0, 0)), "NEW", "")
         found = table.finds([proposal.with_rules([ProposedRule("probe", "NEW", Stage.CONTEXT, pattern)]).engine()])
         got = found.spans.take((found.label == table.labels["NEW"]) & (table.fold[found.spans.first] == 0))
         assert set(zip(*got[:2], strict=True)) == set(zip(*wanted[:2], strict=True)), pattern

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rulener.engine import Engine
-from rulener.induction.held_out import Versions, versions, without_each_fold
 from rulener.induction.instances import FOLDS, Array, Numbers
+from rulener.induction.labelled.held_out import Versions, versions, without_each_fold
 from rulener.induction.labelled.inflection import Inflection
-from rulener.induction.labelled.tagging import Tagging
+from rulener.induction.labelled.markup import Markup
 from rulener.induction.labelled.token_table import Finds
 from rulener.induction.texts import CorpusText
 from rulener.language.limits import MATCH_TOKENS
@@ -50,7 +50,7 @@ class KnownNames:
     A name is listed if more than `threshold` of its matches are right, and the seed does not find it already.
     """
 
-    def __init__(self, seed: Tagging, labels: Sequence[int], threshold: float, endings: str) -> None:
+    def __init__(self, seed: Markup, labels: Sequence[int], threshold: float, endings: str) -> None:
         self.table, self.labels, self.seed, self.threshold = seed.table, labels, seed, threshold
         known = [key for key in mentions(self.table.texts).items() if self.table.labels[key[0][1]] in labels]
         self._frequency = Counter[str]()

@@ -9,14 +9,14 @@ import numpy as np
 
 from rulener.induction.definitions import WordList
 from rulener.induction.drafting import Drafter
-from rulener.induction.held_out import Versions, versions
 from rulener.induction.instances import FOLDS, NONE
 from rulener.induction.labelled import patterns, seed_faults
-from rulener.induction.labelled.error_driven import Aim, Phase, Step
+from rulener.induction.labelled.error_driven import Aim, PhaseLearner, Step
+from rulener.induction.labelled.held_out import Versions, versions
 from rulener.induction.labelled.known_names import KnownNames, Listing, mentions
-from rulener.induction.labelled.pool import Features, SpanPool
-from rulener.induction.labelled.shapes import Kind, Shape, Shapes
-from rulener.induction.labelled.tagging import Tagging
+from rulener.induction.labelled.markup import Markup
+from rulener.induction.labelled.pool import SpanPool, TokenTests
+from rulener.induction.labelled.shapes import PartKind, Shapes, SpanShape
 from rulener.induction.labelled.token_table import Finds, TokenTable
 from rulener.induction.labelled.word_classes import WordClasses
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
@@ -35,7 +35,7 @@ _THRESHOLD = 0.36  # new text is harder than held-out text, so this is half of a
 _FEWEST_LEARNED = 20  # rules, however many labels have a list
 
 
-class Learner:
+class LabelLearner:
     """`proposal` gets the shared lists, `rules` the rules, and `held_out` the versions of each rule's own list."""
 
     def __init__(
@@ -60,13 +60,13 @@ class Learner:
             return
         self._vetoed = np.zeros((len(table.labels), len(table)), bool)
         seed = self._without_false_names(self._without_harmful_rules(set(left_out)))
-        tagging = self._with_vetoes(seed, self._known_names(seed))
+        markup = self._with_vetoes(seed, self._known_names(seed))
         for number in range(1, self.settings.rounds + 1):
             start = len(self._families)
             room = max(MOST_RULES - start, _FEWEST_LEARNED) if number == 1 else MOST_RULES // 2
             for stage, threshold, share in _PHASES:
                 most = round(share * (room - len(self._families) + start))
-                tagging = self._phase(tagging, stage, number, self._aim(tagging, threshold, most))
+                markup = self._phase(markup, stage, number, self._aim(markup, threshold, most))
             if len(self._families) == start:
                 break
 
@@ -88,10 +88,10 @@ class Learner:
         self.drafter.taken.add(name := unused(self.proposal.prefix + name, self._taken))
         return name
 
-    def _aim(self, tagging: Tagging, threshold: float = 0.0, most_rules: int = 0) -> Aim:
+    def _aim(self, markup: Markup, threshold: float = 0.0, most_rules: int = 0) -> Aim:
         """A rule raises F1 if its precision is above half of that F1, which the rule itself will raise a little."""
         precision = self.settings.min_precision or 0
-        threshold = max(threshold, precision or min(_THRESHOLD, max(0.25, tagging.counts().f1 / 2 + 0.03)))
+        threshold = max(threshold, precision or min(_THRESHOLD, max(0.25, markup.counts().f1 / 2 + 0.03)))
         # Each rule makes the file longer to read and slower to run, so late ones must be worth more.
         least_gain = max(2.0, len(self.table.gold.first) / 8000) * max(1, len(self._families) / 20)
         return Aim(threshold, least_gain, precision, most_rules, -(-self.settings.runs // Settings.runs))
@@ -116,17 +116,17 @@ class Learner:
             self.proposal, finds, wanted = proposal, others, set()
         return finds
 
-    def _without_false_names(self, finds: Finds) -> Tagging:
+    def _without_false_names(self, finds: Finds) -> Markup:
         if not self.settings.labels and (
-            found := seed_faults.false_names(self.table, finds, self._aim(Tagging.of(self.table, finds)))
+            found := seed_faults.false_names(self.table, finds, self._aim(Markup.of(self.table, finds)))
         ):
             pattern, self._vetoed[:] = f"{ANY_LABEL}(@not_names)", found.tokens
             rule = ProposedRule("not_names", ANY_LABEL, Stage.MAIN, pattern, found.names[-1], "not names")
             self._add(replace(rule, options="", is_veto=True), found.names)
             finds = self._after_vetoes()
-        return Tagging.of(self.table, finds)
+        return Markup.of(self.table, finds)
 
-    def _known_names(self, seed: Tagging) -> Tagging:
+    def _known_names(self, seed: Markup) -> Markup:
         table, threshold = self.table, max(0.5, self.settings.min_precision or 0)
         known = KnownNames(seed, self._labels, threshold, self._name("endings"))
         self._listings, endings = known.listings, known.inflection
@@ -136,39 +136,39 @@ class Learner:
         is_inflected = any(listing.endings for listing in known.listings.values())
         every = [label for label in range(1, table.scored) if is_label(self._titles[label])]
         self._classes = WordClasses(table, every, endings if is_inflected else None, self._name)
-        self._features = Features(self._classes)
+        self._features = TokenTests(self._classes)
         self.proposal.define(*self._classes.definitions)
-        return Tagging.of(table, known.finds)
+        return Markup.of(table, known.finds)
 
-    def _with_vetoes(self, seed: Tagging, names: Tagging) -> Tagging:
+    def _with_vetoes(self, seed: Markup, names: Markup) -> Markup:
         """The entities after the lists, and after the vetoes that guard both those and the seed."""
 
-        def listed() -> Tagging:
+        def listed() -> Markup:
             first, after, _ = names.spans
             is_vetoed = self._vetoed[names.label, first] & (after - first == 1)
             return seed.under(names.take(seed.allows(names.spans) & ~is_vetoed))
 
-        tagging, nothing = listed(), seed.take(np.zeros(0, int))
+        markup, nothing = listed(), seed.take(np.zeros(0, int))
         self._features.see(nothing)
-        pool, count = SpanPool(self._features, Shape((Shapes(self._classes, nothing).token,))), len(self.rules)
+        pool, count = SpanPool(self._features, SpanShape((Shapes(self._classes, nothing).token,))), len(self.rules)
         for label in self._labels:
             self.progress("Learning vetoes", self._labels.index(label), len(self._labels))
-            for step, tokens in seed_faults.vetoes(pool, tagging, label, self._aim(tagging)):
+            for step, tokens in seed_faults.vetoes(pool, markup, label, self._aim(markup)):
                 self._vetoed[label, tokens] = True
                 self._write(step, Stage.MAIN, 1, is_veto=True)
         if len(self.rules) > count and len(seed.label):
-            seed = Tagging.of(self.table, self._after_vetoes())
+            seed = Markup.of(self.table, self._after_vetoes())
         return listed()
 
-    def _phase(self, before: Tagging, stage: Stage, number: int, aim: Aim) -> Tagging:
+    def _phase(self, before: Markup, stage: Stage, number: int, aim: Aim) -> Markup:
         self._features.see(before)
         shapes = Shapes(self._classes, before).all(self._labels, stage in _WITH_MEMORY)
-        phase = Phase(before, aim, self._vetoed, partial(self._is_new, stage, number))
+        phase = PhaseLearner(before, aim, self._vetoed, partial(self._is_new, stage, number))
         for done in phase.learn([SpanPool(self._features, shape) for shape in shapes], self._labels):
             self.progress(f"Learning {stage} rules{f', round {number}' * (number > 1)}", done, aim.most_rules)
         for step in reversed(phase.steps):
             self._write(step, stage, number)
-        return phase.tagging
+        return phase.markup
 
     def _is_new(self, stage: Stage, number: int, step: Step) -> bool:
         """Decisions know a rule by its key, so no two may share one."""
@@ -181,7 +181,7 @@ class Learner:
         label, slot, part = self._titles[step.label], step.choice.template.slot, step.pool.shape.parts[0]
         family = "veto " * is_veto + patterns.pattern(step, label, f"{{{slot and slot.kind}}}")
         rule = ProposedRule("", label, stage, "", [], family, number, step.choice.precision, is_veto=is_veto)
-        if part.kind is Kind.SEEN:
+        if part.kind is PartKind.SEEN:
             listing = self._listings[step.label]
             return replace(rule, family=part.pattern, options=replace(listing, ignores_case=False).options)
         return replace(rule, options="prefixes any" if slot and slot.kind != "word" else None)

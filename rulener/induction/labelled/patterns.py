@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulener.induction.conditions import Condition, Spot, written_test
 from rulener.induction.labelled.error_driven import Step
-from rulener.induction.labelled.shapes import Kind, Part
+from rulener.induction.labelled.shapes import PartKind, ShapePart
 from rulener.induction.rule_writer import INLINE, MARKS, PLACES, as_name
 
 _POSITIONS = {"^": ("opening", "mid_sentence"), "$": ("closing", "not_closing"), "~": ("touching", "apart")}
@@ -61,11 +61,11 @@ def _around(look: str, conditions: Sequence[Condition]) -> str:
     return " ".join(f"(?{look.replace('=', '!') if one.is_negated else look} {one.feature})" for one in conditions)
 
 
-def _part(part: Part, first: list[Condition], last: list[Condition], own: str) -> str:
-    if part.kind is Kind.TOKEN:
+def _part(part: ShapePart, first: list[Condition], last: list[Condition], own: str) -> str:
+    if part.kind is PartKind.TOKEN:
         return _token(first + last, part.pattern)
-    written = own if part.kind is Kind.SEEN else part.pattern
-    if part.kind is Kind.ENTITY:
+    written = own if part.kind is PartKind.SEEN else part.pattern
+    if part.kind is PartKind.ENTITY:
         labelled = (one.feature for one in first + last if one.feature.startswith("[<") and not one.is_negated)
         written = _bare(said := min(labelled, default=written))
         first, last = ([one for one in edge if one.feature != said] for edge in (first, last))
@@ -88,18 +88,18 @@ def telling_name(step: Step, label: str, words: Sequence[str], prefix: str) -> s
     """What it does to which spans, and by what: `per_after_says_etc`, `disease_extended_left`."""
     (conditions, slot), parts = step.choice.template, step.pool.shape.parts
     kinds = [part.kind for part in parts]
-    if Kind.SEEN in kinds:
+    if PartKind.SEEN in kinds:
         return as_name([label, "in_part" if parts[0].pattern.endswith(" partial") else "again"])
-    if kinds == [Kind.ENTITY]:
+    if kinds == [PartKind.ENTITY]:
         action = "relabelled"
-    elif Kind.JOINED in kinds or kinds.count(Kind.ENTITY) == 2:
+    elif PartKind.JOINED in kinds or kinds.count(PartKind.ENTITY) == 2:
         action = "joined"
-    elif Kind.ENTITY in kinds:
-        action = "extended_right" if kinds[0] is Kind.ENTITY else "extended_left"
+    elif PartKind.ENTITY in kinds:
+        action = "extended_right" if kinds[0] is PartKind.ENTITY else "extended_left"
     else:
         action = ""
     reasons: list[str] = []
-    action = "compound" if Kind.HYPHEN in kinds else action
+    action = "compound" if PartKind.HYPHEN in kinds else action
     if slot and not step.choice.are_exceptions:
         reasons += [PLACES[slot.spot], MARKS.get(words[0], words[0]), "etc" * (len(words) > 1)]
     for spot, test, is_negated in sorted(conditions, key=lambda one: (one.is_negated, one.spot is Spot.WHOLE)):

@@ -1,15 +1,15 @@
 """The spans of one shape, and the conditions that a rule can put on them."""
 
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from rulener.induction.conditions import Condition, Spot, written_test
 from rulener.induction.instances import NONE, Array, damped
-from rulener.induction.labelled.shapes import Kind, Shape
-from rulener.induction.labelled.tagging import Tagging
+from rulener.induction.labelled.markup import Markup
+from rulener.induction.labelled.shapes import PartKind, SpanShape
 from rulener.induction.labelled.word_classes import AROUND, NEAR, WordClass, WordClasses, ending
-from rulener.induction.search import Slot
 from rulener.learn.features import rule_test
 from rulener.text.tokens import SHAPES
 
@@ -17,7 +17,14 @@ _ENDINGS = {f"suffix{length}": length for length in (2, 3, 4)}
 _COMMONEST = 4  # words at one spot that RIPPER may name
 
 
-class Features:
+class ListSlot(NamedTuple):
+    """A place for a list: the words, or endings, that the token at `spot` must have."""
+
+    spot: Spot
+    kind: str
+
+
+class TokenTests:
     """What can be asked of a token, given the entities so far. A `kind` of feature has one value for each token."""
 
     def __init__(self, classes: WordClasses) -> None:
@@ -35,10 +42,10 @@ class Features:
         self.kinds = {"word": (classes.folded_words, classes.folded)}
         self.kinds |= {kind: table.values(partial(ending, length=length)) for kind, length in _ENDINGS.items()}
 
-    def see(self, tagging: Tagging) -> None:
-        present = [(label, number) for label, number in self.table.labels.items() if number in tagging.label]
-        tagged = [WordClass(f"[<{label}>]", tagging.token_label == number, AROUND, label) for label, number in present]
-        tagged += [WordClass("[<_>]", tagging.owner >= 0, AROUND, "entity")] if tagged else []
+    def see(self, markup: Markup) -> None:
+        present = [(label, number) for label, number in self.table.labels.items() if number in markup.label]
+        tagged = [WordClass(f"[<{label}>]", markup.token_label == number, AROUND, label) for label, number in present]
+        tagged += [WordClass("[<_>]", markup.owner >= 0, AROUND, "entity")] if tagged else []
         self.classes = {one.test: one for one in [*tagged, *self._fixed]}
         self.tests = list(self.classes)
         self.matrix = np.stack([one.holds for one in self.classes.values()], axis=1)
@@ -48,23 +55,22 @@ class Features:
 class SpanPool:
     """A condition's feature is its test, as a rule has it for one token."""
 
-    can_negate = True
-    margins: tuple[float, ...] = (2.0, 0.75, 0.1)
-
-    def __init__(self, features: Features, shape: Shape) -> None:
+    def __init__(self, features: TokenTests, shape: SpanShape) -> None:
         self.features, self.shape, table = features, shape, features.table
         first, self._second, after = shape.spans()
         self.spans, self.fold = table.spans(first, after), table.fold[first]
         [part, *others] = shape.parts
-        self._is_token = not others and part.kind is Kind.TOKEN
-        has_middle = len(others) == 2 and others[0].kind is Kind.TOKEN
+        self._is_token = not others and part.kind is PartKind.TOKEN
+        has_middle = len(others) == 2 and others[0].kind is PartKind.TOKEN
         self._spots = [spot for spot in AROUND if spot is not Spot.MIDDLE or has_middle]
         self._word_spots = [at for at in self._spots if at in NEAR and not (self._is_token and at is Spot.LAST)]
-        self.slots = [Slot(spot, "word") for spot in self._word_spots] + [Slot(Spot.LAST, kind) for kind in _ENDINGS]
-        self.slots += [] if self._is_token else [Slot(Spot.FIRST, "suffix3")]
-        if part.kind is Kind.SEEN:  # the rule's own list is its memory
+        self.slots = [ListSlot(spot, "word") for spot in self._word_spots] + [
+            ListSlot(Spot.LAST, kind) for kind in _ENDINGS
+        ]
+        self.slots += [] if self._is_token else [ListSlot(Spot.FIRST, "suffix3")]
+        if part.kind is PartKind.SEEN:  # the rule's own list is its memory
             self.slots = []
-        self._values: dict[Condition, tuple[Slot, int]] = {}
+        self._values: dict[Condition, tuple[ListSlot, int]] = {}
 
     def _at(self, spot: Spot, rows: Array) -> Array:
         """The token at this spot. Row 0 of the table, which has no features, is what lies beyond a sentence."""
@@ -83,7 +89,7 @@ class SpanPool:
         table, (first, after, _), [part, *others] = self.features.table, self.spans, self.shape.parts
         flags = {(Spot.OPENING, "^"): table.opens[first], (Spot.OPENING, "~"): table.is_glued[first]}
         flags |= {(Spot.CLOSING, "$"): table.closes[after], (Spot.CLOSING, "~"): table.is_glued[after]}
-        if part.run and part.kind is Kind.RUN and not others:
+        if part.run and part.kind is PartKind.RUN and not others:
             holds = np.ones(len(first), bool)
             for length in (2, 3, 4):
                 holds = holds & (after - first >= length) & part.run.word.holds[first + length - 1]
@@ -92,6 +98,7 @@ class SpanPool:
 
     @cached_property
     def name(self) -> Array:
+        """A number that is the same for spans with the same text."""
         return np.unique(self.features.table.keys(self.spans.first, self.spans.after), return_inverse=True)[1]
 
     @cached_property
@@ -99,10 +106,10 @@ class SpanPool:
         table = self.features.table
         return damped(self.name, table.text[self.spans.first], table.form[self.spans.after], 0.3)
 
-    def values(self, slot: Slot, rows: Array) -> Array:
+    def values(self, slot: ListSlot, rows: Array) -> Array:
         return np.asarray(self.features.kinds[slot.kind][1][self._at(slot.spot, rows)])
 
-    def words(self, slot: Slot) -> list[str]:
+    def words(self, slot: ListSlot) -> list[str]:
         return self.features.kinds[slot.kind][0]
 
     def holds(self, condition: Condition, rows: Array) -> Array:
@@ -116,6 +123,7 @@ class SpanPool:
         return np.asarray(holds ^ is_negated)
 
     def table(self, rows: Array, is_positive: Array) -> tuple[Array, list[Condition]]:
+        """Conditions that may tell the positive rows from the others, and a column for each."""
         features = self.features
         conditions = [Condition(*key) for key in self._positions]
         blocks = [np.stack([holds[rows] for holds in self._positions.values()], axis=1)]
@@ -125,7 +133,7 @@ class SpanPool:
                 columns = np.setdiff1d(columns, features.columns[Spot.FIRST])
             blocks.append(features.matrix[self._at(spot, rows)][:, columns])
             conditions += [Condition(spot, features.tests[column]) for column in columns.tolist()]
-        for slot in (Slot(spot, "word") for spot in self._word_spots):
+        for slot in (ListSlot(spot, "word") for spot in self._word_spots):
             values = self.values(slot, rows)
             distinct, counts = np.unique(values[is_positive & (values != NONE)], return_counts=True)
             commonest = np.argsort(-counts, kind="stable")[:_COMMONEST]

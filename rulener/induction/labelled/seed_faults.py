@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulener.induction.held_out import Versions, versions, without_each_fold
 from rulener.induction.instances import NONE, Array
 from rulener.induction.labelled.error_driven import Aim, Step
+from rulener.induction.labelled.held_out import Versions, versions, without_each_fold
+from rulener.induction.labelled.markup import Markup
 from rulener.induction.labelled.pool import SpanPool
-from rulener.induction.labelled.tagging import Tagging
+from rulener.induction.labelled.search import RuleSearch
 from rulener.induction.labelled.token_table import Finds, TokenTable
-from rulener.induction.search import Search
 from rulener.language.ruleset import RuleSet
 
 _UNSCORED = 0.05  # the worth of an entity with a label that the corpus does not mark: the user may want it
@@ -84,14 +84,14 @@ def false_names(table: TokenTable, finds: Finds, aim: Aim) -> FalseNames | None:
     return FalseNames(versions(names, is_listed), covered)
 
 
-def vetoes(pool: SpanPool, tagging: Tagging, label: int, aim: Aim) -> Iterator[tuple[Step, Array]]:
+def vetoes(pool: SpanPool, markup: Markup, label: int, aim: Aim) -> Iterator[tuple[Step, Array]]:
     """Rules for where a single word is no name with this label, each with its tokens. `pool` has every token."""
-    table, at = tagging.table, pool.spans.first
-    is_found = (tagging.token_label[at] == label) & ~tagging.goes_on[at] & ~tagging.goes_on[at + 1]
+    table, at = markup.table, pool.spans.first
+    is_found = (markup.token_label[at] == label) & ~markup.goes_on[at] & ~markup.goes_on[at + 1]
     is_wrong = is_found & (table.name_number[at] == NONE)
     # Where the name is not found yet, a veto would keep later rules from finding it.
     gains = aim.threshold * is_wrong - (pool.spans.truth == label) * np.where(is_found, 1 - aim.threshold, _LOST / 2)
-    search = Search(pool, is_wrong, aim.runs, aim.least_gain)
+    search = RuleSearch(pool, is_wrong, aim.runs, aim.least_gain)
     for _ in range(_VETOES_OF_A_LABEL):
         if not (choice := search.best(gains)):
             return

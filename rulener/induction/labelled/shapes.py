@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rulener.induction.instances import NONE, Array
-from rulener.induction.labelled.tagging import Tagging
-from rulener.induction.labelled.word_classes import Run, WordClasses
+from rulener.induction.labelled.markup import Markup
+from rulener.induction.labelled.word_classes import WordClasses, WordRun
 
 LONGEST = 16  # tokens
 _LONGEST_REMEMBERED = 6
 
 
-class Kind(Enum):
+class PartKind(Enum):
     TOKEN = auto()
     ENTITY = auto()
     RUN = auto()
@@ -26,20 +26,20 @@ class Kind(Enum):
     HYPHEN = auto()
 
 
-class Part(NamedTuple):
+class ShapePart(NamedTuple):
     """One item of a shape. `after` has, for each token at which it can start, the token after its end; else 0."""
 
-    kind: Kind
+    kind: PartKind
     pattern: str
     after: Array
-    run: Run | None = None
+    run: WordRun | None = None
 
 
 @dataclass(frozen=True)
-class Shape:
+class SpanShape:
     """`label` is the only one that it is for, if it is made from one label's words."""
 
-    parts: Sequence[Part]
+    parts: Sequence[ShapePart]
     label: int = NONE
 
     def spans(self) -> tuple[Array, Array, Array]:
@@ -55,38 +55,42 @@ class Shape:
 class Shapes:
     """The shapes of one phase, which depend on the entities of those before it."""
 
-    def __init__(self, classes: WordClasses, tagging: Tagging) -> None:
-        self.classes, self.table, self.tagging = classes, classes.table, tagging
-        self._is_free = (self.table.word != NONE) & (tagging.owner < 0)
-        self._whole = tagging.take(tagging.is_whole)
+    def __init__(self, classes: WordClasses, markup: Markup) -> None:
+        self.classes, self.table, self.markup = classes, classes.table, markup
+        self._is_free = (self.table.word != NONE) & (markup.owner < 0)
+        self._whole = markup.take(markup.is_whole)
         following = np.arange(1, len(self.table) + 1, dtype=np.int32) * self._is_free
-        self.token = Part(Kind.TOKEN, "Any", following)
-        self._word = Part(Kind.TOKEN, classes.uncommon.test, following * classes.uncommon.holds)
+        self.token = ShapePart(PartKind.TOKEN, "Any", following)
+        self._word = ShapePart(PartKind.TOKEN, classes.uncommon.test, following * classes.uncommon.holds)
         is_hyphen = self.table.matching("-") & self.table.is_glued & np.roll(self.table.is_glued, -1)
-        self._hyphen = Part(Kind.HYPHEN, '~ "-" ~', following * is_hyphen)
-        self._entity = Part(Kind.ENTITY, "<_>", self._starting(*self._whole.spans[:2]))
+        self._hyphen = ShapePart(PartKind.HYPHEN, '~ "-" ~', following * is_hyphen)
+        self._entity = ShapePart(PartKind.ENTITY, "<_>", self._starting(*self._whole.spans[:2]))
 
-    def all(self, labels: Sequence[int], with_memory: bool) -> Iterator[Shape]:
+    def all(self, labels: Sequence[int], with_memory: bool) -> Iterator[SpanShape]:
         token, word, entity = self.token, self._word, self._entity
-        yield from map(Shape, [(word,), (word, word), (word, token, word), (entity,), (token, entity), (entity, token)])
-        yield from map(Shape, [(entity, entity), (entity, token, entity), (word, token, entity), (entity, token, word)])
+        yield from map(
+            SpanShape, [(word,), (word, word), (word, token, word), (entity,), (token, entity), (entity, token)]
+        )
+        yield from map(
+            SpanShape, [(entity, entity), (entity, token, entity), (word, token, entity), (entity, token, word)]
+        )
         for half in (word, entity):
-            yield from map(Shape, [(half, self._hyphen, token), (token, self._hyphen, half)])
+            yield from map(SpanShape, [(half, self._hyphen, token), (token, self._hyphen, half)])
         for run in self.classes.runs:
             if run.label and run.label not in labels:
                 continue
             own = self._run(run)
-            yield Shape((own,), run.label)
+            yield SpanShape((own,), run.label)
             if run.extends or not run.bridges:
-                yield Shape((self._joined(run),), run.label)
+                yield SpanShape((self._joined(run),), run.label)
             if run.extends:
-                yield from (Shape(parts, run.label) for parts in [(own, entity), (entity, own)])
+                yield from (SpanShape(parts, run.label) for parts in [(own, entity), (entity, own)])
             if run.bridges:
-                yield from map(Shape, [(own, token, entity), (entity, token, own), (own, token, own)])
+                yield from map(SpanShape, [(own, token, entity), (entity, token, own), (own, token, own)])
         for label in labels if with_memory else ():
             for partial in (False, True) if self.classes.has_capitals else (False,):
                 source = f"seen {list(self.table.labels)[label]}{' partial' * partial}"
-                yield Shape((Part(Kind.SEEN, source, self._remembered(label, partial)),), label)
+                yield SpanShape((ShapePart(PartKind.SEEN, source, self._remembered(label, partial)),), label)
 
     def _starting(self, first: Array, after: Array) -> Array:
         column = np.zeros(len(self.table), np.int32)
@@ -102,20 +106,20 @@ class Shapes:
         edges = np.flatnonzero(np.diff(is_member)) + 1
         return edges[::2], edges[1::2]
 
-    def _run(self, run: Run) -> Part:
+    def _run(self, run: WordRun) -> ShapePart:
         spans = self._runs(run.word.holds & self._is_free, run.is_linked)
-        return Part(Kind.RUN, run.name, self._starting(*spans), run)
+        return ShapePart(PartKind.RUN, run.name, self._starting(*spans), run)
 
-    def _joined(self, run: Run) -> Part:
+    def _joined(self, run: WordRun) -> ShapePart:
         is_tagged = self._whole.owner >= 0
         first, after = self._runs(run.word.holds & self._is_free | is_tagged, run.is_linked)
         tagged = np.append(0, is_tagged.cumsum())
         is_kept = (tagged[after] > tagged[first]) & (self._entity.after[first] != after)
-        return Part(Kind.JOINED, run.joined, self._starting(first[is_kept], after[is_kept]), run)
+        return ShapePart(PartKind.JOINED, run.joined, self._starting(first[is_kept], after[is_kept]), run)
 
     def _remembered(self, label: int, partial: bool) -> Array:
         """Of the parts of a name that the engine remembers, this knows the single words."""
-        table, known = self.table, self.tagging.take(self.tagging.label == label)
+        table, known = self.table, self.markup.take(self.markup.label == label)
         first, after, _ = known.spans
         if partial:
             word = self.classes.folded.astype(np.int64) * len(table.texts) + table.text

@@ -13,7 +13,7 @@ from rulener.induction.drafting import Drafter
 from rulener.induction.instances import FOLDS
 from rulener.induction.labelled import seed_faults
 from rulener.induction.labelled.known_names import mentions
-from rulener.induction.labelled.learner import Learner
+from rulener.induction.labelled.learner import LabelLearner
 from rulener.induction.labelled.trials import LabelledTrials
 from rulener.induction.proposal import ProposedRule
 from rulener.induction.settings import Settings, learnable
@@ -113,15 +113,15 @@ class Supervised:
                 scores.add(text.gold or (), find(text))
         return Counts.total([counts for label, counts in scores.labels.items() if label in self.labels])
 
-    def _follow(self, plan: Plan, texts: Sequence[CorpusText], drafter: Drafter, progress: Progress) -> Learner:
-        learner = Learner(self.trials.empty, texts, drafter, self.settings, progress)
+    def _follow(self, plan: Plan, texts: Sequence[CorpusText], drafter: Drafter, progress: Progress) -> LabelLearner:
+        learner = LabelLearner(self.trials.empty, texts, drafter, self.settings, progress)
         if plan is Plan.LIST_THE_NAMES:
             learner.list_names(self.labels, self._pack_rules)
         elif plan is not Plan.KEEP_THE_SEED:
             learner.learn(self.labels, self._pack_rules if plan is Plan.LEARN_WITHOUT_PACKS else ())
         return learner
 
-    def _rare(self, learner: Learner) -> set[str]:
+    def _rare(self, learner: LabelLearner) -> set[str]:
         """The names that only one fold has, and such words of names."""
         folds = defaultdict[str, set[int]](set)
         for name, _, fold in mentions(self.trials.texts):

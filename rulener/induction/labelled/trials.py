@@ -10,8 +10,8 @@ from rulener.engine import Engine
 from rulener.entity import Entity
 from rulener.induction import evidence
 from rulener.induction.definitions import WordList
-from rulener.induction.held_out import Versions
 from rulener.induction.instances import FOLDS, NONE, Array, Instances, Numbers
+from rulener.induction.labelled.held_out import Versions
 from rulener.induction.proposal import Proposal, ProposedRule
 from rulener.induction.texts import CorpusText
 from rulener.induction.trials import Trials

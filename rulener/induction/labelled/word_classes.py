@@ -7,8 +7,8 @@ import numpy as np
 
 from rulener.induction.conditions import WITHIN, Spot
 from rulener.induction.definitions import Definition, Let, WordList
-from rulener.induction.held_out import versions, without_each_fold
 from rulener.induction.instances import FOLDS, NONE, Array
+from rulener.induction.labelled.held_out import versions, without_each_fold
 from rulener.induction.labelled.inflection import Inflection
 from rulener.induction.labelled.token_table import TokenTable, can_be_listed
 from rulener.text.forms import ignoring_case
@@ -43,7 +43,7 @@ class WordClass:
 
 
 @dataclass(frozen=True)
-class Run:
+class WordRun:
     """`name` is the macro for a whole run of such words, and `joined` that for one with entities in it."""
 
     word: WordClass
@@ -185,7 +185,7 @@ class WordClasses:
         draft = WordList("links", table.forms, "", "What may stand between the words of one name.")
         return self._list(draft, is_listed, table.word, ())
 
-    def _runs(self) -> list[Run]:
+    def _runs(self) -> list[WordRun]:
         gap = self._let("gap", f"[Any & {self.link.test} & !<_>]{{0,2}}") if self.link.holds.any() else ""
         uncommon, unknown = self.uncommon, self.unknown
         runs = [self._run("uncommon", uncommon, gap, NONE), self._run("unknown", unknown, gap, NONE)]
@@ -202,7 +202,7 @@ class WordClasses:
                 runs += [replace(self._run(f"{name}_or_unknown", either, gap, label), extends=False)]
         return runs
 
-    def _run(self, name: str, own: WordClass, gap: str, label: int) -> Run:
+    def _run(self, name: str, own: WordClass, gap: str, label: int) -> WordRun:
         word = self._let(f"{name}_word", f"[{own.test} & !<_>]")
         part = self._let(f"{name}_part", f"{word} | <_>")
         run, joined = (
@@ -212,7 +212,7 @@ class WordClasses:
                 ("_run_with_entity", _JOINED.format(word=word, part=part)),
             )
         )
-        return Run(WordClass(word, own.holds), run, joined, bool(gap), label)
+        return WordRun(WordClass(word, own.holds), run, joined, bool(gap), label)
 
 
 def _plain_run(word: str) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from rulener.induction.conditions import WITHIN, Condition, Spot
-from rulener.induction.held_out import without_each_fold
+from rulener.induction.conditions import WITHIN, Condition
 from rulener.induction.instances import NONE, Array
+from rulener.induction.labelled.held_out import without_each_fold
+from rulener.induction.labelled.pool import ListSlot, SpanPool
 from rulener.induction.ripper import Ripper
 
 MOST_CONDITIONS = 3
@@ -19,52 +20,20 @@ _RULES_OF_A_RUN = 5
 _FILLED = 12  # conjunctions that are tried with every slot
 _KEPT = 6  # templates that are tried again when the gains have changed
 _CONDITION_COST, _WORD_COST = 0.5, 0.02  # in entities
-_MORE_THAN_ONE_NAME = 0.75  # can gain
+_MARGINS: tuple[float, ...] = (2.0, 0.9, 0.1)  # what a word must gain to be listed
+_MARGINS_WITHIN = (2.0, 0.75)  # more than one name can give
 
 
-class Slot(NamedTuple):
-    """A place for a list: the words, or endings, that the token at `spot` must have."""
-
-    spot: Spot
-    kind: str
-
-
-class Template(NamedTuple):
+class RuleTemplate(NamedTuple):
     conditions: tuple[Condition, ...]
-    slot: Slot | None = None
-
-
-class Pool(Protocol):
-    """Candidates for rules to mark, a row each."""
-
-    fold: Array
-    slots: list[Slot]
-    can_negate: bool
-    margins: tuple[float, ...]
-    """What a word must gain to be listed: each is tried, the highest first."""
-
-    @property
-    def name(self) -> Array:
-        """A number that is the same for candidates with the same text."""
-
-    @property
-    def weights(self) -> Array:
-        """What each candidate's gain has been multiplied by."""
-
-    def holds(self, condition: Condition, rows: Array) -> Array: ...
-
-    def values(self, slot: Slot, rows: Array) -> Array:
-        """The number of the word that fills the slot, or 0."""
-
-    def table(self, rows: Array, is_positive: Array) -> tuple[Array, list[Condition]]:
-        """Conditions that may tell the positive rows from the others, and a column for each."""
+    slot: ListSlot | None = None
 
 
 @dataclass(frozen=True)
-class Choice:
+class ScoredRule:
     """`is_listed` says which of `words` fill the slot without each fold, and last with all."""
 
-    template: Template
+    template: RuleTemplate
     score: float
     precision: float
     words: Array | None = None
@@ -73,20 +42,20 @@ class Choice:
     """Whether the rule asks for any word but these."""
 
 
-class Search:
+class RuleSearch:
     """Each call has `gains`: what marking each candidate would add now, or 0 where that is not possible."""
 
-    def __init__(self, pool: Pool, is_right: Array, runs: int, least: float) -> None:
+    def __init__(self, pool: SpanPool, is_right: Array, runs: int, least: float) -> None:
         self.pool, self.is_right, self.runs, self.least = pool, is_right, runs, least
-        self.barred: set[Template] = set()
-        self._templates: list[Template] | None = None
+        self.barred: set[RuleTemplate] = set()
+        self._templates: list[RuleTemplate] | None = None
         self._chance = np.random.RandomState(0)  # the one generator whose stream numpy keeps from release to release
 
     def forget(self) -> None:
         """The next call runs RIPPER again, and does not just weigh the best templates of the last one."""
         self._templates = None
 
-    def best(self, gains: Array) -> Choice | None:
+    def best(self, gains: Array) -> ScoredRule | None:
         rows = np.flatnonzero(gains)
         if self._templates is None:
             choices = list(self._fresh(gains, rows))
@@ -96,25 +65,25 @@ class Search:
         self._templates = [choice.template for choice in ranked[:_KEPT]]
         return ranked[0] if ranked and ranked[0].score > self.least else None
 
-    def simplified(self, choice: Choice, gains: Array) -> Choice:
+    def simplified(self, choice: ScoredRule, gains: Array) -> ScoredRule:
         """Without the conditions that add nothing."""
         conditions, slot = choice.template
         for unwanted in conditions:
             fewer = tuple(one for one in conditions if one != unwanted)
-            other = self._weighed(Template(fewer, slot), gains, self._covered(fewer, np.flatnonzero(gains)))
+            other = self._weighed(RuleTemplate(fewer, slot), gains, self._covered(fewer, np.flatnonzero(gains)))
             if other and other.score >= choice.score:
                 return self.simplified(other, gains)
         return choice
 
-    def marked(self, choice: Choice, *, held_out: bool = True) -> Array:
-        """The rows that the rule marks: each with the words of the other folds, or else with all."""
+    def marked(self, choice: ScoredRule) -> Array:
+        """The rows that the rule marks, each with the words of the other folds."""
         conditions, slot = choice.template
         rows = self._covered(conditions, np.arange(len(self.pool.fold)))
         if slot is None or choice.words is None or choice.is_listed is None:
             return rows
         values = self.pool.values(slot, rows)
         at = np.searchsorted(choice.words, values).clip(max=len(choice.words) - 1)
-        is_listed = (choice.words[at] == values) & choice.is_listed[self.pool.fold[rows] if held_out else -1, at]
+        is_listed = (choice.words[at] == values) & choice.is_listed[self.pool.fold[rows], at]
         return np.asarray(rows[is_listed ^ choice.are_exceptions])
 
     def _covered(self, conditions: Sequence[Condition], rows: Array) -> Array:
@@ -122,7 +91,7 @@ class Search:
             rows = rows[self.pool.holds(condition, rows)]
         return rows
 
-    def _fresh(self, gains: Array, rows: Array) -> Iterator[Choice | None]:
+    def _fresh(self, gains: Array, rows: Array) -> Iterator[ScoredRule | None]:
         covered: dict[tuple[Condition, ...], Array] = {(): rows}
         for rule in self._proposed(gains):
             for size in range(1, len(rule) + 1):
@@ -131,13 +100,13 @@ class Search:
                         covered[part] = self._covered(part[-1:], covered[part[:-1]])
         floor, promise = self.least, {}
         for conditions, own in covered.items():
-            yield (choice := self._weighed(Template(conditions), gains, own))
+            yield (choice := self._weighed(RuleTemplate(conditions), gains, own))
             floor = max(floor, choice.score if choice else 0)
             promise[conditions] = gains[own].clip(min=0).sum(), gains[own].clip(max=0).sum()
         # A list takes most of the wrong rows away, and some of the right ones.
         for conditions in sorted(promise, key=lambda one: -promise[one][0] - 0.15 * promise[one][1])[:_FILLED]:
             for slot in self.pool.slots if 0.9 * promise[conditions][0] > floor else ():
-                yield (choice := self._weighed(Template(conditions, slot), gains, covered[conditions]))
+                yield (choice := self._weighed(RuleTemplate(conditions, slot), gains, covered[conditions]))
                 floor = max(floor, choice.score if choice else 0)
 
     def _proposed(self, gains: Array) -> Iterator[list[Condition]]:
@@ -150,20 +119,20 @@ class Search:
             proportion = len(negatives) / len(bad) * len(good) / len(positives)
             weights = 2 * np.append(gains[good], gains[bad] * proportion * (1, 0.5, 2)[run % 3])
             table, conditions = self.pool.table(np.append(good, bad), weights > 0)
-            columns, ways = _telling(table, weights, self.pool.can_negate), (False, True)[: 1 + self.pool.can_negate]
-            table = np.hstack([table[:, columns] ^ is_negated for is_negated in ways])
-            named = [conditions[at]._replace(is_negated=is_negated) for is_negated in ways for at in columns]
+            columns = _telling(table, weights)
+            table = np.hstack([table[:, columns], ~table[:, columns]])
+            named = [conditions[at]._replace(is_negated=is_negated) for is_negated in (False, True) for at in columns]
             for rule in Ripper(table, weights, self._chance, MOST_CONDITIONS, _RULES_OF_A_RUN).rules(run % 3 == 2):
                 yield [named[at] for at in rule]
 
-    def _weighed(self, template: Template, gains: Array, rows: Array) -> Choice | None:
+    def _weighed(self, template: RuleTemplate, gains: Array, rows: Array) -> ScoredRule | None:
         if template in self.barred:
             return None
         if template.slot:
             return self._filled(template, template.slot, gains, rows)
         if gains[rows].sum() <= self.least:
             return None
-        return Choice(template, *self._judged(rows, gains, len(template.conditions)))
+        return ScoredRule(template, *self._judged(rows, gains, len(template.conditions)))
 
     def _judged(self, rows: Array, gains: Array, size: float) -> tuple[float, float]:
         """The gain less its standard error, in which the mentions of a name count as one, and less the rule's size."""
@@ -171,14 +140,14 @@ class Search:
         score = by_name.sum() - np.sqrt(by_name @ by_name) - _CONDITION_COST * size
         return round(float(score), 6), float(self.is_right[rows].mean())
 
-    def _filled(self, template: Template, slot: Slot, gains: Array, rows: Array) -> Choice | None:
+    def _filled(self, template: RuleTemplate, slot: ListSlot, gains: Array, rows: Array) -> ScoredRule | None:
         own, values, fold = gains[rows], self.pool.values(slot, rows), self.pool.fold[rows]
-        total, best, votes, margins = own.sum(), None, own, self.pool.margins
+        total, best, votes, margins = own.sum(), None, own, _MARGINS
         if slot.spot in WITHIN:
             # Whether a name is still a candidate in other folds depends on this one, and would give its label away.
             name = self.pool.name[rows]
-            votes, margins = own / (np.bincount(name)[name] * self.pool.weights[rows]), tuple(max(one, _MORE_THAN_ONE_NAME) for one in margins)
-        for sign in (1, -1) if self.pool.can_negate and total > -0.5 * own.clip(min=0).sum() else (1,):
+            votes, margins = own / (np.bincount(name)[name] * self.pool.weights[rows]), _MARGINS_WITHIN
+        for sign in (1, -1) if total > -0.5 * own.clip(min=0).sum() else (1,):
             is_useful = np.zeros(values.max(initial=NONE) + 1, bool)
             is_useful[values[own * sign > 0]] = True
             is_useful[NONE] = False
@@ -196,12 +165,12 @@ class Search:
         _, cost, listed, words, is_listed, are_exceptions = best
         marked = np.delete(rows, listed) if are_exceptions else rows[listed]
         score, precision = self._judged(marked, gains, len(template.conditions) + 2)
-        return Choice(template, score - cost, precision, words, is_listed, are_exceptions)
+        return ScoredRule(template, score - cost, precision, words, is_listed, are_exceptions)
 
 
-def _telling(table: Array, weights: Array, can_negate: bool) -> list[int]:
+def _telling(table: Array, weights: Array) -> list[int]:
     """The columns that say most about the classes, by chi-squared."""
     mass = np.stack([weights.clip(min=0), np.abs(weights)]).astype(np.float32)
     (hits, total), (positive, size) = mass @ table.astype(np.float32), mass.sum(axis=1)
     score = (hits - total * positive / size) / np.sqrt((total * (1 - total / size)).clip(min=0) + 1)
-    return list(np.argsort(-(np.abs(score) if can_negate else score).round(2), kind="stable")[:_FEATURES].tolist())
+    return list(np.argsort(-np.abs(score).round(2), kind="stable")[:_FEATURES].tolist())

@@ -11,7 +11,7 @@ from rulener.induction.labelled.token_table import Finds, Spans, TokenTable
 
 
 @dataclass(frozen=True)
-class Tagging:
+class Markup:
     """Entities that do not overlap. `rule` numbers their rules; those of the seed have -1."""
 
     table: TokenTable
@@ -30,12 +30,12 @@ class Tagging:
         return cls(table, spans, np.full(size, label), np.ones(size, bool), np.full(size, rule))
 
     def take(self, rows: Array) -> "Tagging":
-        return Tagging(self.table, self.spans.take(rows), self.label[rows], self.is_whole[rows], self.rule[rows])
+        return Markup(self.table, self.spans.take(rows), self.label[rows], self.is_whole[rows], self.rule[rows])
 
     def joined(self, other: "Tagging") -> "Tagging":
         spans = Spans(*map(np.append, self.spans, other.spans))
         columns = ((self.label, other.label), (self.is_whole, other.is_whole), (self.rule, other.rule))
-        return Tagging(self.table, spans, *map(np.concatenate, columns))
+        return Markup(self.table, spans, *map(np.concatenate, columns))
 
     @cached_property
     def owner(self) -> Array:
