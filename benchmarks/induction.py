@@ -1,7 +1,7 @@
 """All that is claimed for induction: python -m benchmarks.induction DATA SEED
 
-SEED is a weak Dutch rule file. Rules are learned from the train files by the command line, with its defaults, and scored
-on the dev files, which it never reads.
+SEED is a weak Dutch rule file. Rules are learned from the train files by the command line, with its defaults, and
+scored on the dev files, which it never reads.
 """
 
 import argparse

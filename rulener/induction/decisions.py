@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -71,6 +72,12 @@ class Decisions:
         known = {word for rule in decided for word in rule.words}
         left = [word for word in words if word not in known]
         return left if left or not decided else None
+
+    def rejected_cues(self, label: str, side: str) -> set[str]:
+        """The words that were rejected as a sign of this label `before` or `after` a name."""
+        name = rf"{label}\(\w+\)"
+        family = re.compile(rf"{{word}} {name}" if side == "before" else rf"{name} {{word}}")
+        return {word for rule in self.rejected if family.fullmatch(rule.family) for word in rule.words}
 
     def _save(self) -> None:
         stored = {"kind": _KIND, "version": VERSION}

@@ -193,6 +193,27 @@ def test_decisions_of_format_1_open(induce):
     assert [entity.rule for entity in rulener.load(OUTPUT).tag("It is by Quixley")] == ["mine"]
 
 
+def test_rejections_of_format_1_hold(induce):
+    rule = {"name": "old", "label": "LOC", "stage": "context", "pattern": '"from"i LOC(name)', "words": ["from"]}
+    rule |= {"family": "{word} LOC(name)", "round": 1, "precision": 0.9}
+    stored = {"kind": "rulener induction decisions", "version": 1, "accepted": [], "rejected": [rule]}
+    Path("proposed.decisions.json").write_text(json.dumps(stored))
+    induce("--label", "LOC")
+    assert [entity.text for entity in rulener.load(OUTPUT).tag("Off from Quix. They sailed to Quax and")] == ["Quax"]
+
+
+def test_an_accepted_rule_keeps_its_lists_in_a_run_on_raw_text(induce):
+    induce("--label", "MISC", "--review", stdin="a\n" * 40)
+    induce("--raw")
+    assert [entity.label for entity in rulener.load(OUTPUT).tag("They like the Quixish cheese.")] == ["MISC"]
+
+
+def test_the_scores_on_held_out_text_are_printed_and_labels_can_be_mapped(induce):
+    printed = induce("--map", "MISC=FOOD").out
+    assert all(row in printed for row in ("the rules you gave", "a dictionary of the names", "the learned rules"))
+    assert "FOOD" in rulener.load(OUTPUT).rules.labels
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

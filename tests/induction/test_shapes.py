@@ -45,7 +45,10 @@ def test_any_rule_is_written_exactly(tmp_path):
     (tmp_path / "seed.rules").write_text(SEED)
     chance, seed = random.Random(3), rulener.load(tmp_path / "seed.rules")
     table = TokenTable(seed, [jumble(chance, fold) for fold in (0, 1, 2, 3, 4, 0, 0)], False, quietly)
-    classes, before = WordClasses(table, [1], None, lambda name: f"my_{name}"), Markup.of(table, table.seed_finds)
+    classes, before = (
+        WordClasses(table, [1], None, lambda name: f"my_{name}", lambda *_: ()),
+        Markup.of(table, table.seed_finds),
+    )
     proposal = Proposal(seed, "proposed.rules", Survey(Counter(), [], [], [], False, True))
     proposal.define(*(replace(x, words=x.held_out[0]) if isinstance(x, WordList) else x for x in classes.definitions))
     (features := TokenTests(classes)).see(before)

@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
+from rulener.induction.conditions import WITHIN
 from rulener.induction.definitions import WordList
 from rulener.induction.drafting import Drafter
 from rulener.induction.instances import FOLDS, NONE
@@ -135,7 +137,8 @@ class LabelLearner:
             self._add_names(self._titles[label], listing)
         is_inflected = any(listing.endings for listing in known.listings.values())
         every = [label for label in range(1, table.scored) if is_label(self._titles[label])]
-        self._classes = WordClasses(table, every, endings if is_inflected else None, self._name)
+        rejected = self.drafter.decisions.rejected_cues
+        self._classes = WordClasses(table, every, endings if is_inflected else None, self._name, rejected)
         self._features = TokenTests(self._classes)
         self.proposal.define(*self._classes.definitions)
         return Markup.of(table, known.finds)
@@ -188,11 +191,14 @@ class LabelLearner:
 
     def _write(self, step: Step, stage: Stage, number: int, *, is_veto: bool = False) -> None:
         draft, choice = self._draft(step, stage, number, is_veto=is_veto), step.choice
-        frequent: list[str] = []
-        if choice.template.slot and choice.words is not None and choice.is_listed is not None:
-            words = [step.pool.words(choice.template.slot)[word] for word in choice.words]
+        listed: list[str] = []
+        if (slot := choice.template.slot) and choice.words is not None and choice.is_listed is not None:
+            words = [step.pool.words(slot)[word] for word in choice.words]
             self.held_out[draft.key] = versions(words, choice.is_listed)
-            frequent = [word for word, is_listed in zip(words, choice.is_listed[-1], strict=True) if is_listed]
+            is_cue = not (slot.spot in WITHIN or choice.are_exceptions or is_veto)
+            unwanted = self.drafter.decisions.rejected_cues(draft.label, slot.spot.name.lower()) if is_cue else set()
+            if not (listed := [word for word in compress(words, choice.is_listed[-1]) if word not in unwanted]):
+                return
 
         def write(words: list[str]) -> ProposedRule:
             name = patterns.telling_name(step, "not " * is_veto + draft.label, words, self.proposal.prefix)
@@ -201,7 +207,7 @@ class LabelLearner:
             return replace(draft, name=name, words=sorted(words), pattern=patterns.pattern(step, draft.label, own))
 
         self._families.add(draft.key)
-        self.rules += self.drafter.drafted(replace(draft, words=frequent), write)
+        self.rules += self.drafter.drafted(replace(draft, words=listed), write)
 
     def _add_names(self, label: str, listing: Listing) -> None:
         name, priority = f"{label.lower()}_names", int(bool(self.proposal.seed.rules.labels))

@@ -21,18 +21,18 @@ class Markup:
     rule: Array
 
     @classmethod
-    def of(cls, table: TokenTable, finds: Finds) -> "Tagging":
+    def of(cls, table: TokenTable, finds: Finds) -> "Markup":
         return cls(table, finds.spans, finds.label, finds.is_whole, np.full(len(finds.label), -1))
 
     @classmethod
-    def by_rule(cls, table: TokenTable, spans: Spans, label: int, rule: int) -> "Tagging":
+    def by_rule(cls, table: TokenTable, spans: Spans, label: int, rule: int) -> "Markup":
         size = len(spans.first)
         return cls(table, spans, np.full(size, label), np.ones(size, bool), np.full(size, rule))
 
-    def take(self, rows: Array) -> "Tagging":
+    def take(self, rows: Array) -> "Markup":
         return Markup(self.table, self.spans.take(rows), self.label[rows], self.is_whole[rows], self.rule[rows])
 
-    def joined(self, other: "Tagging") -> "Tagging":
+    def joined(self, other: "Markup") -> "Markup":
         spans = Spans(*map(np.append, self.spans, other.spans))
         columns = ((self.label, other.label), (self.is_whole, other.is_whole), (self.rule, other.rule))
         return Markup(self.table, spans, *map(np.concatenate, columns))
@@ -87,7 +87,7 @@ class Markup:
         right = lengths[self.owner[spans.after]] * self.goes_on[spans.after]
         return np.asarray((own > left) & (own >= right))
 
-    def settled(self) -> "Tagging":
+    def settled(self) -> "Markup":
         """Of one phase's candidates, those that win: the longest, the leftmost, and that of the highest rule."""
         first, after, _ = self.spans
         size = len(self.table) + 1
@@ -102,6 +102,6 @@ class Markup:
                 taken[start:end], is_kept[row] = b"\1" * (end - start), True
         return self.take(is_kept)
 
-    def under(self, later: "Tagging") -> "Tagging":
+    def under(self, later: "Markup") -> "Markup":
         """With the entities of a later phase in place of those that they cover."""
         return self.take(later.owner[self.spans.first] < 0).joined(later)

@@ -64,9 +64,8 @@ class SpanPool:
         has_middle = len(others) == 2 and others[0].kind is PartKind.TOKEN
         self._spots = [spot for spot in AROUND if spot is not Spot.MIDDLE or has_middle]
         self._word_spots = [at for at in self._spots if at in NEAR and not (self._is_token and at is Spot.LAST)]
-        self.slots = [ListSlot(spot, "word") for spot in self._word_spots] + [
-            ListSlot(Spot.LAST, kind) for kind in _ENDINGS
-        ]
+        self.slots = [ListSlot(spot, "word") for spot in self._word_spots]
+        self.slots += [ListSlot(Spot.LAST, kind) for kind in _ENDINGS]
         self.slots += [] if self._is_token else [ListSlot(Spot.FIRST, "suffix3")]
         if part.kind is PartKind.SEEN:  # the rule's own list is its memory
             self.slots = []

@@ -68,12 +68,9 @@ class Shapes:
 
     def all(self, labels: Sequence[int], with_memory: bool) -> Iterator[SpanShape]:
         token, word, entity = self.token, self._word, self._entity
-        yield from map(
-            SpanShape, [(word,), (word, word), (word, token, word), (entity,), (token, entity), (entity, token)]
-        )
-        yield from map(
-            SpanShape, [(entity, entity), (entity, token, entity), (word, token, entity), (entity, token, word)]
-        )
+        yield from map(SpanShape, [(word,), (word, word), (word, token, word)])
+        yield from map(SpanShape, [(entity,), (token, entity), (entity, token), (entity, entity)])
+        yield from map(SpanShape, [(entity, token, entity), (word, token, entity), (entity, token, word)])
         for half in (word, entity):
             yield from map(SpanShape, [(half, self._hyphen, token), (token, self._hyphen, half)])
         for run in self.classes.runs:

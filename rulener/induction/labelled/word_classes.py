@@ -1,6 +1,6 @@
 """Lists that say what a word usually is: ordinary, a word of some label's names, or a cue beside one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,9 @@ from rulener.text.tokens import CAP, PUNCT, WORD
 
 NEAR = (Spot.BEFORE, *WITHIN, Spot.AFTER)
 AROUND = (Spot.SECOND_BEFORE, *NEAR, Spot.SECOND_AFTER)
+
+Cues = Callable[[str, str], Collection[str]]
+"""The words for a label and a side."""
 
 _SELDOM = 0.1  # the share of a word's mentions that are in names
 _JOINED = "(?<! {part} GAP) (?= {part} GAP {part})\n  ({word} GAP)* <_> (GAP {part})* (?! GAP {part})"
@@ -58,10 +61,15 @@ class WordRun:
 
 
 class WordClasses:
-    """`name` gives each list and macro a name that is still free."""
+    """`name` gives each list and macro a name that is still free. `rejected` has the cues that review ruled out."""
 
     def __init__(
-        self, table: TokenTable, labels: Sequence[int], inflection: Inflection | None, name: Callable[[str], str]
+        self,
+        table: TokenTable,
+        labels: Sequence[int],
+        inflection: Inflection | None,
+        name: Callable[[str], str],
+        rejected: Cues,
     ) -> None:
         self.table, self._name = table, name
         self.definitions: list[Definition] = []
@@ -77,7 +85,7 @@ class WordClasses:
         for title, expression in _SPELLINGS.items():
             self.all.append(WordClass(self._let(title, f"/{expression}/"), table.matching(expression), WITHIN))
         self._endings()
-        self._cues()
+        self._cues(rejected)
         self.link = self._links()
         self.runs = self._runs()
 
@@ -155,7 +163,10 @@ class WordClasses:
             draft = WordList(f"{title.lower()}_endings", list(numbers), "prefixes any", f"How {title} words end.")
             self._list(draft, is_listed & ~is_listed[:, shorter], table.word, WITHIN, is_listed[:, by_length].any(1))
 
-    def _cues(self) -> None:
+    def _cues(
+        self,
+        rejected: Cues,
+    ) -> None:
         """A cue is measured where it stands beside a word that could be a name."""
         table, words = self.table, self.folded_words
         could_be = self.uncommon.holds & (self.is_capitalised | (not self.has_capitals)) & (table.name_label == NONE)
@@ -164,7 +175,8 @@ class WordClasses:
             edge[at] = table.gold.truth
             total = self._count(beside, len(words), could_be | (edge > 0))
             for label, title in self._titles.items():
-                own = self._count(beside, len(words), edge == label)
+                unwanted = rejected(title, side)
+                own = self._count(beside, len(words), edge == label) * [word not in unwanted for word in words]
                 draft = WordList(f"{side}_{title.lower()}", words, "ignore case", f"Often just {side} a {title} name.")
                 self._list(draft, (2 * own > total) & (own >= 2), self.folded, (spot,))
 
