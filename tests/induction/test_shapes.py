@@ -64,7 +64,7 @@ def test_any_rule_is_written_exactly(tmp_path):
         rows = rows[np.all([pool.holds(one, rows) for one in chosen], axis=0)]
         wanted = Markup.by_rule(table, pool.spans.take(rows), 1, 0).settled().spans
         pattern = patterns.pattern(Step(pool, 1, ScoredRule(RuleTemplate(chosen), 0, 0)), "NEW", "")
-        found = table.finds([proposal.with_rules([ProposedRule("probe", "NEW", Stage.CONTEXT, pattern)]).engine()])
+        found = table.finds_of(proposal.with_rules([ProposedRule("probe", "NEW", Stage.CONTEXT, pattern)]).engine())
         got = found.spans.take((found.label == table.labels["NEW"]) & (table.fold[found.spans.first] == 0))
         assert set(zip(*got[:2], strict=True)) == set(zip(*wanted[:2], strict=True)), pattern
         tried += 1

@@ -18,6 +18,7 @@ from rulener.language.resolve import Source
 from rulener.text.forms import folding, spaced
 
 _LEAST_GAIN = 2.0  # of an option, for one label
+_ENOUGH_TOKENS = 200_000  # to choose options by
 _LONGEST = 3 * MATCH_TOKENS  # characters
 
 
@@ -59,13 +60,16 @@ class KnownNames:
         self.inflection = Inflection.of(endings, ((name.split()[-1], label) for (name, label, _), _ in known))
         self._in_pieces = bool((~self.table.gold_is_whole).any())
         self.listings = self._weeded(ignores_case=False)
-        self.finds = self._found(self.listings)
+        self._folds = min(FOLDS, FOLDS * _ENOUGH_TOKENS // len(self.table) + 1)
+        self.finds = self._found(self.listings, self._folds)
         if any(form != form.lower() for form in self.table.forms):
             self._try(self._weeded(ignores_case=True))
         if self._in_pieces:
             self._try({label: replace(own, in_pieces=False) for label, own in self.listings.items()}, 0)
         if self.inflection.changes:
             self._try({label: self._inflected(own) for label, own in self.listings.items()})
+        if self._folds < FOLDS:
+            self.finds = self._found(self.listings)
 
     def _weeded(self, *, ignores_case: bool) -> dict[int, Listing]:
         """Each name goes to the label that it gains most with, if it gains."""
@@ -97,28 +101,27 @@ class KnownNames:
 
     def _try(self, others: dict[int, Listing], least: float = _LEAST_GAIN) -> None:
         """Takes the other listing for each label that gains by it."""
-        finds = self._found(others)
+        finds = self._found(others, self._folds)
         gains = self._gains(finds) - self._gains(self.finds)
         if better := {label: own for label, own in others.items() if gains[label] >= least}:
             self.listings |= better
-            self.finds = finds if len(better) == len(others) else self._found(self.listings)
+            self.finds = finds if len(better) == len(others) else self._found(self.listings, self._folds)
 
     def _gains(self, finds: Finds) -> Array:
         gains = (finds.label == finds.spans.truth) - self.threshold - self.seed.displaced(finds.spans, self.threshold)
         return np.bincount(finds.label, gains * self.seed.allows(finds.spans), len(self.table.labels))
 
-    def _found(self, listings: dict[int, Listing]) -> Finds:
+    def _found(self, listings: dict[int, Listing], folds: int = FOLDS) -> Finds:
         titles, endings = list(self.table.labels), self.inflection.name
         text = f"list {endings} = given\n" + "".join(
             f"list names_{x} = given {own.options} rule names_{x}: {titles[x]}(@names_{x})\n"
             for x, own in listings.items()
         )
-        engines: list[Engine] = []
-        for fold in range(FOLDS):
-            if fold and all(own.names[fold] is own.names[0] for own in listings.values()):
-                engines.append(engines[0])
-            else:
-                lists = {f"names_{x}": own.names[fold] for x, own in listings.items()}
-                source = Source(text, lists={endings: self.inflection.written(), **lists})
-                engines.append(Engine(source, self.table.hard_lines))
-        return self.table.finds(engines)
+
+        def engine_for(fold: int) -> Engine:
+            lists = {f"names_{x}": own.names[fold] for x, own in listings.items()}
+            return Engine(Source(text, lists={endings: self.inflection.written(), **lists}), self.table.hard_lines)
+
+        if all(own.names[0] is own.names[-1] for own in listings.values()):
+            return self.table.finds_of(engine_for(0))
+        return self.table.finds(engine_for, folds)

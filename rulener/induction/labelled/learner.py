@@ -100,7 +100,7 @@ class LabelLearner:
 
     def _after_vetoes(self) -> Finds:
         """What the seed finds now: where one of its rules is stopped, another may step in."""
-        return self.table.finds([self.proposal.with_rules([rule for rule in self.rules if rule.is_veto]).engine()])
+        return self.table.finds_of(self.proposal.with_rules([rule for rule in self.rules if rule.is_veto]).engine())
 
     def _without_harmful_rules(self, wanted: set[str]) -> Finds:
         """Another rule may find what one that is left out found, so this is tried out and repeated."""
@@ -111,7 +111,7 @@ class LabelLearner:
             proposal = replace(self.proposal, left_out=self.proposal.left_out | harmful)
             if len(broken_examples(engine := proposal.seed_engine())) > len(broken):
                 break
-            others = table.finds([engine])
+            others = table.finds_of(engine)
             before, after = (seed_faults.worth(table, one, _THRESHOLD).sum() for one in (finds, others))
             if not wanted and after <= before:
                 break

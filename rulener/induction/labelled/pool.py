@@ -56,8 +56,10 @@ class SpanPool:
     """A condition's feature is its test, as a rule has it for one token."""
 
     def __init__(self, features: TokenTests, shape: SpanShape) -> None:
-        self.features, self.shape, table = features, shape, features.table
+        self.features, table = features, features.table
         first, self._second, after = shape.spans()
+        # The parts' columns are as long as the corpus, and no longer needed.
+        self.shape = SpanShape([part._replace(after=np.zeros(0, np.int32)) for part in shape.parts], shape.label)
         self.spans, self.fold = table.spans(first, after), table.fold[first]
         [part, *others] = shape.parts
         self._is_token = not others and part.kind is PartKind.TOKEN
@@ -98,12 +100,13 @@ class SpanPool:
     @cached_property
     def name(self) -> Array:
         """A number that is the same for spans with the same text."""
-        return np.unique(self.features.table.keys(self.spans.first, self.spans.after), return_inverse=True)[1]
+        keys = self.features.table.keys(self.spans.first, self.spans.after)
+        return np.unique(keys, return_inverse=True)[1].astype(np.int32)
 
     @cached_property
     def weights(self) -> Array:
         table = self.features.table
-        return damped(self.name, table.text[self.spans.first], table.form[self.spans.after], 0.3)
+        return damped(self.name, table.text[self.spans.first], table.form[self.spans.after], 0.3).astype(np.float32)
 
     def values(self, slot: ListSlot, rows: Array) -> Array:
         return np.asarray(self.features.kinds[slot.kind][1][self._at(slot.spot, rows)])

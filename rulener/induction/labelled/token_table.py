@@ -3,13 +3,14 @@
 from array import array
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from rulener.engine import Engine
-from rulener.induction.instances import NONE, Array, Numbers
+from rulener.induction.instances import FOLDS, NONE, Array, Numbers
 from rulener.induction.texts import CorpusText
 from rulener.language.ruleset import Rule
 from rulener.matching import FULL_STOP, GLUED, SENTENCE_END, SENTENCE_START, Analysis
@@ -150,12 +151,17 @@ class TokenTable:
         powers, inverses = (np.full(len(self), one, np.uint64).cumprod() for one in (base, pow(base, -1, 2**64)))
         return np.append(np.uint64(0), (powers * (self.form + 1).astype(np.uint64)).cumsum()), inverses
 
-    def finds(self, engines: Sequence[Engine]) -> Finds:
-        """What these engines find, each in its own fold; or one engine in all."""
-        reader = _FindsReader(self)
-        for number, text in enumerate(tracked(self.texts, "Trying lists", len(self.texts), self._progress)):
-            reader.add(number, engines[text.fold % len(engines)].analyse(text.text, pos=text.pos))
+    def finds(self, engine_for: Callable[[int], Engine], folds: int = FOLDS) -> Finds:
+        """What is found in the first so many folds, each by its own engine."""
+        reader, texts = _FindsReader(self), [pair for pair in enumerate(self.texts) if pair[1].fold < folds]
+        for fold, own in groupby(tracked(texts, "Trying lists", len(texts), self._progress), lambda pair: pair[1].fold):
+            engine = engine_for(fold)
+            for number, text in own:
+                reader.add(number, engine.analyse(text.text, pos=text.pos))
         return reader.result()
+
+    def finds_of(self, engine: Engine) -> Finds:
+        return self.finds(lambda _: engine)
 
 
 class _FindsReader:
