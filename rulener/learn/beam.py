@@ -7,7 +7,7 @@ from collections.abc import Callable, Container
 from math import exp
 
 from rulener.cache import Cache
-from rulener.learn.tags import NAT, NEVER, OUTSIDE, Packed, TagSet, TokenSpan, pack
+from rulener.learn.tags import NAT, OUTSIDE, Packed, TagSet, TokenSpan, pack
 
 MARGIN = 4 * NAT
 """A path that falls this far behind the best is given up."""
@@ -22,18 +22,17 @@ _Path = tuple[int, int, str]
 
 
 class BeamSearch:
-    __slots__ = ("_after", "_decoded", "_ending", "_is_open", "_margin", "_no_start", "_size", "_unpack")
+    __slots__ = ("_decoded", "_ending", "_is_open", "_margin", "_middle", "_next", "_next_inside", "_size", "_unpack")
 
     def __init__(self, tags: TagSet, transitions: list[list[int]] | None) -> None:
         every = range(len(tags))
         weights = transitions or [[0] * len(tags)] * len(tags)
         self._unpack, self._size, self._margin = tags.lanes.unpack, tags.lanes.size, MARGIN
-        self._after = [
-            pack([(tag, _MIDDLE + (weights[last][tag] if tags.may_follow(tag, last) else NEVER)) for tag in every])
-            for last in every
-        ]
+        self._middle = pack([(tag, _MIDDLE) for tag in every])
+        # For each tag, those that may follow it with their transitions' weights; and the same where no name may start.
+        self._next = [[(tag, weights[last][tag]) for tag in every if tags.may_follow(tag, last)] for last in every]
+        self._next_inside = [[step for step in steps if tags.tags[step[0]][0] not in "BS"] for steps in self._next]
         self._ending = [weights[last][OUTSIDE] if tags.may_follow(OUTSIDE, last) else -2 * MARGIN for last in every]
-        self._no_start = pack([(tag, NEVER) for tag, (position, _) in enumerate(tags.tags) if position in "BS"])
         self._is_open = [position in "BI" for position, _ in tags.tags]
         self._decoded = Cache(tags.decode, 20_000)
 
@@ -49,10 +48,9 @@ class BeamSearch:
             scores = scores_at(token)
             if scores is None:
                 break
-            if token not in starts:
-                scores += self._no_start
+            row = self._unpack((scores + self._middle).to_bytes(self._size, "little"))
+            paths = self._extended(paths, row, self._next if token in starts else self._next_inside)
             token += 1
-            paths = self._extended(paths, scores)
             if not self._goes_on(paths, token in starts):
                 break
             if len(paths) > MOST_PATHS:
@@ -60,24 +58,21 @@ class BeamSearch:
         self._add_marginals(first, paths, chances)
         return token
 
-    def _extended(self, paths: list[_Path], scores: Packed) -> list[_Path]:
+    def _extended(self, paths: list[_Path], row: tuple[int, ...], steps: list[list[tuple[int, int]]]) -> list[_Path]:
         """Each path with each next tag, less those that fall behind. The best one has the score 0."""
-        best, rows = NEVER, []
-        for score, tag, path in paths:
-            row = self._unpack((scores + self._after[tag]).to_bytes(self._size, "little"))
-            top = max(row)
-            top += score
-            rows.append((top, score, row, path))
-            if top > best:
-                best = top
+        best, margin, close = 0, self._margin, []
+        for score, last, path in paths:
+            for tag, weight in steps[last]:
+                value = row[tag]
+                value += score + weight
+                if value > best - margin:
+                    close.append((value, tag, path))
+                    if value > best:
+                        best = value
         longer = []
-        for top, score, row, path in rows:
-            if top > best - self._margin:
-                floor, tag = best - self._margin - score, 0
-                for value in row:
-                    if value > floor:
-                        longer.append((score + value - best, tag, path + chr(tag)))
-                    tag += 1  # noqa: SIM113 - compiled, enumerate would make objects
+        for value, tag, path in close:
+            if value > best - margin:
+                longer.append((value - best, tag, path + chr(tag)))
         return longer
 
     def _goes_on(self, paths: list[_Path], next_can_start: bool) -> bool:

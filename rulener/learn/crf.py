@@ -1,7 +1,6 @@
 """A linear-chain CRF. Tagging only adds up its weights, and needs no extra."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
 from typing import Any
 
 from rulener.learn.storage import field, require
@@ -30,7 +29,7 @@ class Crf:
             self._weights[feature] += weight << 32 * tag
 
     def encode(self, features: Iterable[str]) -> Packed:
-        return sum(map(self._weights.get, features, repeat(0)))
+        return sum(filter(None, map(self._weights.get, features)))
 
     def scores(self, encoded: Packed) -> Packed:
         return encoded

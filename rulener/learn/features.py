@@ -44,6 +44,8 @@ _shape_names = Cache[int, list[str]](lambda bits: [name for name, bit in _SHAPE_
 
 def outline(form: str) -> str:
     """A word's runs of capitals (X), small letters (x), other letters (a) and digits (9): `F-16` is `X-9`."""
+    if form.isascii() and form.isalpha() and form[1:].islower():
+        return "x" if form.islower() else "Xx"
     return _without_repeats[form.translate(_classes)]
 
 

@@ -27,6 +27,7 @@ class Tagger:
         self._search = BeamSearch(tags, learned.scorer.transitions)
         tables = FeatureTables(matcher, binding.lists, binding.renamed_rules, learned.known, learned.scorer.encode)
         self._tables = tables.without(binding.lacking)
+        self._trimmer = learned.trimmer or None
         self.biases = learned.biases
         if FeatureGroup.FINDS in binding.lacking and not (learned.from_rules or metadata.ignores_pack):
             self.biases = self.biases._replace(rules=max(HEAD_START, self.biases.rules, self.biases.dictionary))
@@ -45,7 +46,7 @@ class Tagger:
             elif entity.label not in self._labels or document.found.get(first) is not found:
                 unjudged.append(found)
         chances = self._marginals(document, taken).items()
-        likely = [(name, round(chance, 3)) for name, chance in chances if chance + 0.0005 >= threshold]
+        likely = [(name, int(1000 * chance + 0.5) / 1000) for name, chance in chances if chance + 0.0005 >= threshold]
         ours = bytearray(len(taken))  # the tokens of the entities that no rule found
         for (first, after, label), chance in sorted(likely, key=itemgetter(1), reverse=True):
             if taken.find(1, first, after) < 0 and (made := self._entity(document, first, after, label)):
@@ -87,17 +88,18 @@ class Tagger:
 
     def _entity(self, document: Analysis, first: int, after: int, label: str) -> Entity | None:
         """The pack's own entity if it found the same, as that has parts and entries; None under a veto."""
-        start, end = whole = document.span(first, after)
-        if trimmer := self._learned.trimmer:
-            start, end = trimmer.trimmed(
-                document.text, document.span(first, first + 1), document.span(after - 1, after)
-            )
         found = document.found.get(first)
-        if found and found.after == after and found.entity.label == label:
-            if (start, end) in (whole, (found.entity.start, found.entity.end)):
-                return found.entity
-        elif document.vetoed_by(first, after, label, self._ignored_vetoes):
+        same = found.entity if found is not None and found.after == after and found.entity.label == label else None
+        if same is None and document.vetoed_by(first, after, label, self._ignored_vetoes):
             return None
+        if same is not None and self._trimmer is None:
+            return same
+        start, end = whole = document.span(first, after)
+        if self._trimmer is not None:
+            words = document.span(first, first + 1), document.span(after - 1, after)
+            start, end = self._trimmer.trimmed(document.text, *words)
+        if same is not None and (start, end) in (whole, (same.start, same.end)):
+            return same
         return Entity(document.text[start:end], label, start, end, MODEL_RULE)
 
 

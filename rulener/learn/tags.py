@@ -10,7 +10,6 @@ OUTSIDE = 0
 MOST_LABELS = 100
 NAT = 1000
 """Scores are whole thousandths of a natural logarithm."""
-NEVER = -100_000 * NAT
 
 Packed = int
 TokenSpan = tuple[int, int, str]

@@ -37,7 +37,10 @@ def _endings(word: str) -> list[str]:
 
 
 def _cut(cuts: Mapping[str, int], word: str) -> int:
-    return next((cuts[ending] for ending in _endings(word) if ending in cuts), 0) if cuts else 0
+    for ending in _endings(word) if cuts else ():
+        if ending in cuts:
+            return cuts[ending]
+    return 0
 
 
 def _learned(words: list[tuple[str, int]]) -> dict[str, int]:
