@@ -1,4 +1,4 @@
-"""Running `rulener induce` as a user does, and what that costs."""
+"""Running `rulener induce` or `train` as a user does, and what that costs."""
 
 import os
 import subprocess
@@ -15,7 +15,11 @@ class Cost(NamedTuple):
 
 
 def induce(seed: Path | str, corpus: Sequence[Path], output: Path, *options: str) -> Cost:
-    command = [sys.executable, "-m", "rulener", "induce", "-r", seed, *corpus, "-o", output, *options]
+    return cost_of("induce", "-r", seed, *corpus, "-o", output, *options)
+
+
+def cost_of(*arguments: Path | str) -> Cost:
+    command = [sys.executable, "-m", "rulener", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

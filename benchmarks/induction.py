@@ -8,9 +8,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import induction_labels
+from benchmarks import induction_labels, model_accuracy
 
-PARTS = ("labels", "packs", "million")
+PARTS = ("labels", "packs", "models", "models-on-packs", "hungarian-model", "million")
 
 
 def main() -> None:
@@ -21,10 +21,14 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=induction_labels.DOMAINS, default=induction_labels.DOMAINS)
     arguments = parser.parse_args()
     data, seed = arguments.data, arguments.seed
+    crf_scores: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as name:
         parts = {
-            "labels": lambda: induction_labels.domains(data, seed, arguments.only, Path(name), {}),
+            "labels": lambda: induction_labels.domains(data, seed, arguments.only, Path(name), crf_scores),
             "packs": lambda: induction_labels.on_packs(data, arguments.only, Path(name)),
+            "models": lambda: model_accuracy.domains(data, arguments.only, Path(name), crf_scores),
+            "models-on-packs": lambda: model_accuracy.on_packs(data, arguments.only),
+            "hungarian-model": lambda: model_accuracy.hungarian_news(data),
             "million": lambda: induction_labels.a_million_words(data, Path(name)),
         }
         for part in arguments.parts:

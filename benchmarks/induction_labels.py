@@ -9,7 +9,7 @@ from pathlib import Path
 
 import rulener
 from benchmarks import textbook
-from benchmarks.inducing import induce
+from benchmarks.inducing import cost_of, induce
 from rulener.corpus import Corpus, Document
 from rulener.learn import holdout
 
@@ -52,6 +52,13 @@ def seconds_to_tag(rules: Path | str, documents: Sequence[Document]) -> float:
     return time.process_time() - start
 
 
+def crf_score(name: str, train: list[Document], dev: list[Document], folder: Path, known: dict[str, float]) -> float:
+    if name not in known:
+        textbook.train(train, folder / "crf")
+        known[name] = f1(textbook.Textbook(folder / "crf").entities, dev)
+    return known[name]
+
+
 def domains(data: Path, seed: Path, names: Collection[str], folder: Path, crf_scores: dict[str, float]) -> None:
     """The seed is empty, except for Dutch. `crf_scores` has those that are known, and gets the others."""
     print("| Corpus | Dictionary | `induce` | CRF | Gap closed | Rules | Honest | Speed to `en` | Seconds |")
@@ -60,9 +67,7 @@ def domains(data: Path, seed: Path, names: Collection[str], folder: Path, crf_sc
     for name in filter(names.__contains__, DOMAINS):
         train_file, dev_file = files_of(data, name)
         train, dev = (list(Corpus([file]).with_gold()) for file in (train_file, dev_file))
-        if name not in crf_scores:
-            textbook.train(train, folder / "crf")
-            crf_scores[name] = f1(textbook.Textbook(folder / "crf").entities, dev)
+        crf_score(name, train, dev, folder, crf_scores)
         cost = induce(start := seed if name == "nl" else empty, [train_file], output := folder / f"{name}.rules")
         engine = rulener.load(output)
         dictionary, ours, crf = f1(holdout.dictionary(train), dev), f1(holdout.finder(engine), dev), crf_scores[name]
@@ -97,5 +102,7 @@ def a_million_words(data: Path, folder: Path) -> None:
                 documents.append(document)
                 words += len(document.text.split())
     (empty := folder / "empty.rules").touch()
-    cost = induce(empty, [write(folder / "million.jsonl", documents)], folder / "million.rules")
-    print(f"{words:,} labelled words: {cost.seconds:.0f} s of CPU, {cost.megabytes:.0f} MB")
+    corpus = write(folder / "million.jsonl", documents)
+    costs = induce(empty, [corpus], folder / "million.rules"), cost_of("train", corpus, "-o", folder / "million.model")
+    for command, cost in zip(("induce", "train"), costs, strict=True):
+        print(f"`{command}` on {words:,} labelled words: {cost.seconds:.0f} s of CPU, {cost.megabytes:.0f} MB")

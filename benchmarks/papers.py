@@ -6,24 +6,22 @@ Their corpora are not available, so their figures are a guide and not a like-for
 import argparse
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from statistics import mean
 
 import rulener
-from benchmarks.model_accuracy import scores_of, split
+from benchmarks.model_accuracy import split
 from rulener.corpus import Corpus, Document
 from rulener.corpus.scoring import Scores
 from rulener.learn import examples, training
 from rulener.learn.fit_classifiers import FeatureMatrix
 from rulener.learn.fitting import Fit
+from rulener.learn.holdout import Finder, finder, score
 from rulener.learn.learners import Learner
 from rulener.learn.training_set import TrainingSet
 from rulener.progress import quietly
-from rulener.text.words import Labelled
-
-Finder = Callable[[Document], Iterable[Labelled]]
 
 LISTS = Path(__file__).parents[1] / "gazetteers" / "hu"
 # A list is evidence only if a rule uses it; this veto uses them all and changes nothing.
@@ -79,13 +77,13 @@ def _hungarian_finders(labelled: list[Document]) -> Iterator[Finder]:
     training_set.keeps = lambda feature: feature in endings or not any(kind in feature for kind in forms)
     every, best = (FeatureMatrix(training_set, select, quietly) for select in (sys.maxsize, 60))
 
-    def finder(table: FeatureMatrix, learner: Learner) -> Finder:
+    def trained(table: FeatureMatrix, learner: Learner) -> Finder:
         model = Fit(training_set, learner, *table.fit(learner.members)).model()
         tag = rulener.compile(TRIGGER_LISTS, LISTS, model=model).tag
         return lambda document: tag(document.text)
 
-    yield from (finder(table, Learner.TREE) for table in (every, best))
-    yield from (finder(every, learner) for learner in (Learner.MLP, Learner.SVM, Learner.VOTE))
+    yield from (trained(table, Learner.TREE) for table in (every, best))
+    yield from (trained(every, learner) for learner in (Learner.MLP, Learner.SVM, Learner.VOTE))
 
 
 def _seen_names(labelled: list[Document]) -> Finder:
@@ -109,7 +107,7 @@ def filipino(data: Path) -> None:
     def column(rules: str) -> dict[str, float]:
         model = training.train(rulener.compile(rules), labelled, pos_texts=Corpus([data / "tl/newscrawl.conllu"]))
         engine = rulener.compile(rules, model=model)
-        scores = scores_of(lambda document: engine.tag(document.text), dev)
+        scores = score(finder(engine), dev)
         by_label = {label: counts.f1 for label, counts in scores.labels.items()}
         return by_label | {"all": scores.overall.f1, "error rate": scores.overall.error_rate}
 

@@ -74,21 +74,20 @@ def shape_features(form: str) -> list[str]:
 def rule_test(feature: str) -> str:
     """The test, in the rule language, of a word feature, of `list=NAME` or of `pos=TAG`."""
     kind, _, value = feature.partition("=")
-    match kind:
-        case "word":
-            return quote(value) + "i"
-        case "prefix":
-            return f"/{_literal(value)}.+/"
-        case "suffix":
-            return f"/.+{_literal(value)}/"
-        case "outline":
-            return "/" + "".join((_OUTLINE_CLASSES.get(name) or _literal(name)) + "+" for name in value) + "/"
-        case "length":
-            return f"/.{{{value}{',' if int(value) == LONG else ''}}}/"
-        case "list":
-            return "@" + value
-        case "pos":
-            return "pos=" + (value if value.isascii() and value.isalpha() else quote(value))
+    if kind == "word":
+        return quote(value) + "i"
+    if kind == "prefix":
+        return f"/{_literal(value)}.+/"
+    if kind == "suffix":
+        return f"/.+{_literal(value)}/"
+    if kind == "outline":
+        return "/" + "".join((_OUTLINE_CLASSES.get(name) or _literal(name)) + "+" for name in value) + "/"
+    if kind == "length":
+        return f"/.{{{value}{',' if int(value) == LONG else ''}}}/"
+    if kind == "list":
+        return "@" + value
+    if kind == "pos":
+        return "pos=" + (value if value.isascii() and value.isalpha() else quote(value))
     if kind in _INSIDE:
         return f"/{_INSIDE[kind].pattern}/"
     if kind in _SHAPE_NAMES:
