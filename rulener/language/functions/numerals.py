@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rulener.language.arithmetic import ARITHMETIC, Number
 from rulener.language.functions.basic import number
-from rulener.language.functions.vocabulary import LETTERS, Vocabulary, vocabulary
+from rulener.language.functions.vocabulary import LETTERS, Meaning, Vocabulary, vocabulary
 from rulener.language.ruleset import NameList
 
 _FIGURES = r"\d+ ?/ ?\d+|[¼-¾⅐-⅞]|\.?\d+(?:[.,:']\d+| \d{3}(?!\d))*(?:[eE]-?\d+)?"
@@ -57,17 +57,23 @@ def _morphemes(text: str, known: Vocabulary) -> Iterator[Morpheme]:
         if opening[1]:
             yield Morpheme("minus")
     for word in known.words(text, _FIGURES):
-        if isinstance(word, str):
-            yield _figures(word, known)
-            continue
-        if not word:
-            raise ValueError("a word without a value")
-        for at, meaning in enumerate(word):
-            if kind := next((kind for kind in ("number", "factor", "denominator") if kind in meaning), None):
-                yield Morpheme(kind, Fraction(meaning[kind]))
-            elif len(word) == 1 or ("denominator" in word[-1] and at >= len(word) - 3):
-                # An "and" inside a word only counts before a fraction; elsewhere it joins units and tens.
-                yield Morpheme(str(meaning["role"]))
+        yield from [_figures(word, known)] if isinstance(word, str) else _entries(word)
+
+
+def _entries(word: list[Meaning]) -> list[Morpheme]:
+    """Units and tens that share a word make one number, with or without an "and" between them."""
+    if not word:
+        raise ValueError("a word without a value")
+    found: list[Morpheme] = []
+    for at, meaning in enumerate(word):
+        kind = next((kind for kind in ("number", "factor", "denominator") if kind in meaning), None)
+        if kind == "number" and found and found[-1].kind == kind:
+            found[-1] = Morpheme(kind, found[-1].value + Fraction(meaning[kind]))
+        elif kind:
+            found.append(Morpheme(kind, Fraction(meaning[kind])))
+        elif len(word) == 1 or any("denominator" in after for after in word[at + 1 : at + 3]):
+            found.append(Morpheme(str(meaning["role"])))
+    return found
 
 
 def _figures(text: str, known: Vocabulary) -> Morpheme:
@@ -102,7 +108,7 @@ def _value(morphemes: list[Morpheme]) -> Fraction:
             terms.append(Term(value, follows_and=before == "and"))
         elif kind == "factor":
             decimals = None
-            _multiply(terms, value)
+            _multiply(terms, value, before)
         elif kind == "denominator":
             terms.append(Term(_numerator(terms, before) / value))
         before = kind
@@ -113,10 +119,10 @@ def _value(morphemes: list[Morpheme]) -> Fraction:
     return sum((term.value for term in terms), Fraction(0))
 
 
-def _multiply(terms: list[Term], factor: Fraction) -> None:
+def _multiply(terms: list[Term], factor: Fraction, before: str) -> None:
     """A word such as "thousand" multiplies all since the last larger one."""
     taken = []
-    while terms and (terms[-1].factor or 0) <= factor:
+    while terms and ((terms[-1].factor or 0) < factor or (terms[-1].factor == factor and before == "factor")):
         taken.append(terms.pop().value)
     terms.append(Term(sum(taken, Fraction(0)) * factor if taken else factor, factor))
 
