@@ -59,7 +59,7 @@ def check_session(code, names):
 
 
 @pytest.mark.parametrize(
-    "page", ["language.md", "names.md", "redaction.md", "packs/pii.md", "tutorial.md", "python.md"]
+    "page", ["language.md", "names.md", "redaction.md", "packs/pii.md", "packs/values.md", "tutorial.md", "python.md"]
 )
 def test_the_code_blocks_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -45,6 +45,7 @@ BUILT_IN = {
     "month_of": BuiltIn("date_arithmetic"),
     "next_holiday": BuiltIn("date_arithmetic"),
     "next_weekday": BuiltIn("date_arithmetic"),
+    "nth_weekday": BuiltIn("date_arithmetic"),
     "number": BuiltIn("basic", check="check_number"),
     "phone": BuiltIn("contacts"),
     "time": BuiltIn("times", list_at=1),

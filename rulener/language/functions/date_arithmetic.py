@@ -1,5 +1,6 @@
 """Counting from a day, such as `today`. Days are given as ISO 8601 text."""
 
+from calendar import Calendar
 from datetime import date, timedelta
 from itertools import count
 
@@ -39,6 +40,13 @@ def next_weekday(day: str, weekday: str | int, direction: int) -> date:
     """The first such weekday after the day, or with -1 the last one before it."""
     start = date.fromisoformat(day)
     return start + timedelta(direction * ((direction * (int(weekday) - start.isoweekday()) - 1) % 7 + 1))
+
+
+def nth_weekday(year: str | int, month: str | int, weekday: str | int, place: str | int) -> date | None:
+    """The first, second or later such weekday of a month, or with -1 the last."""
+    weeks = Calendar().monthdayscalendar(int(year), int(month))
+    days = [day for week in weeks if (day := week[int(weekday) - 1])]
+    return date(int(year), int(month), days[int(place) - (int(place) > 0)]) if int(place) else None
 
 
 def holiday(rule: str, year: str | int | None = None) -> date | str | None:

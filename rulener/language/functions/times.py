@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rulener.language.functions.vocabulary import Meaning, vocabulary
 from rulener.language.ruleset import NameList
 
-_FIGURES = r"\d+(?:[:.hu]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?)?"
+_FIGURES = r"\d+(?:[:.a-z]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?)?"  # 7, 1130, 9h30, 06:15:42.250
 _DATE_BEFORE = re.compile(r"\d{4}-\d\d-\d\dT")
 _DAY = 24 * 60
 _HALF_DAY = 12 * 60
