@@ -65,6 +65,7 @@ class RulenerLexer(RegexLexer):
             (r"\s+", Whitespace),
             (r"#.*", Comment.Single),
             (_STRING, String),
+            (rf"@{_NAME}", Name.Variable),
             (r"\d*\.?\d+\b", Number),
             (r"\.\w*|\w+(?=\s*=(?!=))", Name.Attribute),
             (r"(?:if|and|or|not)\b", Keyword),
