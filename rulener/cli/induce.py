@@ -90,7 +90,7 @@ def run(
             inducer.trials.progress = quietly
             learned = ask(reviewing)
         proposal = proposal or inducer.finish(learned)
-        if not (proposal.rules or decisions.rejected or inducer.is_labelled):
+        if not (proposal.rules or proposal.adds_to_seed or decisions.rejected or inducer.is_labelled):
             advice = "give more text, or lower --min-precision"
             raise RulenerError("\n".join([f"no rule held up on this corpus; {advice}", *inducer.notes]))
         destination.save(proposal)

@@ -68,7 +68,9 @@ def _show(review: Review, rule: ProposedRule, place: str, *, everything: bool = 
         print(safe(textwrap.indent(textwrap.fill(words, 100, max_lines=None if everything else 4), "  ")))
     print(paint(f"  {describe(rule)}", dim=True))
     for excerpt, belief in rule.matches[: None if everything else _FIRST_SHOWN]:
-        verdict = ("right" if belief else "wrong") if review.trials.is_labelled else f"{belief:5.0%}"
+        verdict = (
+            ("right" if belief else "wrong") if review.trials.is_labelled else "doubt" if belief < 0.5 else " " * 5
+        )
         line = safe(excerpt.before) + marked(excerpt.text, rule.label) + safe(excerpt.after)
         print(f"  {paint(verdict, dim=True)}  {line}")
 

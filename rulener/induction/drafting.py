@@ -9,7 +9,7 @@ from rulener.induction import rule_writer
 from rulener.induction.conditions import Condition
 from rulener.induction.decisions import Decisions
 from rulener.induction.proposal import ProposedRule, Stage
-from rulener.induction.selection import LearnedRule
+from rulener.induction.raw.selection import LearnedRule
 
 
 @dataclass

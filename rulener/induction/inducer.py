@@ -7,13 +7,13 @@ from threadpoolctl import threadpool_limits
 from rulener.corpus.scoring import Counts
 from rulener.engine import Engine
 from rulener.induction import pruning
-from rulener.induction.bootstrapping import Bootstrapper
 from rulener.induction.corpus_stats import survey
 from rulener.induction.decisions import Decisions
 from rulener.induction.drafting import Drafter
 from rulener.induction.labelled.supervised import Supervised
 from rulener.induction.labelled.trials import LabelledTrials
 from rulener.induction.proposal import Proposal, ProposedRule
+from rulener.induction.raw.bootstrapping import Bootstrapper
 from rulener.induction.review import Review
 from rulener.induction.settings import Settings
 from rulener.induction.texts import CorpusText, dealt, sample_of

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from rulener.induction.conditions import (
     KINDS,
+    OPENS,
     Condition,
     Spot,
     kind_of,
@@ -76,7 +77,11 @@ class Instances:
     @cached_property
     def is_doubtful(self) -> Array:
         """The rows that are no examples to learn from."""
-        return np.asarray(np.array(list(map(_is_doubtful, self.rules)))[self.rule])
+        return np.asarray(np.array(list(map(is_doubtful, self.rules)))[self.rule])
+
+    def opens_sentence(self, rows: Array) -> Array:
+        places = self.tokens[rows, Spot.OPENING]
+        return np.isin(places, [place for place in np.unique(places) if OPENS in self.features_of(place)])
 
     def in_distinct_contexts(self, rows: Array) -> Array:
         """A name that stands between the same two words again is no new evidence."""
@@ -117,6 +122,6 @@ class Instances:
         return sparse.hstack([table[self.tokens[rows, spot]] for spot, table in enumerate(self._index[1])], "csr")
 
 
-def _is_doubtful(rule: Rule | None) -> bool:
+def is_doubtful(rule: Rule | None) -> bool:
     """What a learned context found would only confirm that context, so it counts with the guesses."""
     return rule is None or bool(re.search(r"(\b|_)(guess|echo|induced_(\d+_)?context)$", rule.phase))

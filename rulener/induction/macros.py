@@ -26,7 +26,17 @@ _PATTERNS = {
     "content_word": "[Lower & !@function_word]",
     "apposition": '"," @function_word? content_word{0,2}',
 }
-_LISTS = ("common_word", "function_word", "link")
+_LISTS = (
+    "common_word",
+    "function_word",
+    "link",
+    "common_noun",
+    "noun_ending",
+    "title",
+    "plural",
+    "judged_word",
+    "term",
+)
 _NAME = re.compile(rf"\b(?:{'|'.join([*_PATTERNS, *_LISTS])})\b")
 
 
@@ -42,6 +52,23 @@ def free_prefix(taken: Collection[str]) -> str:
 
 
 def definitions(survey: Survey, prefix: str) -> list[Definition]:
+    return _defined(_patterns(survey), survey, prefix)
+
+
+def for_raw_text(survey: Survey, prefix: str, not_names: Collection[str]) -> list[Definition]:
+    """`not_names` are lists, defined elsewhere, of capitalised words that no name has.
+
+    Without gold, nothing says where a name ends if another capital follows, so such a run is no candidate.
+    """
+    macros = _patterns(survey)
+    if survey.has_capitals:
+        macros["name_word"] = f"[{' & !'.join(['Cap', '<_>', *(f'@{name}' for name in not_names)])}]"
+        macros["apart"] = macros["apart"].removesuffix(")") + " | [Cap & <_>])"
+        macros["name_end"] = macros["name_end"].removesuffix(")") + " | Cap)"
+    return _defined(macros, survey, prefix)
+
+
+def _patterns(survey: Survey) -> dict[str, str]:
     macros = dict(_PATTERNS)
     if not survey.has_capitals:
         macros["name_word"] = "[(Cap | Word & !@common_word) & !<_>]"
@@ -49,6 +76,10 @@ def definitions(survey: Survey, prefix: str) -> list[Definition]:
         macros["joint"] = macros["joint"].removeprefix("@link | ")
     if not survey.has_tails:
         macros |= {"name_end": "(?! next_word)", "name": macros["name"].replace(" tail?", "")}
+    return macros
+
+
+def _defined(macros: dict[str, str], survey: Survey, prefix: str) -> list[Definition]:
     return [
         WordList(f"{prefix}common_word", survey.common_words, "ignore case"),
         WordList(f"{prefix}function_word", survey.function_words, "ignore case"),

@@ -34,6 +34,8 @@ class Stage(StrEnum):
     """Before the seed's packs, and beside its own first rules."""
     NAMES = "names"
     CONTEXT = "context"
+    PHRASES = "phrases"
+    BRACKETS = "brackets"
     MEMORY = "memory"
     GUESS = "guess"
     ECHO = "echo"
@@ -120,6 +122,11 @@ class Proposal:
     def built_in(self) -> list[Definition]:
         """What every run defines."""
         return macros.definitions(self.survey, self.prefix)
+
+    @property
+    def adds_to_seed(self) -> bool:
+        """Whether it adds words to the seed's own lists."""
+        return any(isinstance(one, WordList) and one.is_addition for one in self.definitions.values())
 
     def define(self, *definitions: Definition) -> None:
         """For this proposal and all that are made from it. Only what a rule uses is written."""

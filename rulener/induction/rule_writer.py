@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from rulener.induction.conditions import ANY_ENTITY, INSIDE, OPENS, Condition, Spot, pattern, written_test
-from rulener.induction.templates import Template
+from rulener.induction.raw.templates import Template
 from rulener.text.forms import without_accents
 
 INLINE = 3  # words; more go into a list

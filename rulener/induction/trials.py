@@ -1,13 +1,14 @@
 """Trying rules out on the corpus."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from rulener.induction import evidence
-from rulener.induction.candidates import read_instances
 from rulener.induction.instances import Array, Instances
 from rulener.induction.proposal import Proposal, ProposedRule
+from rulener.induction.raw.candidates import read_instances
 from rulener.induction.texts import CorpusText, sample_of
 from rulener.progress import Progress, tracked
 
@@ -36,11 +37,13 @@ class Trials:
         """The same rules, with what each adds to the corpus."""
         instances = self.read(rules)
         beliefs = {number: self.beliefs(instances, number) for number in {rule.round for rule in rules}}
-        return [evidence.with_evidence(rule, instances, beliefs[rule.round], self.texts) for rule in rules]
+        rules = [evidence.with_evidence(rule, instances, beliefs[rule.round], self.texts) for rule in rules]
+        # Beliefs rank the rules of raw text well, but as a rule's precision they are often 20 points off.
+        return rules if self.is_labelled else [replace(rule, precision=None) for rule in rules]
 
     def beliefs(self, instances: Instances, number: int) -> Array:
         """How likely each row's label is right, by what was known when this round began."""
-        verdicts = self.verdicts.get(number, self.verdicts[1])
+        verdicts = self.verdicts.get(number, self.verdicts.get(1, {}))
         classes = instances.classes
         table = np.full((len(instances.names), classes + 1), 0.5)
         for row, name in enumerate(instances.names):

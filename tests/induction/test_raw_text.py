@@ -6,7 +6,7 @@ import pytest
 import rulener
 from rulener.corpus.documents import Document
 from rulener.errors import RulenerError
-from rulener.induction import bootstrapping
+from rulener.induction.raw import bootstrapping
 from tests.induction import invented
 from tests.induction.invented import learn
 
@@ -31,19 +31,20 @@ def test_raw_text_teaches_a_label_in_place_of_a_guess(folder):
     assert [entity.label for entity in found] == ["OWN", "LOC"]
 
 
-def test_a_second_round_builds_on_the_first(seed):
-    sentences = [*invented.SENTENCES[:2], *invented.SENTENCES[5:]]
-    documents = invented.documents(40, sentences=sentences)
-    # People whom the seed does not know: only what the first round finds can teach "alias".
-    unknown = iter(invented.NAMES["PER"][1::2] * 2)
+def test_later_rounds_build_on_what_the_first_found(seed, monkeypatch):
+    monkeypatch.setattr(bootstrapping, "DRIFTED", 0)  # nothing that the seed finds stands after "by"
+    documents = invented.documents(40, sentences=[*invented.SENTENCES[:2], *invented.SENTENCES[5:]])
+    unknown = iter(invented.NAMES["PER"][1::2])
     for number, document in enumerate(documents):
         names = [next(unknown) for _ in range(3)]
-        more = "".join(
-            f" We met professor {n} last week. The plan is good, says {n}. It was by {n} indeed." for n in names
-        )
+        more = "".join(f" We met professor {n} last week. The plan is good, says {n}." for n in names)
+        more += "".join(f" It was by {n} indeed." for n in [*names, next(unknown)])
         documents[number] = replace(document, text=document.text + more)
-    proposal, notes = learn(seed, documents, raw=True, rounds=6)
-    assert [entity.label for entity in proposal.engine().tag("It was by Quixley indeed.")] == ["PER"]
+    tagged = []
+    for rounds in (1, 6):
+        proposal, notes = learn(seed, documents, raw=True, rounds=rounds)
+        tagged.append([entity.label for entity in proposal.engine().tag("It was by Quixley indeed.")])
+    assert tagged == [[], ["PER"]]
     assert any("found nothing new" in note for note in notes)
 
 

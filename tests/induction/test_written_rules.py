@@ -8,15 +8,15 @@ import pytest
 
 import rulener
 from rulener.induction import rule_writer
-from rulener.induction.candidates import read_instances
 from rulener.induction.conditions import Spot, pattern
 from rulener.induction.corpus_stats import Survey, survey
 from rulener.induction.decisions import Decisions
 from rulener.induction.drafting import Drafter
-from rulener.induction.learning import learn_rules
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
-from rulener.induction.selection import Pool
-from rulener.induction.templates import MOST_CONDITIONS
+from rulener.induction.raw.candidates import read_instances
+from rulener.induction.raw.learning import learn_rules
+from rulener.induction.raw.selection import Pool
+from rulener.induction.raw.templates import MOST_CONDITIONS
 from rulener.induction.texts import CorpusText, gather
 from rulener.progress import quietly
 from tests.induction import invented

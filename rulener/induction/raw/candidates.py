@@ -31,10 +31,16 @@ _CANDIDATE = "INDUCTION_CANDIDATE"
 _FIELDS = ("text", "start", "end", "length", "name", "rule", "label", "gold")
 
 
-def read_instances(proposal: Proposal, texts: Iterable[CorpusText]) -> Instances:
-    """The engine itself finds the candidates, by the very macros that the written rules use."""
-    forms = [form for form in FORMS if form != "compound" or proposal.survey.has_tails]
-    probes = "".join(f"rule {_CANDIDATE.lower()}_{form}: {_CANDIDATE}({proposal.prefix}{form})\n" for form in forms)
+def read_instances(proposal: Proposal, texts: Iterable[CorpusText], form: str | None = None) -> Instances:
+    """The engine itself finds the candidates, by the very macros that the written rules use.
+
+    `form` names a macro to use in place of the runs of capitals. It may take the words of a pack's entities.
+    """
+    forms = [form] if form else [one for one in FORMS if one != "compound" or proposal.survey.has_tails]
+    probes = "".join(
+        f"rule {_CANDIDATE.lower()}_{one} priority {int(bool(form))}: {_CANDIDATE}({proposal.prefix}{one})\n"
+        for one in forms
+    )
     reader = _InstanceReader(proposal, proposal.engine(f"phase {_CANDIDATE.lower()}\n{probes}"))
     for number, text in enumerate(texts):
         reader.add(number, text)
@@ -45,9 +51,11 @@ class _InstanceReader:
     def __init__(self, proposal: Proposal, engine: Engine) -> None:
         self.engine, self.tests_pos = engine, proposal.tests_pos
         self.common_words, self.function_words = set(proposal.survey.common_words), set(proposal.survey.function_words)
-        # The lists that the seed's rules use, less those that hang on the document.
+        # The lists that the seed's rules use, less those that hang on the document or are filled from this corpus.
         self.list_bits = engine.matcher.list_bits(
-            name for name in proposal.seed.matcher.used_lists if not engine.rules.lists[name].memories
+            name
+            for name in proposal.seed.matcher.used_lists
+            if not engine.rules.lists[name].memories and f"@{name}" not in proposal.definitions
         )
         self.tokens = Numbers[Token | str]("")
         self.names, self.rules, self.labels = Numbers(""), Numbers[Rule | None](None), Numbers("")

@@ -1,27 +1,24 @@
 """What the letters of a name say about its label."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from zlib import crc32
 
 import numpy as np
-from scipy import sparse
-from sklearn.feature_extraction import DictVectorizer
 
 from rulener.induction.conditions import Spot
 from rulener.induction.instances import NONE, Array, Instances
 from rulener.language.ruleset import NameList
 from rulener.learn.features import outline
-from rulener.text.forms import without_case
 
 MOST_EXAMPLES = 4000  # of one label
 
 
 def examples(
-    instances: Instances, sure: Array, lists: Mapping[str, NameList], common_words: Sequence[str]
+    instances: Instances, sure: Array, lists: Mapping[str, NameList], common_words: set[str]
 ) -> dict[int, set[str]]:
     """How each label is spelt: its entities, their words, and the lists that its entities begin with."""
-    spelt: dict[int, set[str]] = defaultdict(set, {NONE: {word.capitalize() for word in common_words}})
+    spelt: dict[int, set[str]] = defaultdict(set, {NONE: common_words})
     distinct = sure[np.unique(instances.name[sure], return_index=True)[1]]
     for name, label in zip(instances.name[distinct], instances.label[distinct].tolist(), strict=True):
         words = instances.names[name].split()
@@ -49,19 +46,3 @@ def letters(name: str) -> Iterator[str]:
     for length in range(1, 5):
         yield from (f"{size} ending {name[-length:]}", f"ending {name[-length:]}")
     yield from (f"beginning {name[:length]}" for length in (2, 3, 4))
-
-
-def letters_and_words(name: str, spelt: Mapping[int, set[str]]) -> Iterator[str]:
-    yield from letters(name)
-    words = name.split()
-    for end, word in (("first", words[0]), ("last", words[-1])):
-        for label, known in spelt.items():
-            is_known = (without_case(word).capitalize() if label == NONE else word) in known
-            yield f"{min(len(words), 3)} {end} {label} {is_known}"
-
-
-def table(rows: Iterable[Iterable[str]]) -> sparse.csr_matrix:
-    """A column for each feature that two rows or more have."""
-    cells = DictVectorizer().fit_transform(dict.fromkeys(row, 1) for row in rows)
-    cells = cells[:, cells.getnnz(axis=0) >= 2]
-    return sparse.csr_matrix((cells.data, cells.indices.astype(np.int32), cells.indptr.astype(np.int32)), cells.shape)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from rulener.induction.conditions import INSIDE, Condition, Spot
+from rulener.induction.conditions import FORMS, GOES_ON, INSIDE, UNCOMMON, Condition, Spot
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
 from rulener.induction.ripper import Ripper
 
@@ -47,6 +47,21 @@ def recurring(instances: Instances, beliefs: Array, pool: Array, label: int, run
 def cue_templates(label: int) -> list[Template]:
     """A cue word that is rare never pays for a rule in RIPPER, though a list of them does."""
     return [Template(label, (), Condition(spot, "word=")) for spot in (*_NEAR, Spot.AFTER)]
+
+
+def shape_templates(label: int, instances: Instances, form: str | None) -> Iterator[Template]:
+    """Uncommon words inside a sentence, by their number, and by a cue word or ending; and names in a row of names."""
+    known = set(instances.conditions)
+    plain = Condition(Spot.FIRST, UNCOMMON), Condition(Spot.OPENING, GOES_ON)
+    slots = [Condition(Spot.BEFORE, "word="), Condition(Spot.LAST, "suffix=__"), Condition(Spot.LAST, "suffix=___")]
+    entity = f"entity={instances.labels[label]}"
+    shapes = [
+        *(((*plain, Condition(Spot.WHOLE, f"form={one}")), slot) for one in FORMS[:2] for slot in (None, *slots)),
+        *(((), Condition(Spot.LAST, f"suffix={'_' * size}")) for size in (3, 4) if form),
+        ((Condition(Spot.SECOND_BEFORE, entity),), Condition(Spot.BEFORE, "word=")),
+        ((Condition(Spot.SECOND_AFTER, entity),), Condition(Spot.AFTER, "word=")),
+    ]
+    return (Template(label, fixed, slot) for fixed, slot in shapes if known.issuperset(fixed))
 
 
 def _templates(label: int, rule: list[Condition]) -> Iterator[Template]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from rulener.induction.conditions import OPENS, Spot
 from rulener.induction.instances import NONE, Array, Instances
 from rulener.induction.proposal import ProposedRule, Stage
 from rulener.language.limits import MATCH_TOKENS
@@ -19,16 +18,23 @@ def _can_be_listed(name: str) -> bool:
     return 1 < len(name) <= _LONGEST and name.isprintable() and name[0] != "#"
 
 
+def by_name(instances: Instances, beliefs: Array) -> Array:
+    """For each name, the mean belief in each label over the mentions that the seed is not sure of."""
+    doubtful = instances.is_doubtful
+    sums = np.zeros((len(instances.names), beliefs.shape[1]))
+    np.add.at(sums, instances.name[doubtful], beliefs[doubtful])
+    return np.asarray(sums / sums.sum(axis=1, keepdims=True).clip(min=1e-9))
+
+
 def believed_names(instances: Instances, beliefs: Array, threshold: float) -> Names:
     """The names of raw text that recur, that the evidence is clear about, and that the seed is not sure of."""
-    doubtful, best = instances.is_doubtful, beliefs.argmax(axis=1)
-    is_new = doubtful & (best != NONE) & (beliefs.max(axis=1) >= threshold)
+    doubtful = instances.is_doubtful
     heard = instances.in_distinct_contexts(np.flatnonzero(doubtful))
-    is_new &= np.bincount(instances.name[heard], minlength=len(instances.names))[instances.name] >= 2
-    places = instances.tokens[:, Spot.OPENING]
-    # At the start of a sentence, any word has a capital.
-    is_new &= np.isin(places, [place for place in np.unique(places) if OPENS not in instances.features_of(place)])
-    is_new &= best != instances.label
+    contexts = np.bincount(instances.name[heard], minlength=len(instances.names))
+    beliefs = by_name(instances, beliefs)[instances.name]
+    best = beliefs.argmax(axis=1)
+    is_new = doubtful & (best != NONE) & (best != instances.label) & (beliefs.max(axis=1) >= threshold)
+    is_new &= (contexts[instances.name] >= 2) & ~instances.opens_sentence(np.arange(len(instances)))
     sure = set(zip(instances.name[~doubtful].tolist(), instances.label[~doubtful].tolist(), strict=True))
     new = dict(zip(instances.name[is_new].tolist(), best[is_new].tolist(), strict=True))
     disputed = {name for name, label in sure if new.get(name) != label}
@@ -41,9 +47,8 @@ def in_one_document(instances: Instances, names: Iterable[str]) -> set[str]:
     return set(names).intersection(instances.names[name] for name in np.flatnonzero(np.bincount(pairs >> 32) == 1))
 
 
-def list_rules(names: Mapping[str, str], prefix: str, number: int, *, are_gold: bool) -> Iterator[ProposedRule]:
-    # Raw text says nothing of a name where it was no candidate.
-    guard = f"{prefix}apart" if are_gold else f"{prefix}apart (?! {prefix}opener)"
+def list_rules(names: Mapping[str, str], prefix: str, number: int) -> Iterator[ProposedRule]:
+    guard = f"{prefix}apart (?! {prefix}opener)"  # raw text says nothing of a name where it was no candidate
     for label in sorted(set(names.values())):
         name, words = f"{label.lower()}_names", sorted(name for name in names if names[name] == label)
         pattern = f"{guard} {label}(@{name}) {prefix}name_end"

@@ -10,7 +10,7 @@ import numpy as np
 
 from rulener.induction.conditions import INSIDE, Condition, Spot
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
-from rulener.induction.templates import Template
+from rulener.induction.raw.templates import Template
 
 FEWEST_NAMES = 4  # different ones, for a rule or for a word in its list
 FEWEST_NAMES_FOR_A_CUE = 2

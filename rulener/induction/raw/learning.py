@@ -7,8 +7,8 @@ import numpy as np
 
 from rulener.induction.conditions import Condition, Spot
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
-from rulener.induction.selection import LearnedRule, Pool, select
-from rulener.induction.templates import Template, cue_templates, recurring
+from rulener.induction.raw.selection import LearnedRule, Pool, select
+from rulener.induction.raw.templates import Template, cue_templates, recurring, shape_templates
 from rulener.progress import Progress, tracked
 
 SURE = 0.65  # the precision from which a rule runs before memory, or may change a label
@@ -18,9 +18,18 @@ _FEWEST_POSITIVES = 8
 
 
 def learn_rules(
-    instances: Instances, beliefs: Array, labels: Sequence[str], threshold: float, runs: int, progress: Progress
+    instances: Instances,
+    beliefs: Array,
+    labels: Sequence[str],
+    threshold: float,
+    runs: int,
+    progress: Progress,
+    form: str | None = None,
 ) -> list[LearnedRule]:
-    """Rules that change an entity's label, and then rules for the open candidates."""
+    """Rules that change an entity's label, and then rules for the open candidates.
+
+    `form` is the macro that found the candidates, if they are not runs of capitals.
+    """
     sure = max(SURE, threshold)
     bands = [*np.arange(sure, threshold + 0.05, -_BAND).tolist(), threshold]
     is_sampled = instances.text // FOLDS % (len(instances) // MOST_ROWS + 1) == 0
@@ -31,7 +40,12 @@ def learn_rules(
     learned = []
     for step, rows, subjects, thresholds in (
         ("Correcting to", tagged, entities, [sure]),
-        ("Learning", np.flatnonzero(is_sampled & is_open), [()], bands),
+        (
+            "Learning",
+            np.flatnonzero(is_sampled & is_open),
+            [(Condition(Spot.WHOLE, f"form={form}"),) if form else ()],
+            bands,
+        ),
     ):
         templates: list[Template] = []
         for label in map(instances.labels.index, labels):
@@ -40,6 +54,7 @@ def learn_rules(
                 each_run = recurring(instances, beliefs, own, label, runs)
                 each_run = tracked(each_run, f"{step} {instances.labels[label]}", runs, progress)
                 templates += chain(cue_templates(label), *each_run)
+                templates += shape_templates(label, instances, form) if step == "Learning" else []
         whole = (_about(one, subject) for one in filter(_is_sound, templates) for subject in subjects)
         learned += select(Pool(instances, beliefs, rows), list(dict.fromkeys(whole)), thresholds) if templates else []
     return learned

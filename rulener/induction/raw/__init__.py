@@ -1,0 +1,1 @@
+"""Induction from raw text, where all that is known comes from what the seed finds."""
