@@ -27,6 +27,7 @@ COMMANDS = {
     "induce": "rulener.cli.induce",
     "train": "rulener.cli.train",
     "convert": "rulener.cli.convert",
+    "ui": "rulener.cli.ui",
     "lsp": "rulener.cli.lsp",
 }
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as shells report these signals

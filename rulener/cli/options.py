@@ -154,10 +154,8 @@ class InputOptions:
         bool, typer.Option("--skip-unreadable", help="Warn of a file that cannot be read, and go on to the next.")
     ] = False
 
-    def corpus(self, paths: Sequence[str] | None, *, gold: bool = False) -> Corpus:
-        if not paths and sys.stdin.isatty():
-            print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
-        options = ReadOptions(
+    def read_options(self, *, gold: bool) -> ReadOptions:
+        return ReadOptions(
             self.input_format,
             self.encoding,
             self.text_field,
@@ -166,7 +164,11 @@ class InputOptions:
             self.main_content,
             self.skip_unreadable,
         )
-        corpus = Corpus(paths or (), options)
+
+    def corpus(self, paths: Sequence[str] | None, *, gold: bool = False) -> Corpus:
+        if not paths and sys.stdin.isatty():
+            print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
+        corpus = Corpus(paths or (), self.read_options(gold=gold))
         refuse_to_overwrite(sys.stdout, corpus.files)  # `tag . > out.jsonl` would read its own output without end
         return corpus
 

@@ -83,8 +83,8 @@ class Explanation:
             return self.engine.rules.rules[entity.rule]
         return candidate.rule if (candidate := self.candidate_of(entity)) else None
 
-    def evidence(self, entity: Entity) -> Iterator[tuple[str, str]]:
-        """What an entity or a fact rests on, as headings with their text."""
+    def evidence(self, entity: Entity, shift: int = 0) -> Iterator[tuple[str, str]]:
+        """What an entity or a fact rests on, as headings with their text. `shift` is added to offsets."""
         if entity.confidence is not None:
             yield "confidence", f"{entity.confidence:.2f}"
         if candidate := self.candidate_of(entity):
@@ -98,7 +98,7 @@ class Explanation:
             columns = "".join(f", {key}: {value}" for key, value in row.items() if key not in ("list", "name"))
             yield "entry", f'"{row["name"]}" in @{row["list"]}{columns}'
         if earlier := entity.antecedent:
-            yield "antecedent", f"[{earlier.text}]({earlier.label}) at {earlier.start}-{earlier.end}"
+            yield "antecedent", f"[{earlier.text}]({earlier.label}) at {earlier.start + shift}-{earlier.end + shift}"
         if isinstance(entity, Fact):
             yield from (("argument", f"{name} [{one.text}]({one.label})") for name, one in entity.arguments.items())
         elif children := entity.children:

@@ -1,0 +1,47 @@
+// Bundles the page into the Python package. With --check, it only says whether what is there is current.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+
+const TARGET = "../rulener/workbench/static";
+
+const { outputFiles, metafile } = await build({
+  entryPoints: [
+    { in: "src/main.tsx", out: "app" },
+    { in: "src/styles/app.css", out: "app" },
+  ],
+  outdir: TARGET,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  legalComments: "none",
+  banner: { js: "// Built by frontend/build.js. LICENSES.txt, beside this file, credits the packages in it." },
+  metafile: true,
+  write: false,
+});
+
+function licence(folder) {
+  const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((one) => /^licen[cs]e/i.test(one));
+  return `${name} ${version}\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
+}
+
+const folders = Object.keys(metafile.inputs).flatMap((file) => file.match(/^node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+const licences = ["app.js holds these packages.\n", ...[...new Set(folders)].sort().map(licence)];
+const files = [
+  ...outputFiles.map((file) => [basename(file.path), file.text]),
+  ["index.html", readFileSync("src/index.html", "utf8")],
+  ["LICENSES.txt", licences.join(`\n${"-".repeat(80)}\n\n`)],
+];
+
+for (const [name, text] of files) {
+  const path = join(TARGET, name);
+  if (!process.argv.includes("--check")) {
+    mkdirSync(TARGET, { recursive: true });
+    writeFileSync(path, text);
+  } else if (!existsSync(path) || readFileSync(path, "utf8") !== text) {
+    console.error(`${path} is out of date; run "npm run build" in frontend/`);
+    process.exitCode = 1;
+  }
+}

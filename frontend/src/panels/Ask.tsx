@@ -1,0 +1,107 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { Fragment } from "preact";
+import { call, latestOnly, pause, Superseded } from "../api";
+import { currentNumber, selection } from "../state/documents";
+import { reasonOf } from "../state/page";
+import { entities, lastGood } from "../state/results";
+import { overlaps, triple } from "../text";
+import type { Answer, Found, Rival } from "../types";
+import { Chip, Failure, Marked, PlaceLink } from "./parts";
+import { Remedies } from "./Remedies";
+
+const startAsking = latestOnly();
+
+export function Ask() {
+  const answer = useSignal<(Answer & { document: number }) | null>(null);
+  const failure = useSignal("");
+
+  useSignalEffect(() => {
+    const [range, good, document, isLatest] = [selection.value, lastGood.value, currentNumber.value, startAsking()];
+    const ask = async (): Promise<void> => {
+      await pause(60); // The selection may still be growing.
+      if (!range || !good || !isLatest()) return;
+      const shown = entities.peek().filter((entity) => overlaps(entity, range));
+      const question = { edits: good.edits, document, span: triple({ ...range, label: "" }), shown: shown.map(triple) };
+      try {
+        const result = await call<Answer>("explain", question);
+        if (isLatest()) [answer.value, failure.value] = [{ ...result, document }, ""];
+      } catch (error) {
+        if (error instanceof Superseded) return ask();
+        if (isLatest()) [answer.value, failure.value] = [null, reasonOf(error)];
+      }
+    };
+    void ask();
+  });
+
+  const range = selection.value;
+  if (!range) return <Invitation />;
+  const shown = answer.value;
+  if (!shown || shown.document !== currentNumber.value || !overlaps(shown, range))
+    return <Failure reason={failure.value} />;
+  return (
+    <>
+      {!shown.isFound && (
+        <h2>
+          Why is “<bdi>{shown.text}</bdi>” not marked{shown.found.some((one) => !one.isFact) && " as it stands"}?
+        </h2>
+      )}
+      {shown.isFound && <Evidence found={shown.found} />}
+      <Remedies answer={shown} key={`${shown.document} ${shown.start} ${shown.end}`} />
+      {!shown.isFound && <Evidence found={shown.found} />}
+      <Rivals heading="Candidates that lost" rivals={shown.losers} />
+      <Rivals heading="The nearest rules, and where each fails" rivals={shown.nearest} />
+      {shown.lists.length > 0 && <p class="note">It is on {shown.lists.map((name) => `@${name}`).join(", ")}.</p>}
+    </>
+  );
+}
+
+const Invitation = () => (
+  <div class="invitation">
+    <p>
+      <b>Click an entity</b> to see the rule that found it. <b>Select a name that was missed</b> to see which rules came
+      nearest, and to add it to a list.
+    </p>
+    <p class="quiet">
+      In the document, <kbd>n</kbd> and <kbd>p</kbd> go to the next and the previous entity, and <kbd>]</kbd> and{" "}
+      <kbd>[</kbd> to the next and the previous document. Paste text there, or drop files anywhere.
+    </p>
+  </div>
+);
+
+const Evidence = ({ found }: { found: Found[] }) => (
+  <>
+    {found.map((one, index) => (
+      <div class="finding" key={index}>
+        <p>
+          <Marked {...one} /> {one.isFact ? "is a fact from" : "was found by"}{" "}
+          {one.source ? <PlaceLink {...one.source} /> : "the model"}
+        </p>
+        <dl>
+          {one.evidence.map(([name, value]) => (
+            <Fragment key={name + value}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </Fragment>
+          ))}
+        </dl>
+      </div>
+    ))}
+  </>
+);
+
+function Rivals({ heading, rivals }: { heading: string; rivals: Rival[] }) {
+  if (!rivals.length) return null;
+  return (
+    <>
+      <h3>{heading}</h3>
+      <ul class="listing">
+        {rivals.map((rival, index) => (
+          <li class="rival" key={index}>
+            {rival.text ? <Marked {...rival} text={rival.text} /> : <Chip {...rival} />} <PlaceLink {...rival.rule} />
+            <p class="quiet">{rival.reasons.join("; ")}</p>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

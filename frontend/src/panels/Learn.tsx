@@ -1,0 +1,88 @@
+import { failure, isBusy, learn, progress, proposal, stop, takeUp } from "../state/learning";
+import { session } from "../state/page";
+import { hasErrors, summary } from "../state/results";
+import { counted } from "../text";
+import { Proposed } from "./Proposed";
+import { Button, Failure, ScoreTable } from "./parts";
+
+export function Learn() {
+  return (
+    <>
+      <div class="steady">
+        {isBusy.value && (progress.value || !proposal.value) ? <Progress /> : proposal.value ? <Verdict /> : <Start />}
+        <Failure reason={failure.value} />
+      </div>
+      {proposal.value?.rules.map((rule) => (
+        <Proposed key={rule.name} rule={rule} />
+      ))}
+      <Notes />
+    </>
+  );
+}
+
+function Start() {
+  const scored = summary.value?.scored ?? 0;
+  return (
+    <>
+      <p>rulener can propose new rules and names on top of yours. You review each one, with its matches.</p>
+      <div class="row">
+        <Button kind="button primary" disabled={!scored || hasErrors.value} run={() => learn(false)}>
+          Learn from {counted(scored, "corrected document")}
+        </Button>
+        <Button disabled={hasErrors.value} run={() => learn(true)}>
+          Learn from the text of {counted(session.value.documents, "document")}
+        </Button>
+      </div>
+      <p class="note">
+        Your rules are saved first. Corrections give the better rules. Without them, it takes enough text for your rules
+        to find each label some tens of times.
+      </p>
+    </>
+  );
+}
+
+function Progress() {
+  const [stage, done, total] = progress.value ?? ["Starting", 0, null];
+  return (
+    <div class="row">
+      <span role="status">{stage}…</span>
+      {total ? <progress class="wide" value={done} max={total} /> : <progress class="wide" />}
+      <Button run={stop}>Stop</Button>
+    </div>
+  );
+}
+
+function Verdict() {
+  const rules = proposal.value?.rules ?? [];
+  const accepted = rules.filter((rule) => rule.isAccepted).length;
+  return (
+    <div class="row">
+      <span class="wide">
+        <b>{counted(rules.length, "proposed rule")}</b>, {accepted} accepted
+      </span>
+      <Button kind="button primary" disabled={isBusy.value} run={takeUp} title="All that you have not rejected">
+        Use these rules
+      </Button>
+      <Button run={stop}>Close</Button>
+    </div>
+  );
+}
+
+function Notes() {
+  const { scores = [], notes = [] } = proposal.value ?? {};
+  return (
+    <>
+      {scores.length > 0 && (
+        <>
+          <h3>Before your review, on text that was held out</h3>
+          <ScoreTable rows={scores} name={(counts) => counts.label} />
+        </>
+      )}
+      {notes.map((note) => (
+        <p class="note" key={note}>
+          {note}
+        </p>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+import { useSignal } from "@preact/signals";
+import { isBusy, proposal, review } from "../state/learning";
+import { counted } from "../text";
+import type { ProposedRule } from "../types";
+import { Button, Chip, Field, Form, InContext } from "./parts";
+
+const [FIRST_MATCHES, FIRST_WORDS] = [4, 24];
+
+/** One rule under review. A change is tried on the corpus before it can be accepted. */
+export function Proposed({ rule }: { rule: ProposedRule }) {
+  const pattern = useSignal(rule.pattern);
+  const dropped = useSignal(new Set<string>());
+  const showsAll = useSignal(false);
+  const { name, isAccepted } = rule;
+  const words = rule.words.filter((word) => !dropped.value.has(word));
+  const isChanged = pattern.value.trim() !== rule.pattern || words.length < rule.words.length;
+  const hasMore = rule.matches.length > FIRST_MATCHES || (rule.hasList && rule.words.length > FIRST_WORDS);
+
+  const tryOut = () => review("edit_proposed", { name, pattern: pattern.value.trim(), words });
+  const toggle = (word: string) => {
+    const next = new Set(dropped.value);
+    if (!next.delete(word)) next.add(word);
+    dropped.value = next;
+  };
+  const showAll = () => {
+    showsAll.value = true;
+  };
+  const verdict = (belief: number) =>
+    proposal.value?.isLabelled ? (belief ? "right" : "wrong") : `${Math.round(100 * belief)}%`;
+
+  return (
+    <article class="proposed" aria-label={name}>
+      <div class="row">
+        <Chip {...rule} />
+        <span class="wide">
+          <code>{`${rule.isVeto ? "veto " : ""}${name}`}</code> <small class="quiet">{rule.evidence}</small>
+        </span>
+        {isAccepted ? (
+          <span class="good">accepted</span>
+        ) : (
+          <>
+            <Button disabled={isBusy.value} run={isChanged ? tryOut : () => review("decide", { name, accept: true })}>
+              {isChanged ? "Try the change" : "Accept"}
+            </Button>
+            <Button disabled={isBusy.value} run={() => review("decide", { name, accept: false })}>
+              Reject
+            </Button>
+          </>
+        )}
+      </div>
+      {!isAccepted && (
+        <>
+          <Form run={tryOut}>
+            <Field value={pattern} name="Pattern" kind="code wide" />
+          </Form>
+          {rule.hasList && (
+            <div class="row words">
+              <small class="quiet">{counted(words.length, "word")}; click one to drop it:</small>
+              {rule.words.slice(0, showsAll.value ? undefined : FIRST_WORDS).map((word) => (
+                <button type="button" key={word} aria-pressed={dropped.value.has(word)} onClick={() => toggle(word)}>
+                  {word}
+                </button>
+              ))}
+            </div>
+          )}
+          <ul class="listing">
+            {rule.matches.slice(0, showsAll.value ? undefined : FIRST_MATCHES).map((match, index) => (
+              <li class="entry" key={index} data-kind={verdict(match.belief)}>
+                <span class="kind">{verdict(match.belief)}</span>
+                <InContext excerpt={match} of={rule} />
+              </li>
+            ))}
+          </ul>
+          {hasMore && !showsAll.value && (
+            <Button kind="link" run={showAll}>
+              Show more
+            </Button>
+          )}
+        </>
+      )}
+    </article>
+  );
+}

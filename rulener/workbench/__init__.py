@@ -1,0 +1,1 @@
+"""`rulener ui`: the server behind the workbench. The page's source is in `frontend/`."""

@@ -1,0 +1,44 @@
+"""The rules as they stand in the page, saved or not."""
+
+import posixpath
+from dataclasses import dataclass
+
+from rulener.engine import Engine
+from rulener.errors import Place
+from rulener.language import limits
+from rulener.language.files import Files
+from rulener.language.lists import GivenLists
+from rulener.language.resolve import Source
+from rulener.loading import engine_for
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Equal drafts give equal results. `texts` stand in for the disk; `stamps` change when a file on it does."""
+
+    root: str
+    texts: tuple[tuple[str, str], ...] = ()
+    stamps: tuple[tuple[str, int], ...] = ()
+
+    def files(self) -> Files:
+        return Files(dict(self.texts))
+
+
+@dataclass(frozen=True)
+class LoadOptions:
+    """What the command line adds to every draft."""
+
+    lists: GivenLists | None = None
+    given_labels: tuple[str, ...] = ()
+    today: str | None = None
+    hard_lines: bool = False
+    model: str | None = None
+    threshold: float | None = None
+
+    def source(self, draft: Draft) -> Source:
+        root, files = draft.root, draft.files()
+        text = files.read(root, posixpath.basename(root), Place(root, 1, 1), limits.RULE_FILE_BYTES)
+        return Source(text, root, posixpath.dirname(root), self.lists, self.given_labels, files, today=self.today)
+
+    def load(self, source: Source) -> Engine:
+        return engine_for(source, self.hard_lines, self.model, self.threshold)
