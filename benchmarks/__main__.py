@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from benchmarks import cliffs, commands, engine, files, growth, model_speed, values, workers
+from benchmarks import cliffs, commands, engine, files, growth, model_speed, values, workbench, workers
 from benchmarks.chart import draw
 from benchmarks.setting import Row
 
@@ -31,6 +31,7 @@ def main() -> None:
         "convert": files.convert_table,
         "models": lambda data, runs: table(against, model_speed.rows(data, runs)),
         "workers": lambda data, runs: table(["Two", "One", "Times as fast"], workers.rows(data, runs=runs)),
+        "workbench": lambda data, runs: table(against, workbench.rows(data, runs)),
         "growth": lambda data, _: table(["All of it", "A tenth", "Times as much"], growth.growth_rows(data)),
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

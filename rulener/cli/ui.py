@@ -38,14 +38,14 @@ def run(
     from rulener.workbench.collection import DocumentCollection
     from rulener.workbench.corrections import Corrections
     from rulener.workbench.drafts import LoadOptions
-    from rulener.workbench.rule_files import STARTER, RuleFiles, first_file
+    from rulener.workbench.rule_files import STARTER, RuleFiles, corrections_file, first_file
 
     rule_files = RuleFiles(*first_file(rules.rules or []))
     rule_files.open(rule_files.first)  # One that cannot be read is refused here, and not in the page.
     lists = {name: list_entries(file) for name, file in rules.list_files.items()}
     labels = tuple(rules.given_labels or ())
     options = LoadOptions(lists or None, labels, rules.day, rules.hard_lines, rules.model, rules.threshold)
-    kept = Corrections(os.path.realpath(corrections or f"{os.path.splitext(rule_files.first)[0]}.corrections.jsonl"))
+    kept = Corrections(os.path.realpath(corrections or corrections_file(rule_files.first)))
     corpus = (reading if files else InputOptions()).corpus(files or [str(STARTER / "sample.jsonl")], gold=True)
     corpus.files = [file for file in corpus.files if os.path.realpath(file) != kept.path]
     with listen(port) as listener:

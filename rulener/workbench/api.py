@@ -15,7 +15,7 @@ from rulener.errors import RulenerError
 from rulener.workbench import assistance
 from rulener.workbench import edits as editing
 from rulener.workbench.collection import DocumentCollection
-from rulener.workbench.corpus_run import MOST_LISTED, CorpusRun
+from rulener.workbench.corpus_run import CorpusRun
 from rulener.workbench.disk import ChangedOnDiskError
 from rulener.workbench.drafts import LoadOptions
 from rulener.workbench.learning import LearningSession
@@ -23,7 +23,7 @@ from rulener.workbench.passages import first_batch, passage_around
 from rulener.workbench.process import StoppableProcess
 from rulener.workbench.rule_files import RuleFiles
 from rulener.workbench.runner import DraftRunner
-from rulener.workbench.views import Json, mention_view, span_view
+from rulener.workbench.views import MOST_LISTED, Json, mention_view, span_view
 
 Edits = dict[str, str]
 Triple = tuple[int, int, str]
@@ -161,13 +161,18 @@ class Workbench:
 
     async def correct(self, document: int, entities: list[Triple] | None) -> Json:
         one, corrections = self._collection[document], self._collection.corrections
-        spans = None if entities is None else sorted({_span(one.text, (s, e, _label(name))) for s, e, name in entities})
+        known = self._collection.gold(one) or ()  # A corpus may have labels that no rule could.
+        kept = {Span(*span) for span in entities or ()}.intersection(known)
+        new = (_span(one.text, (s, e, _label(label))) for s, e, label in entities or () if (s, e, label) not in kept)
         try:
-            corrections.correct(one, spans)
+            corrections.correct(one, None if entities is None else sorted({*kept, *new}))
         except ChangedOnDiskError as error:
             corrections.read()
             self._collection.add_corrected()
             raise RulenerError(f"{error}. It has now been read again; please repeat your last correction") from None
+        finally:
+            if self._run:
+                self._run.score_again()
         return self._gold(document)
 
     def _gold(self, number: int) -> Json:
@@ -180,18 +185,17 @@ class Workbench:
 
     async def learn(self, raw: bool) -> Json:
         """From the saved rules, as the learned ones import their file."""
-        first = self._files.first
         documents = self._collection.documents if raw else self._collection.with_gold()
         if self._is_learning:
             raise RulenerError("learning has already started")
-        if not os.path.exists(first):
+        if not os.path.exists(self._files.first):
             raise RulenerError("save the rules first, as the learned ones build on them")
         if not raw and not any(document.entities for document in documents):
             raise RulenerError("there are no corrected entities to learn from yet")
-        draft, output = self._files.first_draft(), f"{os.path.splitext(first)[0]}-learned.rules"
+        drafts = self._files.first_draft(), self._files.draft({})
         self._proposal, self._is_learning = None, True
         try:
-            self._proposal = await self._learning.call(LearningSession.learn, draft, documents, raw, output)
+            self._proposal = await self._learning.call(LearningSession.learn, *drafts, documents, raw)
         finally:
             self._is_learning = False
         return self._proposal

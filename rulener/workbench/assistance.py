@@ -7,6 +7,7 @@ from rulener.editor.completion import complete
 from rulener.editor.navigation import definitions, describe
 from rulener.editor.open_file import OpenFile
 from rulener.editor.semantic_tokens import LEGEND, semantic_tokens
+from rulener.language.reuse import keep_for_next_load
 from rulener.workbench.drafts import Draft
 from rulener.workbench.views import Json, place_view
 
@@ -24,6 +25,7 @@ def colours(text: str) -> Json:
 
 @lru_cache(1)
 def _open_file(draft: Draft, path: str, given_labels: tuple[str, ...]) -> OpenFile:
+    keep_for_next_load()
     return OpenFile(path, dict(draft.texts), given_labels=given_labels)
 
 

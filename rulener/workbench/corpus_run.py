@@ -4,18 +4,14 @@ from collections import Counter
 from itertools import chain
 
 from rulener.corpus import Document
-from rulener.corpus.mistakes import find_mistakes
-from rulener.corpus.scoring import Scores
 from rulener.errors import RuleError
 from rulener.workbench.collection import DocumentCollection
 from rulener.workbench.drafts import Draft
 from rulener.workbench.passages import first_batch
 from rulener.workbench.process import StoppableProcess
 from rulener.workbench.runner import DraftRunner, FoundSpan
-from rulener.workbench.views import Json, counts_view, label_view, mention_view
-
-MOST_LISTED = 200
-_MISTAKES = {"spurious": "unwanted", "label": "wrong label", "span": "wrong span", "both": "wrong span and label"}
+from rulener.workbench.scorecard import Scorecard
+from rulener.workbench.views import MOST_LISTED, Json, label_view, mention_view
 
 
 class CorpusRun:
@@ -26,9 +22,10 @@ class CorpusRun:
         known = earlier._found if earlier else {}
         self._found: dict[Draft, dict[int, list[FoundSpan]]] = {one: known.get(one, {}) for one in (draft, saved)}
         self._saved_loads = True
-        self._done: set[int] = set()
+        self._done: dict[int, None] = {}
         self._labels, self._effects = Counter[str](), Counter[str]()
         self._changes: list[Json] = []
+        self._card = Scorecard()
 
     def entities(self, number: int) -> list[FoundSpan] | None:
         found = self._found[self.draft].get(number)
@@ -54,8 +51,20 @@ class CorpusRun:
             texts = [self._collection[number].text for number in numbers]
             self._found[draft].update(zip(numbers, await process.call(DraftRunner.spans, draft, texts), strict=True))
 
+    def score_again(self) -> None:
+        """After a correction."""
+        self._card = Scorecard()
+        for number in self._done:
+            self._score(number)
+
+    def _score(self, number: int) -> None:
+        document = self._collection[number]
+        if (gold := self._collection.gold(document)) is not None:
+            self._card.add(number, document.text, gold, self.entities(number) or [])
+
     def _count(self, number: int, document: Document) -> None:
-        self._done.add(number)
+        self._done[number] = None
+        self._score(number)
         new = self._found[self.draft][number]
         old = self._found[self.saved].get(number, new)
         self._labels.update(span.label for span in new)
@@ -77,24 +86,5 @@ class CorpusRun:
             "gained": self._effects["gained"],
             "lost": self._effects["lost"],
             "changes": self._changes,
-            **self._scores(),
-        }
-
-    def _scores(self) -> Json:
-        scores, mistakes, scored = Scores(), list[Json](), 0
-        for number, document in enumerate(self._collection.documents):
-            if (gold := self._collection.gold(document)) is None or (found := self.entities(number)) is None:
-                continue
-            scores.add(gold, found)
-            scored += 1
-            if len(mistakes) < MOST_LISTED:
-                for one in find_mistakes(Document(number, document.text, gold), found)[: MOST_LISTED - len(mistakes)]:
-                    view = mention_view(number, document.text, one.shown.span, one.shown.rule)
-                    mistakes.append(view | {"kind": _MISTAKES.get(one.kind, "missed")})
-        return {
-            "scored": scored,
-            "scores": [counts_view(label, counts) for label, counts in scores.labels.items()],
-            "overall": counts_view("", scores.overall),
-            "unscored": scores.unscored,
-            "mistakes": mistakes,
+            **self._card.view(),
         }

@@ -9,6 +9,7 @@ from rulener.language import limits
 from rulener.language.files import Files
 from rulener.language.lists import GivenLists
 from rulener.language.resolve import Source
+from rulener.language.reuse import keep_for_next_load
 from rulener.loading import engine_for
 
 
@@ -41,4 +42,6 @@ class LoadOptions:
         return Source(text, root, posixpath.dirname(root), self.lists, self.given_labels, files, today=self.today)
 
     def load(self, source: Source) -> Engine:
-        return engine_for(source, self.hard_lines, self.model, self.threshold)
+        engine = engine_for(source, self.hard_lines, self.model, self.threshold)
+        keep_for_next_load()
+        return engine

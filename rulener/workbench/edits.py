@@ -9,7 +9,7 @@ from rulener.corpus.writers import inline
 from rulener.engine import Engine
 from rulener.errors import RulenerError
 from rulener.inspection.examples import unmarked
-from rulener.language import syntax
+from rulener.language import limits, syntax
 from rulener.language.imports import MAIN_PHASE, Importer, Scope, Statement
 from rulener.language.resolve import Source
 from rulener.workbench.passages import passage_around
@@ -32,7 +32,7 @@ def with_entry(source: Source, name: str, entry: str) -> tuple[str, str]:
             if isinstance(one, syntax.File) and one.column is None and not entry.startswith("#"):
                 path = source.files.locate(statement.scope.folder, one.name)
                 if path.lower().endswith(".txt") and is_editable(path):
-                    source.files.read(path, one.name, one.place, 2**31)
+                    source.files.read(path, one.name, one.place, limits.LIST_FILE_BYTES)
                     return path, _appended(_text(source, path), entry, "")
     return with_statements(source, f"list {name} += [{syntax.quote(entry)}]")
 

@@ -1,7 +1,9 @@
 """Induction and its review, as `rulener induce --review` does them. All of this happens in a `StoppableProcess`."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import count
 from typing import TYPE_CHECKING
 
 from rulener.corpus import Document
@@ -10,6 +12,7 @@ from rulener.extras import needs_extra
 from rulener.progress import Progress
 from rulener.workbench.disk import check_writable, content_of, version_of
 from rulener.workbench.drafts import Draft, LoadOptions
+from rulener.workbench.rule_files import learned_file
 from rulener.workbench.views import Json, counts_view, label_view
 
 if TYPE_CHECKING:
@@ -24,7 +27,8 @@ class LearningSession:
         self._edited: dict[str, ProposedRule] = {}
         self._has_proposal = False
 
-    def learn(self, draft: Draft, documents: Sequence[Document], raw: bool, output: str) -> Json:
+    def learn(self, first: Draft, latest: Draft, documents: Sequence[Document], raw: bool) -> Json:
+        """Rules that were learned before are replaced, unless the user has edited them: then `latest` is the seed."""
         self._progress("Starting", 0, None)
         with needs_extra("learn"):
             from rulener.induction.decisions import Decisions
@@ -33,9 +37,16 @@ class LearningSession:
             from rulener.induction.texts import gather
 
         self._has_proposal, self._edited = False, {}
-        seed = self._options.load(self._options.source(draft))
-        self._destination = destination = Destination(output, [*seed.source.files.texts])
-        destination.check()
+        for number in count(1):
+            seed = self._options.load(self._options.source(first if number == 1 else latest))
+            output = learned_file(first.root, number)
+            self._destination = destination = Destination(output, [*seed.source.files.texts])
+            try:
+                destination.check()
+                break
+            except RulenerError:
+                if not os.path.exists(output):
+                    raise
         self._note_decisions()
         check_writable(destination.decisions, self._version)
         texts, decisions = gather(documents, raw=raw, pos=False), Decisions.load(destination.decisions)

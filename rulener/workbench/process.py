@@ -15,7 +15,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
 from rulener.errors import RulenerError
-from rulener.language.reuse import keep_between_loads
+from rulener.language.reuse import keep_for_next_load
 from rulener.progress import Progress
 
 _Host = TypeVar("_Host")
@@ -96,7 +96,7 @@ def _serve(make_host: Callable[[Progress], object], connection: Connection) -> N
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     gc.set_threshold(100_000)
-    keep_between_loads()
+    keep_for_next_load()
     latest = "", 0.0
 
     def report(stage: str, done: int, total: int | None) -> None:

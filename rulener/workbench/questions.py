@@ -12,6 +12,7 @@ from rulener.workbench.passages import passage_around
 from rulener.workbench.views import Json, label_view, mark_view, rule_view
 
 _NEAREST, _MOST_SHOWN = 5, 20
+_OWN_FIRST = 1  # The user's own nearest rule is not to be lost among the hundreds of a pack.
 
 
 def answer(engine: Engine, text: str, span: Span, shown: list[Span]) -> Json:
@@ -28,7 +29,9 @@ def answer(engine: Engine, text: str, span: Span, shown: list[Span]) -> Json:
     start, end = document.span(first, after)
     found = [*_touching(explanation.entities, start, end), *_touching([*explanation.facts], start, end)]
     is_found = any((one.start, one.end) == (start, end) and span.label in ("", one.label) for one in found)
-    misses = [] if is_found else near_misses(explanation, first, after, span.label or None)[:_NEAREST]
+    misses = [] if is_found else near_misses(explanation, first, after, span.label or None)
+    own = [miss for miss in misses if miss.rule.pack is None][:_OWN_FIRST]
+    misses = [*own, *(miss for miss in misses if miss not in own)][:_NEAREST]
     losers = [one for one in explanation.candidates if one.loss and one.overlaps(first, after)]
     return {
         "start": start + shift,

@@ -38,6 +38,19 @@ def first_file(names: Sequence[str]) -> tuple[str, str]:
     return f"my-{stems}.rules", f'{imports}\n# Your own rules go here, such as\n# rule order: ORDER("order"i Number)\n'
 
 
+def learned_file(first: str, number: int) -> str:
+    return f"{_stem(first)}-learned{f'-{number}' * (number > 1)}.rules"
+
+
+def corrections_file(first: str) -> str:
+    """Learned rules share it with the rules that they were learned on."""
+    return f"{_stem(first)}.corrections.jsonl"
+
+
+def _stem(path: str) -> str:
+    return re.sub(r"-learned(-\d+)?$", "", os.path.splitext(path)[0])
+
+
 def is_editable(path: str) -> bool:
     is_small = not os.path.isfile(path) or os.path.getsize(path) <= limits.RULE_FILE_BYTES
     return is_small and not is_shipped(path) and not path.lower().endswith(WORKBOOK_SUFFIXES)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rulener.errors import RuleError, RulenerError
 from rulener.extras import needs_extra
-from rulener.language.reuse import keep_between_loads
+from rulener.language.reuse import keep_for_next_load
 from rulener.workbench.disk import ChangedOnDiskError
 from rulener.workbench.process import SupersededError
 
@@ -121,7 +121,7 @@ def serve(workbench: Workbench, listener: socket.socket, announce: Callable[[str
             workbench.close()  # or it would wait for a request that is learning
             await super().shutdown(sockets)
 
-    keep_between_loads()
+    keep_for_next_load()
     app = create_app(workbench, token, port)
     config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2)
     announce(f"http://{LOOPBACK}:{port}/?token={token}")

@@ -13,6 +13,7 @@ from rulener.text.values import written_values
 from rulener.text.words import Labelled
 
 Json = dict[str, Any]
+MOST_LISTED = 200  # changes, mistakes or matches
 
 
 def label_view(label: str) -> Json:

@@ -9,6 +9,7 @@ import { coincides, triple } from "../text";
 import type { Mark, Range, Span } from "../types";
 
 const LONGEST_VALUES = 44;
+const LONGEST_UNBROKEN = 24;
 const shortened = (values: string) => (values.length > LONGEST_VALUES ? `${values.slice(0, LONGEST_VALUES)}…` : values);
 const inUnits = ({ start, end }: Range) => [offsets.value.toUnits(start), offsets.value.toUnits(end)] as const;
 
@@ -38,8 +39,9 @@ class FactLabel extends WidgetType {
 function entityMark(span: Span & { values?: string }, kind: string): Placed<Decoration>[] {
   const [from, to] = inUnits(span);
   const lastLine = from + currentText.value.slice(from, to - 1).search(/[^\r\n]*$/);
+  const classes = `${kind} ${to - from <= LONGEST_UNBROKEN ? "unbroken" : ""}`;
   const mark = (label: Record<string, string>) =>
-    Decoration.mark({ tagName: "mark", class: kind, attributes: { style: `--hue:${span.hue}`, ...label } });
+    Decoration.mark({ tagName: "mark", class: classes, attributes: { style: `--hue:${span.hue}`, ...label } });
   const values = span.values ? { "data-values": shortened(span.values), title: span.values } : null;
   const last = mark({ "data-label": span.label, ...values }).range(lastLine, to);
   return lastLine > from ? [mark({}).range(from, lastLine), last] : [last];

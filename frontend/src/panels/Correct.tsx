@@ -47,7 +47,7 @@ export function Correct() {
         <Button kind="button primary" run={inDocument(corrections.acceptDocument)}>
           The document is right <kbd>a</kbd>
         </Button>
-        {current.value?.isCorrected && <Button run={corrections.forget}>Forget its corrections</Button>}
+        {current.value?.isCorrected && <Button run={corrections.forget}>Start again</Button>}
       </div>
       <p class="note">
         {current.value?.isCorrected

@@ -47,7 +47,9 @@ function Progress() {
     <div class="row">
       <span role="status">{stage}…</span>
       {total ? <progress class="wide" value={done} max={total} /> : <progress class="wide" />}
-      <Button run={stop}>Stop</Button>
+      <Button disabled={!progress.value} run={stop}>
+        Stop
+      </Button>
     </div>
   );
 }

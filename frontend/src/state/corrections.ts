@@ -3,7 +3,7 @@ import { computed, signal } from "@preact/signals";
 import { call } from "../api";
 import { coincides, overlaps, triple } from "../text";
 import type { Gold, Label, Range, Span } from "../types";
-import { corpusRevision, current, select, selection, step } from "./documents";
+import { corpusRevision, current, currentNumber, openDocument, select, selection } from "./documents";
 import { textPanel } from "./page";
 import { entities, isTagged, lastGood, summary } from "./results";
 
@@ -74,19 +74,23 @@ export async function remove(): Promise<void> {
 /** Takes over what the rules found here, and goes on to the next entity. */
 export async function accept(): Promise<void> {
   const range = selection.peek();
-  const found = range && unaccepted.peek().find((entity) => coincides(entity, range));
   moveTo(1);
-  await inTurn(() => (found ? [...without(found), found] : corrected.peek()));
+  await inTurn(() => {
+    const found = range && unaccepted.peek().find((entity) => coincides(entity, range));
+    return found ? [...without(found), found] : corrected.peek();
+  });
 }
 
 export async function acceptDocument(): Promise<void> {
+  const next = currentNumber.peek() + 1;
   await inTurn(() => corrected.peek());
-  await step(1);
+  await openDocument(next);
 }
 
 export const forget = () => inTurn(() => null);
 
 export async function undo(): Promise<void> {
+  await queue.catch(() => {});
   const last = history.peek().at(-1);
   if (!last || !canUndo.peek()) return;
   history.value = history.peek().slice(0, -1);

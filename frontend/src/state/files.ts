@@ -84,8 +84,8 @@ export async function refresh(): Promise<void> {
     const file = editable && (await call<OpenedFile>("open", { path }).catch(() => null));
     const buffer = buffers.peek()[path];
     if (!file || buffer?.version !== version || file.version === version) continue;
-    if (!isDirty(buffer) || file.text === buffer.text) put(asRead(file));
-    else if (file.text === buffer.saved) put({ ...asRead(file), text: buffer.text });
+    if (!file.exists || file.text === buffer.saved) put({ ...asRead(file), text: buffer.text });
+    else if (!isDirty(buffer) || file.text === buffer.text) put(asRead(file));
     else put({ ...buffer, hasConflict: true });
   }
   diskRevision.value++;

@@ -1,0 +1,253 @@
+"""The four loops, in Chromium."""
+
+import json
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+import rulener
+from rulener.induction.decisions import Decisions
+from tests.cli.conftest import cli  # noqa: F401
+from tests.induction import invented
+from tests.workbench.conftest import RULES, write_texts
+
+expect = pytest.importorskip("playwright.sync_api").expect
+PATIENCE = 90_000  # ms; only a failure takes this long
+expect.set_options(timeout=PATIENCE)
+MARKS = """(wanted) => JSON.stringify([...document.querySelectorAll(".document mark")]
+    .map((mark) => `${mark.textContent}/${mark.dataset.label}`)) === JSON.stringify(wanted)"""
+FIRST = ["Ada Lind/PER", "Oslo/LOC", "Oslo/LOC"]
+USUAL = ("-r", "my.rules", "texts.jsonl")
+
+
+@pytest.fixture
+def page(browser):
+    """It may raise no error, and ask nothing of another machine."""
+    context = browser.new_context(viewport={"width": 1300, "height": 900})
+    page, trouble = context.new_page(), []
+    page.set_default_timeout(PATIENCE)
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or trouble.append(request.url))
+    yield page
+    context.close()
+    assert trouble == []
+
+
+def has_marks(page, *marks):
+    for _ in range(PATIENCE // 50):
+        if page.evaluate(MARKS, marks):
+            return
+        page.wait_for_timeout(50)
+    assert page.locator(".document mark").all_text_contents() == list(marks), "other marks, or other labels"
+
+
+def rules_of(page):
+    return page.get_by_role("textbox", name="Rules")
+
+
+def write(page, rules):
+    rules_of(page).press("Control+a")
+    page.keyboard.insert_text(rules)
+
+
+def select(page, words):
+    """By keyboard, through the document's own search."""
+    page.get_by_role("textbox", name="Document").press("Control+Home")
+    page.keyboard.press("Control+f")
+    page.keyboard.type(words)
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+
+
+def panel(page, name):
+    page.get_by_role("tab", name=name).click()
+    return page.get_by_role("tabpanel", name=name)
+
+
+def click(within, name):
+    within.get_by_role("button", name=name).first.click()
+
+
+def test_writing(page, serve):
+    page.goto(serve(*USUAL).address)
+    has_marks(page, *FIRST)
+    expect(page.locator(".token-keyword").first).to_have_text("list")
+    expect(page.locator(".document .cm-line").last).to_have_css("direction", "rtl")
+
+    write(page, RULES.replace('["Oslo"]', '["Bergen"]'))
+    has_marks(page, "Ada Lind/PER", "Bergen/LOC")
+    expect(panel(page, "Problems")).to_contain_text("missed [Oslo](LOC)")
+    expect(panel(page, "Changes")).to_contain_text("2 gained and 2 lost")
+
+    page.get_by_role("tab", name="Changes").press("ArrowLeft")
+    rules_of(page).press("Control+End")
+    page.keyboard.insert_text('rule party: "🎉" PARTY(@twon)')
+    expect(page.locator(".cm-lintRange-error")).to_have_text("@twon")
+    expect(page.get_by_role("tabpanel", name="Problems")).to_contain_text("did you mean")
+    has_marks(page, "Ada Lind/PER", "Bergen/LOC")
+    click(page, "Next document")
+    has_marks(page, "Bergen/LOC", "Berg/PER")
+    expect(page.get_by_role("textbox", name="Document")).to_contain_text("<b>wet</b>")
+
+    write(page, RULES + "rule wet: WET(")
+    page.keyboard.type("@t")
+    page.get_by_role("option", name="town").click()
+    page.keyboard.insert_text(' | "wet"; size = length(text)) phase b rule who: <PER> -> SAYS')
+    expect(page.locator("mark[data-values='size = 3']")).to_have_text("wet")
+    expect(page.locator(".fact")).to_have_text("Berg")
+    page.keyboard.press("Control+s")
+    expect(panel(page, "Changes")).to_contain_text("Nothing gained or lost")
+    assert 'WET(@town | "wet"' in Path("my.rules").read_text()
+
+
+def test_asking(page, serve):
+    page.goto(serve(*USUAL).address)
+    page.locator(".document mark", has_text="Ada").click()
+    ask = panel(page, "Ask")
+    expect(ask).to_contain_text("lost to [Ada Lind](PER) from doctor, which is longer")
+    click(ask, "doctor my.rules:3")
+    expect(page.locator(".rules .cm-activeLine")).to_contain_text("rule doctor")
+
+    select(page, "Bergen")
+    expect(ask).to_contain_text('at "Bergen": not in @town')
+    click(ask, "Make the sentence an example")
+    expect(rules_of(page)).to_contain_text('"🎉🎉 Dr [Ada Lind](PER) left [Oslo](LOC) for [Bergen](LOC)."')
+    expect(panel(page, "Problems")).to_contain_text("1 of 2 examples pass")
+    click(ask, "Add to @town")
+    has_marks(page, "Ada Lind/PER", "Oslo/LOC", "Bergen/LOC", "Oslo/LOC")
+    expect(panel(page, "Problems")).to_contain_text("2 of 2 examples pass")
+
+    search = panel(page, "Search")
+    search.get_by_label("Pattern").fill("Cap(")
+    page.keyboard.press("Enter")
+    expect(search.get_by_role("alert")).to_be_visible()
+    search.get_by_label("Pattern").fill("<LOC> Lower")
+    page.keyboard.press("Enter")
+    expect(search).to_contain_text("2 matches in 2 documents")
+    click(search, "Bergen is")
+    expect(page.locator(".asked")).to_have_text(["Bergen", " is"])
+
+
+def test_correcting(page, serve, cli):  # noqa: F811
+    page.goto(serve(*USUAL).address)
+    has_marks(page, *FIRST)
+    correct = panel(page, "Correct")
+    expect(correct.get_by_role("button", name="LOC 2")).to_be_visible()
+    select(page, "ergen")
+    page.keyboard.press("2")
+    has_marks(page, "Ada Lind/PER", "Oslo/LOC", "Bergen/LOC", "Oslo/LOC")
+    for key in ["n", "Delete", "p", "p", "Delete", "Enter", "3"]:
+        page.keyboard.press(key)
+    has_marks(page, "Ada Lind/PER", "Oslo/LOC", "Bergen/MISC")
+    page.keyboard.press("Control+z")
+    has_marks(page, "Ada Lind/PER", "Oslo/LOC", "Bergen/LOC")
+    expect(page.get_by_role("tab", name="Correct")).to_contain_text("F1 66.7")
+    page.keyboard.press("a")
+    has_marks(page, "Berg/PER")
+    page.locator(".document mark").click()
+    correct.get_by_label("New label").fill("medic")
+    page.keyboard.press("Enter")
+    has_marks(page, "Berg/MEDIC")
+    expect(page.get_by_role("tab", name="Correct")).to_contain_text("F1 50.0")
+
+    records = list(map(json.loads, Path("my.corrections.jsonl").read_text("utf-8").splitlines()))
+    names = [[one["text"][span["start"] : span["end"]] for span in one["entities"]] for one in records]
+    assert names == [["Ada Lind", "Oslo", "Bergen"], ["Berg"]]
+    assert re.search(r"overall\s+50.00\s+50.00\s+50.00", cli("eval", "-r", "my.rules", "my.corrections.jsonl").out)
+
+
+def test_learning(page, serve):
+    pytest.importorskip("sklearn")
+    invented.write_seed(Path())
+    invented.write_corpus("corpus.jsonl", invented.documents(20))
+    page.goto(serve("-r", "seed.rules", "corpus.jsonl").address)
+    learn = panel(page, "Learn")
+    click(learn, "Learn from 20 corrected documents")
+    click(learn, re.compile("Stop|Close"))
+    click(learn, "Learn from 20 corrected documents")
+    rules = learn.get_by_role("article")
+    listed = rules.filter(has=page.locator(".words")).first
+    name, word = listed.get_attribute("aria-label"), listed.locator(".words button").first.text_content()
+    listed = learn.get_by_role("article", name=name, exact=True)
+    listed.locator(".words button").first.click()
+    pattern = listed.get_by_label("Pattern").input_value()
+    listed.get_by_label("Pattern").fill("PER(")
+    click(listed, "Try the change")
+    expect(learn.get_by_role("alert")).to_be_visible()
+    listed.get_by_label("Pattern").fill(f'{pattern} (?! "nowhere")')
+    click(listed, "Try the change")
+    click(listed, "Accept")
+    expect(listed).to_contain_text("accepted")
+
+    page.reload()
+    learn = panel(page, "Learn")
+    expect(listed).to_contain_text("accepted")
+    count = rules.count()
+    click(learn, "Reject")
+    expect(rules).to_have_count(count - 1)
+    decisions = Decisions.load("seed-learned.decisions.json")
+    assert [(rule.name, word in rule.words) for rule in decisions.accepted] == [(name, False)]
+    assert decisions.rejected[0].words == [word] and len(decisions.rejected) == 2
+
+    click(learn, "Use these rules")
+    expect(rules_of(page)).to_contain_text('import "seed.rules"')
+    expect(page.get_by_role("tabpanel", name="Changes")).to_contain_text(re.compile(r"[1-9]\d* gained"))
+    assert name in rulener.load("seed-learned.rules").rules.rules
+    assert '(?! "nowhere")' in Path("seed-learned.rules").read_text()
+
+
+def test_unsaved_rules_outlive_the_page_and_the_server_and_overwrite_nothing(page, serve):
+    server = serve(*USUAL)
+    page.goto(server.address)
+    write(page, 'rule mine: MINE("left")')
+    has_marks(page, "left/MINE")
+    page.reload()
+    has_marks(page, "left/MINE")
+    assert server.stop() == ""
+    write(page, 'rule mine: MINE("for")')
+    expect(page.get_by_role("alert")).to_contain_text("The workbench has stopped")
+
+    page.goto(serve(*USUAL, "--port", str(urlsplit(server.address).port)).address)
+    has_marks(page, "for/MINE")
+    Path("my.rules").write_text(theirs := 'rule theirs: THEIRS("Dr")')
+    click(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("changed on disk")
+    assert Path("my.rules").read_text() == theirs
+    click(page, "load the version on disk")
+    has_marks(page, "Dr/THEIRS")
+
+
+def test_a_runaway_rule_gives_way_to_the_next_edit(page, serve):
+    write_texts([" ".join(f"{'a' * 26}{number}" for number in range(600)) + " Oslo"])
+    page.goto(serve(*USUAL).address)
+    expect(page.locator(".status")).to_contain_text("1 mark in")
+    with page.expect_request("**/api/check*"):
+        write(page, "rule slow: SLOW(/(a|aa)+[b-z]/)")
+    write(page, f'rule quick: QUICK("{"a" * 26}0")')
+    has_marks(page, f"{'a' * 26}0/QUICK")
+
+
+def test_a_first_visit_with_text_of_ones_own(page, serve):
+    Path("my.rules").unlink()
+    page.goto(serve().address)
+    expect(page.locator("mark[data-label=PRODUCT]").first).to_have_text("Aurora Lamp")
+    expect(panel(page, "Problems")).to_have_text("The rules load. 1 of 1 example passes.")
+    write(page, 'rule last: LAST("end")')
+    click(page, "Add text")
+    page.get_by_label("Text", exact=True).fill("The end.")
+    page.get_by_role("button", name="Add", exact=True).click()
+    has_marks(page, "end/LAST")
+
+    files = """() => { const data = new DataTransfer();
+        data.items.add(new File(["😀 and so on.\\n".repeat(20000) + "The very end."], "long.txt")); return data; }"""
+    page.dispatch_event(".rules .cm-content", "drop", {"dataTransfer": page.evaluate_handle(files)})
+    expect(page.locator(".status")).to_contain_text("2 marks in 6 documents")
+    page.get_by_role("textbox", name="Document").press("n")
+    has_marks(page, "end/LAST")
+    expect(panel(page, "Ask")).to_contain_text("was found by last")
+    documents = panel(page, "Documents")
+    documents.get_by_label("Filter").fill("VERY END")
+    expect(documents.get_by_role("listitem")).to_have_text([re.compile(r"^long\.txt")])
+    assert sorted(file.name for file in Path().iterdir()) == ["texts.jsonl"]
