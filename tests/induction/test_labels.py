@@ -11,6 +11,7 @@ from rulener.induction.inducer import Inducer
 from rulener.induction.labelled import supervised
 from rulener.induction.labelled.learner import LabelLearner
 from rulener.induction.proposal import ProposedRule, Stage
+from rulener.induction.settings import Settings
 from rulener.induction.texts import gather
 from rulener.inspection.examples import run_examples, unmarked
 from tests.induction import invented
@@ -31,9 +32,10 @@ def corpus(sentences, count=400, joint=" "):
     return [Document(number, *unmarked(joint.join(sentence() for _ in range(4)))) for number in range(count // 4)]
 
 
-def induced(documents, seed=""):
+def induced(documents, seed="", **settings):
     Path("seed.rules").write_text(seed)
-    inducer = Inducer(rulener.load("seed.rules"), gather(documents, raw=False, pos=False), "proposed.rules")
+    texts = gather(documents, raw=False, pos=False)
+    inducer = Inducer(rulener.load("seed.rules"), texts, "proposed.rules", Settings(**settings))
     proposal = inducer.finish(inducer.learn())
     assert not run_examples(proposal.engine()).failures
     return proposal, inducer
@@ -142,6 +144,28 @@ def test_stated_precision_is_that_of_new_text():
     common = [rule for rule in proposal.rules if rule.support > 50]
     assert common
     assert all(abs(rule.precision - 2 / 3) < 0.12 for rule in common)
+
+
+def test_no_learned_rule_is_less_precise_than_asked():
+    documents = corpus(["we met [{New}](PER).", "we met [{New}](PER).", "we met {New}.", "ask [{New}](PER) now."], 600)
+    proposal, _ = induced(documents, min_precision=0.85)
+    assert finds(proposal, "we met Quix. ask [Quax](PER) now.")
+    assert all(rule.precision >= 0.85 for rule in proposal.rules if rule.stage is not Stage.NAMES)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["we saw [{Old}](LOC)ssa and x[{new}](LOC)."],
+        ["[{Old}](LOC)"],
+        ['a [#{old}](TAG), ["{old}"](TAG), [.](TAG) or [{old}\\](TAG) and [{old}\n\n{new}](TAG) \x07[{old}\x07](TAG)'],
+        ["the [{old}](ORDINARY) [{new}](LINKS) is [{plain}](UNKNOWN) or [{other}](UNCOMMON) [{Old}](CAPITALS)"],
+    ],
+)
+def test_odd_labels_and_names_give_a_file_that_loads(sentences):
+    proposal, inducer = induced(corpus(sentences, 120), rounds=2)
+    assert proposal.engine().tag("") == []
+    assert inducer.scores[supervised.RESULT].f1 >= inducer.scores[supervised.DICTIONARY].f1
 
 
 def test_a_few_names_in_one_document_are_listed():

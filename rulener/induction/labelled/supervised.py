@@ -15,7 +15,7 @@ from rulener.induction.labelled import seed_faults
 from rulener.induction.labelled.known_names import mentions
 from rulener.induction.labelled.learner import LabelLearner
 from rulener.induction.labelled.trials import LabelledTrials
-from rulener.induction.proposal import ProposedRule
+from rulener.induction.proposal import ProposedRule, Stage
 from rulener.induction.settings import Settings, learnable
 from rulener.induction.texts import CorpusText, dealt, is_label
 from rulener.learn import holdout
@@ -55,7 +55,7 @@ class Supervised:
         trials.rare = self._rare(learner)
         if left_out := learner.proposal.left_out:
             count = f"{len(left_out)} rule{'s' * (len(left_out) > 1)}"
-            self.notes.append(f"Left out {count} of the pack, as the corpus's labels are better found without.")
+            self.notes.append(f"Left out {count} of the pack, as they do more harm than good on this corpus.")
         if plan is Plan.KEEP_THE_SEED:
             self.notes.append("What was learned did worse than the rules you gave, so it is left out; label more text.")
         if plan is Plan.LIST_THE_NAMES:
@@ -64,7 +64,16 @@ class Supervised:
             self.notes.append(
                 f"{len(cut_words):,} of the names start or end within a word, where no rule can: {cut_words[0]!r}."
             )
-        return learner.rules
+        return self._precise(learner.rules, self.settings.min_precision or 0)
+
+    def _precise(self, rules: list[ProposedRule], least: float) -> list[ProposedRule]:
+        """Where one rule goes, others get its matches, so they are measured again."""
+        while least:
+            learned = (rule for rule in self.trials.measured(rules) if rule.stage is not Stage.NAMES)
+            if not (weak := {rule.name for rule in learned if not rule.is_accepted and (rule.precision or 1) < least}):
+                break
+            rules = [rule for rule in rules if rule.name not in weak]
+        return rules
 
     def _split(self) -> list[tuple[list[CorpusText], list[CorpusText]]]:
         """Text to learn from and text to score on."""
