@@ -15,6 +15,7 @@ from rulener.corpus.documents import rule_label
 from rulener.corpus.output import whole_file
 from rulener.errors import RulenerError
 from rulener.extras import needs_extra
+from rulener.language.syntax import ANY_LABEL
 from rulener.progress import quietly
 
 if TYPE_CHECKING:
@@ -120,6 +121,14 @@ def _summarise(proposal: "Proposal") -> None:
         names = sum(len(rule.words) for rule in own if rule.stage == "names")
         support = sum(rule.support for rule in own)
         precision = "unknown" if (mean := mean_precision(own)) is None else f"{mean:.0%}"
-        rows.append([paint(label, label_colour(label)), str(len(own)), f"{names:,}", f"{support:,}", precision])
+        rows.append(
+            [
+                "any" if label == ANY_LABEL else paint(label, label_colour(label)),
+                str(len(own)),
+                f"{names:,}",
+                f"{support:,}",
+                precision,
+            ]
+        )
     if rows:
         print_table(["label", "rules", "listed names", "matches", "estimated precision"], rows, "<>")

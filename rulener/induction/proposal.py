@@ -177,10 +177,18 @@ class Proposal:
         lists = {rule.name: rule.words for rule in self.rules if rule.has_file}
         shared = (one for one in self._used(more) if isinstance(one, WordList))
         lists = {one.name: list(one.words) for one in shared if len(one.words) > _LONGEST_INLINE} | lists
-        return {self._list_file(name): "".join(f"{word}\n" for word in words) for name, words in lists.items()}
+        return {
+            self._list_file(name): "".join(f"{word}\n" for word in words if word[:1] != "#")
+            for name, words in lists.items()
+        }
 
     def _list_file(self, name: str) -> str:
         return f"{lists_folder(self.output)}/{re.sub('[_.]', '-', name)}.txt"
+
+    def _sources(self, name: str, words: Sequence[str]) -> str:
+        """In a list file, a hashtag would be a comment."""
+        hashtags = ",\n  ".join(quote(word) for word in words if word[:1] == "#")
+        return quote(self._list_file(name)) + f", [{hashtags}]" * bool(hashtags)
 
     def _used(self, more: str) -> list[Definition]:
         lists = (one for one in self.definitions.values() if isinstance(one, WordList))
@@ -196,7 +204,7 @@ class Proposal:
         if one.source:
             statement = f"list {name} = {one.source}"
         elif len(one.words) > _LONGEST_INLINE:
-            statement = f"list {name} = {quote(self._list_file(one.name))}"
+            statement = f"list {name} = {self._sources(one.name, one.words)}"
         else:
             statement = inline_list(name, one.words)
         statement = f"{comment}{statement.replace(' + =', ' +=', one.is_addition)} {one.options}".rstrip()
@@ -225,7 +233,7 @@ class Proposal:
         head = f"{'veto' if rule.is_veto else 'rule'} {rule.name}{f' priority {priority}' if priority else ''}"
         options = "ignore case" * (rule.stage is not Stage.NAMES) if rule.options is None else rule.options
         if rule.has_file:
-            listed = f"list {rule.name} = {quote(self._list_file(rule.name))} {options}"
+            listed = f"list {rule.name} = {self._sources(rule.name, rule.words)} {options}"
         elif rule.is_memory:
             listed = f"list {rule.name} = {rule.family} {rule.options or ''}"
         elif rule.has_list:

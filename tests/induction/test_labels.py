@@ -158,7 +158,7 @@ def test_no_learned_rule_is_less_precise_than_asked():
     [
         ["we saw [{Old}](LOC)ssa and x[{new}](LOC)."],
         ["[{Old}](LOC)"],
-        ['a [#{old}](TAG), ["{old}"](TAG), [.](TAG) or [{old}\\](TAG) and [{old}\n\n{new}](TAG) \x07[{old}\x07](TAG)'],
+        ['a [#{old}](TAG), ["{old}"](TAG), [.](TAG) or [{old}\\](TAG) and \x07[{old}](TAG)'],
         ["the [{old}](ORDINARY) [{new}](LINKS) is [{plain}](UNKNOWN) or [{other}](UNCOMMON) [{Old}](CAPITALS)"],
     ],
 )

@@ -23,12 +23,12 @@ _LONGEST = 3 * MATCH_TOKENS  # characters
 
 
 def mentions(texts: Sequence[CorpusText]) -> Counter[tuple[str, str, int]]:
-    """How often each name that a list file can hold has each label in each fold."""
+    """How often each name that a list can hold has each label in each fold."""
     return Counter(
         (name, label, text.fold)
         for text in texts
         for start, end, label in text.gold or ()
-        if 0 < len(name := spaced(text.text[start:end])) <= _LONGEST and name.isprintable() and name[0] != "#"
+        if 0 < len(name := spaced(text.text[start:end])) <= _LONGEST and name.isprintable()
     )
 
 

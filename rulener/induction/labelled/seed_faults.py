@@ -73,9 +73,7 @@ def false_names(table: TokenTable, finds: Finds, aim: Aim) -> FalseNames | None:
     start, end, name = map(np.concatenate, zip(*places, strict=True))
     is_marked = _overlaps_a_name(table, start, end)
     marked = without_each_fold(name, table.fold[start], len(keys), is_marked)
-    is_listed = (without_each_fold(item, fold, len(keys)) >= 2 + 10 * marked) & [
-        name.isprintable() and name[0] != "#" for name in names
-    ]
+    is_listed = (without_each_fold(item, fold, len(keys)) >= 2 + 10 * marked) & [name.isprintable() for name in names]
     is_vetoed = is_listed[table.fold[start], name]
     wrong = is_listed[fold, item] & ~_overlaps_a_name(table, first[rows], after[rows])
     if aim.threshold * wrong.sum() - _LOST * (is_vetoed & is_marked).sum() < aim.least_gain:

@@ -18,7 +18,7 @@ from rulener.progress import Progress, tracked
 from rulener.text.tokens import shape
 
 MARGIN = 4  # empty rows at both ends, so that looking aside never leaves the table
-_UNLISTED = regex.compile(r"$|[#…\p{Sentence_Terminal}]")
+_UNLISTED = regex.compile(r"$|[…\p{Sentence_Terminal}]")
 _PLACES = FULL_STOP, GLUED, SENTENCE_START, SENTENCE_END
 
 
