@@ -45,6 +45,7 @@ CASES = {
     between [5 and 10 percent] = 5 10
     $500 to $2 million = 500 2000000 $
     thirteen dollars and forty-five cents = 13.45 dollars
+    minus 5 euros and 20 cents = -5.2 EUR
     Rs 5 crore = 50000000 Rs
     RM2.5m = 2500000 MYR
     09-JUL-31 = XX31-07-09
