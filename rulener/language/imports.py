@@ -8,7 +8,7 @@ from rulener.errors import Place, RuleError
 from rulener.language import limits, syntax
 from rulener.language.files import PACK_FILE, Files, pack_names
 from rulener.language.mistakes import unknown
-from rulener.language.parser import parse
+from rulener.language.parse_cache import parsed, parsed_pack
 from rulener.language.reuse import reused
 
 MAIN_PHASE = "main"
@@ -46,7 +46,8 @@ class Importer:
         """Add the statements of one file, and of those that it imports in their places."""
         self._included.add((scope.pack, path))
         self._open.append(path)
-        nodes, errors = reused(parse, source, file) if scope.pack else parse(source, file)
+        is_shipped = scope.pack or source == f"import {file}"  # The second is how a pack is loaded by its name.
+        nodes, errors = reused(parsed_pack, source, file) if is_shipped else parsed(source, file)
         self.errors += errors
         phase = scope.qualify(MAIN_PHASE)
         self.phases.setdefault(phase)

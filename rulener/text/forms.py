@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Literal
 from unicodedata import is_normalized, normalize
 
@@ -34,9 +35,9 @@ _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _COMBINING = regex.compile(r"\p{M}+")
 _HEAP_OF_MARKS = regex.compile(r"(\p{M}{100})")
 _PAST_ALPHABETS = re.compile("[^\0-\u0dff]")
-_UNSPACED = regex.compile(UNSPACED, regex.V1)
-_ON_ITS_OWN = regex.compile(rf"([[^\p{{L}}\p{{N}}\p{{M}}\s\x1c-\x1f]{UNSPACED}]\p{{M}}*)", regex.V1)
-_ASCII_PUNCTUATION = re.compile(r"([^a-zA-Z0-9\t-\r\x1c- ])")
+# Most texts need neither of these, and they are slow to compile.
+_unspaced = cache(lambda: regex.compile(UNSPACED, regex.V1))
+_on_its_own = cache(lambda: regex.compile(rf"([[^\p{{L}}\p{{N}}\p{{M}}\s\x1c-\x1f]{UNSPACED}]\p{{M}}*)", regex.V1))
 _MOST_BREAKS_TRIED = 3
 
 
@@ -100,7 +101,7 @@ def has_unspaced(text: str) -> bool:
     if text.isascii() or (len(text) < 50 and _is_plain(text)):
         return False
     found = _PAST_ALPHABETS.search(text)
-    return found is not None and _UNSPACED.search(text, found.start()) is not None
+    return found is not None and _unspaced().search(text, found.start()) is not None
 
 
 def without_case(text: str) -> str:
@@ -135,14 +136,10 @@ def folding(ignore_case: bool, ignore_accents: bool) -> Fold:
     return FOLDS[fold_number(ignore_case, ignore_accents)]
 
 
-def _apart(text: str) -> str:
-    return " ".join((_ASCII_PUNCTUATION if text.isascii() else _ON_ITS_OWN).split(text))
-
-
 def spelling(text: str) -> str:
     """A `spaced` text's words and marks, one space apart: `K.Th.` and `K. Th.` are both `K . Th .`."""
     if not (text.isascii() or _is_plain(text)):
-        return " ".join(_apart(text).split())
+        return " ".join(" ".join(_on_its_own().split(text)).split())
     if text.isalnum():
         return text
     parts, start = [], 0
@@ -150,7 +147,7 @@ def spelling(text: str) -> str:
         if not character.isalnum():
             if start < at:
                 parts.append(text[start:at])
-            if character != " ":
+            if not character.isspace():
                 parts.append(character)
             start = at + 1
     if start < len(text):
@@ -159,11 +156,11 @@ def spelling(text: str) -> str:
 
 
 def spellings(names: Sequence[str], fold: Fold) -> list[str]:
-    """The spelling of each name. Working on all of them as one text is several times faster."""
-    if not names:
-        return []
-    text = "\n".join(names)
-    if text.count("\n") >= len(names):
-        text = "\n".join([name.replace("\n", " ") for name in names])
-    keys = map(" ".join, map(str.split, _apart(fold(compared(text))).split("\n")))
-    return [name if name == key else key for name, key in zip(names, keys, strict=True)]  # Equal ones share memory.
+    keys = []
+    for name in names:
+        key = compared(name if type(name) is str else str.__str__(name))  # Compiled code takes no subclass of str.
+        key = key if fold is str else fold(key)
+        if not is_one_run(key):
+            key = " ".join(key.split()) if is_one_run(key.replace(" ", "")) else spelling(key)
+        keys.append(name if key == name and type(name) is str else key)  # Equal ones share memory.
+    return keys

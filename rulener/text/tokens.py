@@ -1,6 +1,7 @@
 """Where tokens begin and end, where their seams are, and the shapes that they can have."""
 
 import re
+from functools import cache
 from unicodedata import category
 
 import regex
@@ -33,10 +34,13 @@ def _token_expression(capital: str, small: str, other: str, mark: str, alone: st
     return (f"{alone}{marks}|" if alone else "") + f"{leading_dot}(?:{'|'.join(joined)})*+{first}{rest}|[^ ]{marks}"
 
 
-_TOKEN = regex.compile(
-    _token_expression(r"\p{Lu}\p{Lt}", r"\p{Ll}", rf"[[\p{{Lm}}\p{{Lo}}\p{{N}}]--{UNSPACED}]", r"\p{M}", UNSPACED),
-    regex.V1,
-)
+@cache
+def _token() -> regex.Pattern[str]:
+    """It is slow to compile, and many texts do without."""
+    other = rf"[[\p{{Lm}}\p{{Lo}}\p{{N}}]--{UNSPACED}]"
+    return regex.compile(_token_expression(r"\p{Lu}\p{Lt}", r"\p{Ll}", other, r"\p{M}", UNSPACED), regex.V1)
+
+
 _ASCII_TOKEN = re.compile(_token_expression("A-Z", "a-z", "0-9", "", ""))
 _SEAM = regex.compile(r"(?=[-'])|(?<=[-'])|(?=\p{L})(?<=(?<![\p{L}\p{N}\p{M}])\d++)")
 _JOINER_SEAM = re.compile(r"(?=[-'])|(?<=[-'])")
@@ -52,7 +56,7 @@ _plain_character = Cache[str, str](lambda character: character if character.isal
 
 def cut(text: str) -> list[str]:
     """The tokens of a text that is in its compared form and has no white space but spaces."""
-    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+    return (_ASCII_TOKEN if text.isascii() else _token()).findall(text)
 
 
 def cut_chunk(chunk: str) -> tuple[list[str], list[int]]:
@@ -68,7 +72,7 @@ def cut_chunk(chunk: str) -> tuple[list[str], list[int]]:
             start += len(form)
         return forms, starts
     aligned, kept = _aligned(chunk, "")
-    tokens = list(_TOKEN.finditer(aligned))
+    tokens = list(_token().finditer(aligned))
     return [compared(token[0]) for token in tokens], [kept[token.start()] for token in tokens]
 
 

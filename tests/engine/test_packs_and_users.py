@@ -1,8 +1,11 @@
 """How a user's rules and a pack's get along, on two small packs whose results never move."""
 
+import pickle
+
 import pytest
 
 import rulener
+from rulener.language import parse_cache
 from rulener.language.files import Files
 from rulener.language.resolve import Source
 from tests.marking import MARK, marked
@@ -139,3 +142,24 @@ def test_changing_a_shipped_pack_changes_no_other_engine():
     changed = rulener.compile('import nl list nl.place -= ["Gent"] rule r: X(@nl.place)')
     assert "X" not in [entity.label for entity in changed.tag(text)]
     assert marked(text, rulener.compile("import nl rule r: X(@nl.place)").tag(text)) == "Wij wonen in [Gent](X)."
+
+
+class _Harmful:
+    def __reduce__(self):
+        return pytest.fail, ("the stored tree ran code",)
+
+
+@pytest.mark.parametrize("stored", [b"", b"\x80\x04garbage", pickle.dumps(_Harmful()), None], ids=repr)
+def test_a_stored_syntax_tree_is_only_used_if_it_is_sound_and_current(stored, tmp_path, monkeypatch):
+    monkeypatch.setattr(parse_cache, "cache_from_source", lambda _: tmp_path / "module.pyc")
+    monkeypatch.setattr("sys.dont_write_bytecode", False)
+    first = parse_cache.parsed_pack("rule a: A(Cap; n = 1.5)", "pack.rules")
+    (tree,) = tmp_path.iterdir()
+    if stored is None:
+        with monkeypatch.context() as patch:
+            patch.delattr(parse_cache, "parsed")
+            assert parse_cache.parsed_pack("rule a: A(Cap; n = 1.5)", "pack.rules") == first
+    else:
+        tree.write_bytes(stored)
+        assert parse_cache.parsed_pack("rule a: A(Cap; n = 1.5)", "pack.rules") == first
+    assert parse_cache.parsed_pack("rule b: B(Cap)", "pack.rules")[0][0].name == "b"
