@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from rulener.collector import collector_paused
 from rulener.coreference.document import link_mentions
 from rulener.coreference.names import NameReader
-from rulener.coreference.vocabulary import Vocabulary
+from rulener.coreference.vocabulary import PackWords
 from rulener.entity import Entities, Entity, in_order
 from rulener.errors import RuleError
 from rulener.language.resolve import Source, resolve
@@ -59,7 +59,7 @@ class Engine:
                 raise RuleError(errors[0].reason, errors[0].place, errors[1:])
             source.files.frozen = True
             self.matcher = Matcher(self.rules, hard_lines)
-        self.name_reader = NameReader(Vocabulary(self.rules))
+        self.name_reader = NameReader(PackWords(self.rules))
 
     def tag(
         self,

@@ -6,6 +6,7 @@
 It needs only Python. The versions come from requirements.lock.
 """
 
+import compileall
 import hashlib
 import os
 import shutil
@@ -44,6 +45,7 @@ def set_up(wanted: list[str]) -> None:
     install = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--constraint", LOCK, *wanted]
     if subprocess.run(install, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
         sys.exit("The installation failed; see the messages above.")
+    compileall.compile_dir(ROOT / "rulener", quiet=1)  # pip leaves this undone for a checkout
     done.touch()
 
 

@@ -20,7 +20,7 @@ from rulener.progress import Progress
 
 if TYPE_CHECKING:
     from rulener.learn.examples import TrainingCorpus
-    from rulener.learn.validation import Choice
+    from rulener.learn.validation import ModelChoice
 
 
 def run(
@@ -113,7 +113,7 @@ def _print_corpus(corpus: "TrainingCorpus", learner: Learner) -> None:
         print(f"{counted(len(corpus.unlabelled), 'document')} without labels only added word statistics and classes.")
 
 
-def _print_choice(choice: "Choice | None", has_rules: bool) -> None:
+def _print_choice(choice: "ModelChoice | None", has_rules: bool) -> None:
     if choice is None:
         print("There is too little text to hold any out, so the model was not scored.")
         return

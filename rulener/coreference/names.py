@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from rulener.cache import Cache
-from rulener.coreference.vocabulary import WORD, Vocabulary, Words, folded, words_of
+from rulener.coreference.vocabulary import WORD, PackWords, Words, folded, words_of
 from rulener.text.forms import compared
 
 Spelling = tuple[str, str]
@@ -74,7 +74,7 @@ class Written(NamedTuple):
 
 
 class NameReader:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: PackWords) -> None:
         self.vocabulary = vocabulary
         self.written = Cache(self._written, 20_000)
 

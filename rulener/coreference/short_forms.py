@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from rulener.coreference.names import Kind, Name, Written, is_within
-from rulener.coreference.vocabulary import Vocabulary
+from rulener.coreference.vocabulary import PackWords
 
 _MOST_COMPARED = 1_000  # names that share the rarest word of a name; it keeps the time linear
 
@@ -15,7 +15,7 @@ class ShortForms:
     Between documents less is taken for granted: there, `Council` is not short for the one council with a full name.
     """
 
-    def __init__(self, vocabulary: Vocabulary, *, between_documents: bool = False) -> None:
+    def __init__(self, vocabulary: PackWords, *, between_documents: bool = False) -> None:
         self._known, self._is_strict = vocabulary, between_documents
         self._by_word: dict[str, list[Written]] = defaultdict(list)
         self._by_initials: dict[str, list[Written]] = defaultdict(list)

@@ -34,7 +34,7 @@ def _shared(file: str) -> list[str]:
     return [line for line in lines if not line.startswith("#")]
 
 
-class Vocabulary:
+class PackWords:
     """Lists are known by their names, whether they are a pack's or the user's. Words are `folded`."""
 
     def __init__(self, rules: RuleSet) -> None:

@@ -20,7 +20,7 @@ from rulener.integrations.pattern_forms import (
     variants,
 )
 from rulener.integrations.rule_file import RuleFile, is_plain
-from rulener.integrations.token_patterns import Item, Run, Token, Unconvertible, Words, convert_tokens
+from rulener.integrations.token_patterns import Item, Run, TokenPattern, Unconvertible, Words, convert_tokens
 from rulener.language import limits
 from rulener.language.files import Files
 from rulener.language.resolve import Source, resolve
@@ -51,8 +51,8 @@ class _Pattern(NamedTuple):
     @property
     def may_overlap_itself(self) -> bool:
         first = self.items[0]
-        if not isinstance(first, Token) or first.looks_ahead:
-            return len(self.items) > 1 and any(isinstance(item, Token) and item.is_wide for item in self.items)
+        if not isinstance(first, TokenPattern) or first.looks_ahead:
+            return len(self.items) > 1 and any(isinstance(item, TokenPattern) and item.is_wide for item in self.items)
         return len(self.items) > 1 or first.repeat.startswith("{")
 
 
@@ -114,13 +114,13 @@ def _pattern(line: int, record: Any, ignore_case: bool, notes: list[str]) -> _Pa
     for item in items:
         if not isinstance(item, Words) and (reason := _mistake_in(item)):
             raise Unconvertible(reason)
-        if isinstance(item, Token) and _ENTITY_TEST.search(item.in_brackets()):
+        if isinstance(item, TokenPattern) and _ENTITY_TEST.search(item.in_brackets()):
             notes.append("ENT_TYPE needs entities from an earlier component, or given_labels=")
     return _Pattern(line, label, "" if record.get("id") is None else str(record["id"]), items)
 
 
 @lru_cache(maxsize=4096)
-def _mistake_in(item: Token | Run | str) -> str | None:
+def _mistake_in(item: TokenPattern | Run | str) -> str | None:
     file = RuleFile(None, own_tokens=True)
     file.add_rule("a", "X", f"{file.written(item)} Any")
     return next((error.reason for error in _errors(file.text(), {})), None)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from rulener.corpus.writers import spreadsheet_text
 from rulener.integrations import token_edges
-from rulener.integrations.token_patterns import Item, Run, Token, Words
+from rulener.integrations.token_patterns import Item, Run, TokenPattern, Words
 from rulener.language.mistakes import KEYWORDS
 from rulener.language.syntax import quote
 
@@ -28,7 +28,7 @@ class RuleFile:
         self.rules: dict[str, str] = {}
         self.macros: dict[str, str] = {}
         self._lists: list[str] = []
-        self._written: dict[Token, str] = {}
+        self._written: dict[TokenPattern, str] = {}
         self._names = {kind: Counter([*KEYWORDS, *_TAKEN * (kind != "rule")]) for kind in ("rule", "list", "let")}
 
     def new_name(self, kind: str, wanted: str) -> str:
@@ -45,7 +45,7 @@ class RuleFile:
         """An item as a rule has it. Fixed words stay as they are, since they may go into a list."""
         if isinstance(item, Run):
             return str(item) if self.own_tokens else f"({item._replace(repeat='')} edge){item.repeat}"
-        if not isinstance(item, Token):
+        if not isinstance(item, TokenPattern):
             return item
         bare = item._replace(repeat="", anchor="", looks_ahead=False)
         if bare not in self._written:

@@ -83,7 +83,7 @@ class Test(NamedTuple):
         return Test(self.rule, self.expression, not self.is_negated)
 
 
-class Token(NamedTuple):
+class TokenPattern(NamedTuple):
     """A token that must pass all of some tests."""
 
     name: str
@@ -122,7 +122,7 @@ class Run(NamedTuple):
         return f"/{self.expression}/t{self.repeat}"
 
 
-Item = Words | Token | Run | str
+Item = Words | TokenPattern | Run | str
 
 
 def convert_tokens(tokens: list[Any], notes: list[str]) -> list[Item]:
@@ -153,14 +153,14 @@ def _items(token: dict[str, Any], notes: list[str]) -> list[Item]:
     if not repeat and (words := next((one for one in found if isinstance(one, Words)), None)):
         # Kept apart from the other tests, the words can go into a list.
         tests = tuple(_as_test(one) for one in found if one is not words)
-        return [Token("fits", tests, looks_ahead=True, anchor=anchor) if tests else anchor.strip(), words]
+        return [TokenPattern("fits", tests, looks_ahead=True, anchor=anchor) if tests else anchor.strip(), words]
     tests = tuple(map(_as_test, found))
     name = "_".join(("not_" if value is False else "") + key for key, value in token.items()) or "any_token"
     if repeat != "!":
-        return [Token(name, tests, repeat, anchor)]
+        return [TokenPattern(name, tests, repeat, anchor)]
     if anchor or not tests:
         raise Unconvertible("OP ! needs a test, and cannot be combined with IS_SENT_START")
-    return [Token(f"not_{name}", (Test(f"({' & '.join(map(str, tests))})", _all_of(tests), is_negated=True),))]
+    return [TokenPattern(f"not_{name}", (Test(f"({' & '.join(map(str, tests))})", _all_of(tests), is_negated=True),))]
 
 
 def _all_of(tests: tuple[Test, ...]) -> str | None:

@@ -3,7 +3,6 @@
 import io
 import os
 import pickle
-import sys
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
@@ -42,8 +41,8 @@ def parsed_pack(source: str, file: str) -> Parsed:
         if known == key:
             return nodes, []
     nodes, errors = parsed(source, file)
-    if not (errors or sys.dont_write_bytecode):
-        with suppress(OSError):
+    if not errors:
+        with suppress(OSError):  # There is no such folder, or it is not ours to write in.
             draft = path.with_suffix(f".{os.getpid()}")
             draft.write_bytes(pickle.dumps((key, nodes)))
             draft.replace(path)

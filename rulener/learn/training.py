@@ -16,13 +16,13 @@ from rulener.learn.model import Model
 from rulener.learn.parameters import CERTAIN, Biases
 from rulener.learn.pos import PosCounts
 from rulener.learn.training_set import TrainingSet
-from rulener.learn.validation import Choice, choose, expected_biases
+from rulener.learn.validation import ModelChoice, choose, expected_biases
 from rulener.progress import Progress, quietly
 
 
 class Trained(NamedTuple):
     model: Model
-    choice: Choice | None
+    choice: ModelChoice | None
     """None for raw text, and for a corpus that is too small to hold anything out."""
 
 

@@ -39,7 +39,7 @@ class Split(NamedTuple):
 
 
 @dataclass
-class Choice:
+class ModelChoice:
     """The best way found to use the labels, and the scores on held-out text."""
 
     ignores_pack: bool
@@ -59,7 +59,7 @@ def expected_biases(corpus: TrainingCorpus) -> Biases:
     return Biases(rules=max((step for step, few in zip(_STEPS, _FEW_NAMES, strict=True) if names < few), default=0))
 
 
-def choose(corpus: TrainingCorpus, fit: Callable[[TrainingSet], Fit], progress: Progress) -> Choice | None:
+def choose(corpus: TrainingCorpus, fit: Callable[[TrainingSet], Fit], progress: Progress) -> ModelChoice | None:
     """None if the corpus is too small to hold anything out."""
     is_large = _tokens(corpus.examples) > _MOST_TOKENS_REFITTED
     splits = _splits(corpus, is_large)
@@ -76,7 +76,7 @@ def choose(corpus: TrainingCorpus, fit: Callable[[TrainingSet], Fit], progress: 
         models = [fit(TrainingSet(corpus, split.train, ignores_pack=True)).model() for split in splits]
         if (without := held_out.best(models, Biases(), with_pack=False))[1].f1 >= counts.f1:
             ignores_pack, (biases, counts) = True, without
-    return Choice(ignores_pack, biases, counts, held_out.rules, held_out.dictionary, fits[0] if is_large else None)
+    return ModelChoice(ignores_pack, biases, counts, held_out.rules, held_out.dictionary, fits[0] if is_large else None)
 
 
 def _tokens(examples: Iterable[TrainingExample]) -> int:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from rulener.corpus.sources import InputFile
 from rulener.corpus.writers import to_json
-from rulener.redaction.records import Field, Record, fixed_record
+from rulener.redaction.records import Record, TextField, fixed_record
 from rulener.text.header import column_key
 
 _TOKEN = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<colon>\s*+:)?|(?P<number>-?\d[\d.eE+-]*+)|[{}]', re.DOTALL)
@@ -53,7 +53,7 @@ def _records(text: str, source: InputFile, line: int, only: str | None) -> Itera
     wanted = None if only is None else column_key(only) + "."
     keys: list[str] = []  # of the objects that are open
     starts: list[int] = []
-    fields: list[Field] = []
+    fields: list[TextField] = []
     slots: list[Slot] = []
     begin, has_wanted = 0, False
     for token in _TOKEN.finditer(text):
@@ -76,12 +76,12 @@ def _records(text: str, source: InputFile, line: int, only: str | None) -> Itera
             path = wanted and ".".join(map(column_key, keys)) + "."
             has_wanted |= path == wanted
             if not wanted or not keys or (str(path).startswith(wanted) and not (is_key and path == wanted)):
-                fields.append(Field(value, is_title=True) if is_key else Field(value, " ".join(keys[-2:])))
+                fields.append(TextField(value, is_title=True) if is_key else TextField(value, " ".join(keys[-2:])))
                 slots.append((token.start(kind) - begin, token.end(kind) - begin, starts[-1] if is_key else -1))
     yield Record(fields, partial(_written, text[begin:], fields, slots)) if fields else fixed_record(text[begin:])
 
 
-def _written(text: str, fields: list[Field], slots: list[Slot], new_texts: list[str]) -> str:
+def _written(text: str, fields: list[TextField], slots: list[Slot], new_texts: list[str]) -> str:
     pieces: list[str] = []
     position = 0
     keys: dict[tuple[int, str], int] = {}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 
-class Field(NamedTuple):
+class TextField(NamedTuple):
     """A text to redact: a whole document, a cell, or a string of a JSON record."""
 
     text: str
@@ -14,13 +14,13 @@ class Field(NamedTuple):
 
 
 class Record(NamedTuple):
-    fields: Sequence[Field]
+    fields: Sequence[TextField]
     written: Callable[[list[str]], str]
     """Its part of the output, given the new text of each field."""
 
 
 def text_record(text: str, before: str = "") -> Record:
-    return Record([Field(text)], lambda texts: before + texts[0])
+    return Record([TextField(text)], lambda texts: before + texts[0])
 
 
 def fixed_record(text: str) -> Record:

@@ -20,8 +20,8 @@ from rulener.redaction.engines import REDACTION_PHASE, redaction_engine
 from rulener.redaction.file_names import Discretion, FileNames
 from rulener.redaction.finding import SOME_NAME
 from rulener.redaction.inputs import Input
-from rulener.redaction.records import Field
-from rulener.redaction.run import Run, Style
+from rulener.redaction.records import TextField
+from rulener.redaction.run import RedactionRun, Style
 
 
 class Redactor:
@@ -43,7 +43,7 @@ class Redactor:
             raise ValueError(f"style must be one of {', '.join(Style)}, not {style!r}")
         engine = _engine(rules)
         written = [label for label in keep.split(",") if label.strip()] if isinstance(keep, str) else keep
-        self._run = Run(engine, checked_labels(written, {*labels_of(engine), SOME_NAME}), Style(style))
+        self._run = RedactionRun(engine, checked_labels(written, {*labels_of(engine), SOME_NAME}), Style(style))
         self._map = None if map is None else os.fspath(map)
         if self._map and os.path.isfile(self._map):
             with Discretion(FileNames(self._run.name_words), []).kept():
@@ -58,7 +58,7 @@ class Redactor:
         """Whoever is found in one of the texts is hidden in all, the earlier ones too."""
         if isinstance(texts, str | bytes):
             raise TypeError("redact_many takes an iterable of texts; for one text, use redact")
-        fields = list(map(Field, texts))
+        fields = list(map(TextField, texts))
         if others := [type(field.text).__name__ for field in fields if not isinstance(field.text, str)]:
             raise TypeError(f"the text must be a str, not {others[0]}")
         with Discretion(FileNames(self._run.name_words), []).kept(), collector_paused():
@@ -174,7 +174,7 @@ def _engine(rules: PathLike | Sequence[PathLike] | Engine) -> Engine:
     return redaction_engine(rules.source, rules.hard_lines, rules.model)  # type: ignore[arg-type]
 
 
-def _fields(inputs: Iterable[Input], skips_unreadable: bool, unreadable: set[Input]) -> Iterator[Field]:
+def _fields(inputs: Iterable[Input], skips_unreadable: bool, unreadable: set[Input]) -> Iterator[TextField]:
     for one in inputs:
         try:
             for record in one.records():

@@ -13,7 +13,7 @@ from rulener.engine import Engine
 from rulener.entity import Entity
 from rulener.redaction.aliases import Aliases
 from rulener.redaction.finding import SOME_NAME, Ground, Secret, find_secrets, merged
-from rulener.redaction.records import Field
+from rulener.redaction.records import TextField
 from rulener.redaction.words import NameWords, camel_case_parts, dictionary_of, key_of, words_in
 from rulener.text.forms import spaced
 
@@ -34,7 +34,7 @@ class Style(StrEnum):
     MASK = "mask"
 
 
-class Run:
+class RedactionRun:
     def __init__(self, engine: Engine, keep: Collection[str], style: Style) -> None:
         self.engine, self.keep, self.style = engine, keep, style
         self.aliases = Aliases(engine.name_reader)
@@ -44,7 +44,7 @@ class Run:
         # By the hash of the field, so that the text is not kept.
         self._found: dict[int, Sequence[Secret]] = {}
 
-    def learn(self, fields: Iterable[Field], workers: int = 1) -> None:
+    def learn(self, fields: Iterable[TextField], workers: int = 1) -> None:
         """Run the rules. Who is hidden in any of these fields will be hidden in all, under one alias."""
         self._found.clear()
         names: dict[Spelling, None] = {}
@@ -63,7 +63,7 @@ class Run:
         if (kind_of(label) is Kind.PERSON or label == SOME_NAME) and label not in self.keep:
             self.name_words.add(label, name)
 
-    def rewritten(self, fields: Sequence[Field]) -> list[str]:
+    def rewritten(self, fields: Sequence[TextField]) -> list[str]:
         """The texts of one document, all of whose fields have been learned."""
         found = [self._found[hash(field)] for field in fields]
         nearby = self._words_nearby(fields, found)
@@ -72,11 +72,11 @@ class Run:
         aliases = iter(self._aliases_of(spellings))
         return [self._replaced(field.text, own, aliases) for field, own in zip(fields, secrets, strict=True)]
 
-    def has_learned(self, fields: Iterable[Field]) -> bool:
+    def has_learned(self, fields: Iterable[TextField]) -> bool:
         return all(hash(field) in self._found for field in fields)
 
-    def _searched(self, fields: Iterable[Field], workers: int) -> Iterator[tuple[Field, list[Secret]]]:
-        def new_fields() -> Iterator[tuple[Field, str]]:
+    def _searched(self, fields: Iterable[TextField], workers: int) -> Iterator[tuple[TextField, list[Secret]]]:
+        def new_fields() -> Iterator[tuple[TextField, str]]:
             for field in fields:
                 if (key := hash(field)) not in self._found:
                     self._found[key] = ()
@@ -107,7 +107,7 @@ class Run:
         is_short = text.islower() and all(len(key) <= _SHORT_TITLE for key in keys)
         return secret.ground is not Ground.WEAK_GUESS and not is_plain and not is_short
 
-    def _words_nearby(self, fields: Sequence[Field], found: list[Sequence[Secret]]) -> Nearby:
+    def _words_nearby(self, fields: Sequence[TextField], found: list[Sequence[Secret]]) -> Nearby:
         """The label and spelling of each word of a person's name, and of each word of another name that is unusual."""
         nearby: Nearby = {}
         names = (
@@ -124,7 +124,7 @@ class Run:
                         nearby.setdefault(key, (SOME_NAME, word))
         return nearby
 
-    def _with_repeats(self, field: Field, found: Sequence[Secret], nearby: Nearby) -> Sequence[Secret]:
+    def _with_repeats(self, field: TextField, found: Sequence[Secret], nearby: Nearby) -> Sequence[Secret]:
         text, everywhere, repeats = _without_escapes(field.text), self.name_words.everywhere, []
         in_any_case: Collection[str] = nearby
         if field.is_title:  # A column `price` stays the same in the row of Ms Price.
@@ -194,7 +194,9 @@ def _spelling(secret: Secret, text: str) -> Spelling:
     return secret.label, spaced(secret.name or text[secret.start : secret.end])
 
 
-def _search(keep: Collection[str], engine: Engine, fields: list[tuple[Field, str]]) -> list[tuple[Field, list[Secret]]]:
+def _search(
+    keep: Collection[str], engine: Engine, fields: list[tuple[TextField, str]]
+) -> list[tuple[TextField, list[Secret]]]:
     """The secrets of each field, read after its cue."""
     results = []
     for field, cue in fields:

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from rulener.corpus.sources import InputFile
 from rulener.corpus.writers import spreadsheet_text
-from rulener.redaction.records import Field, Record, fixed_record
+from rulener.redaction.records import Record, TextField, fixed_record
 from rulener.text.header import HEADER_WITHIN, column_key
 from rulener.text.tables import DECLARED_SEPARATOR, SEPARATORS, UNCLOSED_QUOTE
 from rulener.text.workbooks import read_sheets
@@ -35,7 +35,7 @@ def csv_records(source: InputFile, only: str | None) -> Iterator[Record]:
 def sheet_records(source: InputFile, only: str | None) -> Iterator[Record]:
     """As text with tabs, each sheet under its name."""
     for number, sheet in enumerate(sheet for sheet in read_sheets(source.data(), source.name) if sheet.is_visible):
-        yield Record([Field(sheet.name, is_title=True)], partial(_heading, "\n" * bool(number)))
+        yield Record([TextField(sheet.name, is_title=True)], partial(_heading, "\n" * bool(number)))
         yield from _records((cells for _, cells in sheet.rows), only, partial(_line, "\t", "\n"), source)
 
 
@@ -96,7 +96,7 @@ def _records(rows: Iterator[list[str]], only: str | None, write: RowWriter, sour
         else:  # A cell without a header may be the rest of a text that has a separator in it.
             columns = [n for n in (*wanted, *range(len(header), len(cells))) if n < len(cells) and number > at]
         titles = header if number > at else []
-        fields = [Field(cells[n], titles[n] if n < len(titles) else "", number == at) for n in columns]
+        fields = [TextField(cells[n], titles[n] if n < len(titles) else "", number == at) for n in columns]
         yield Record(fields, partial(_written, write, cells, columns))
 
 

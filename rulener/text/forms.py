@@ -158,9 +158,8 @@ def spelling(text: str) -> str:
 def spellings(names: Sequence[str], fold: Fold) -> list[str]:
     keys = []
     for name in names:
-        key = compared(name if type(name) is str else str.__str__(name))  # Compiled code takes no subclass of str.
-        key = key if fold is str else fold(key)
+        key = compared(name) if fold is str else fold(compared(name))
         if not is_one_run(key):
             key = " ".join(key.split()) if is_one_run(key.replace(" ", "")) else spelling(key)
-        keys.append(name if key == name and type(name) is str else key)  # Equal ones share memory.
+        keys.append(name if key == name else key)  # Equal ones share memory.
     return keys

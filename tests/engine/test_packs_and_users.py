@@ -152,7 +152,6 @@ class _Harmful:
 @pytest.mark.parametrize("stored", [b"", b"\x80\x04garbage", pickle.dumps(_Harmful()), None], ids=repr)
 def test_a_stored_syntax_tree_is_only_used_if_it_is_sound_and_current(stored, tmp_path, monkeypatch):
     monkeypatch.setattr(parse_cache, "cache_from_source", lambda _: tmp_path / "module.pyc")
-    monkeypatch.setattr("sys.dont_write_bytecode", False)
     first = parse_cache.parsed_pack("rule a: A(Cap; n = 1.5)", "pack.rules")
     (tree,) = tmp_path.iterdir()
     if stored is None:

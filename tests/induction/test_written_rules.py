@@ -15,7 +15,7 @@ from rulener.induction.drafting import Drafter
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
 from rulener.induction.raw.candidates import read_instances
 from rulener.induction.raw.learning import learn_rules
-from rulener.induction.raw.selection import Pool
+from rulener.induction.raw.selection import InstancePool
 from rulener.induction.raw.templates import MOST_CONDITIONS
 from rulener.induction.texts import CorpusText, gather
 from rulener.progress import quietly
@@ -59,7 +59,7 @@ def test_any_conjunction_is_written_exactly(tmp_path, has_tails, has_capitals):
     proposal = Proposal(rulener.load(tmp_path / "seed.rules"), "proposed.rules", shape, tests_pos=True)
     instances = read_instances(proposal, texts)
     everything = np.arange(len(instances))
-    pool, table = Pool(instances, np.zeros((len(instances), 1)), everything), instances.matrix(everything)
+    pool, table = InstancePool(instances, np.zeros((len(instances), 1)), everything), instances.matrix(everything)
     kinds = sorted({(one.spot, one.kind) for one in instances.conditions})
     assert {spot for spot, _ in kinds} == set(Spot) - {Spot.MIDDLE}
     for kind in kinds * 2:

@@ -16,7 +16,7 @@ _LABEL_FEATURES = ("value", "label", "type", "category", "tag")
 
 
 @dataclass
-class _Sentence:
+class _TsvSentence:
     lines: list[str] = field(default_factory=list)
     tokens: list[tuple[int, re.Match[str]]] = field(default_factory=list)
 
@@ -51,14 +51,14 @@ def read_webanno(source: InputFile) -> Iterator[Document]:
     yield from whole_or_sentences(source, Document(source.name, whole, gold, word_spans, file=source.name))
 
 
-def _parsed(source: InputFile) -> tuple[list[list[str]], list[_Sentence]]:
-    layers, sentences = [], [_Sentence()]
+def _parsed(source: InputFile) -> tuple[list[list[str]], list[_TsvSentence]]:
+    layers, sentences = [], [_TsvSentence()]
     for number, line in enumerate((line.rstrip("\r\n") for line in source.lines()), 1):
         if line.startswith("#T_SP="):
             layers.append([name for name in line.strip().removeprefix("#T_SP=").split("|") if name])
         elif line.startswith("#Text="):
             if sentences[-1].tokens:
-                sentences.append(_Sentence())
+                sentences.append(_TsvSentence())
             sentences[-1].lines.append(line.removeprefix("#Text="))
         elif token := _TOKEN.match(line):
             sentences[-1].tokens.append((number, token))

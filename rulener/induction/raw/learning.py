@@ -7,7 +7,7 @@ import numpy as np
 
 from rulener.induction.conditions import Condition, Spot
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
-from rulener.induction.raw.selection import LearnedRule, Pool, select
+from rulener.induction.raw.selection import InstancePool, LearnedRule, select
 from rulener.induction.raw.templates import Template, cue_templates, recurring, shape_templates
 from rulener.progress import Progress, tracked
 
@@ -56,7 +56,9 @@ def learn_rules(
                 templates += chain(cue_templates(label), *each_run)
                 templates += shape_templates(label, instances, form) if step == "Learning" else []
         whole = (_about(one, subject) for one in filter(_is_sound, templates) for subject in subjects)
-        learned += select(Pool(instances, beliefs, rows), list(dict.fromkeys(whole)), thresholds) if templates else []
+        learned += (
+            select(InstancePool(instances, beliefs, rows), list(dict.fromkeys(whole)), thresholds) if templates else []
+        )
     return learned
 
 

@@ -31,7 +31,7 @@ class LearnedRule:
     """The instances of the pool that it covers, whether or not an earlier rule does."""
 
 
-class Pool:
+class InstancePool:
     """The rows that new rules may tag: all open, or all tagged."""
 
     def __init__(self, instances: Instances, beliefs: Array, rows: Array) -> None:
@@ -63,7 +63,7 @@ class Pool:
 class _Family:
     """All the rules that one template can become."""
 
-    def __init__(self, pool: Pool, template: Template) -> None:
+    def __init__(self, pool: InstancePool, template: Template) -> None:
         self.pool, self.template = pool, template
         spots = {condition.spot for condition in (*template.fixed, template.slot) if condition}
         self.lacks_context = spots <= {*INSIDE, Spot.OPENING, Spot.CLOSING}
@@ -100,7 +100,7 @@ class _Family:
         return holds(*sums)[:, 0], right[held_out].sum(), total[held_out].sum()
 
 
-def select(pool: Pool, templates: Sequence[Template], thresholds: Sequence[float]) -> list[LearnedRule]:
+def select(pool: InstancePool, templates: Sequence[Template], thresholds: Sequence[float]) -> list[LearnedRule]:
     """Takes the template that gains most on the rows left, again and again."""
     families = [_Family(pool, template) for template in templates]
     is_left = np.ones(len(pool.rows), bool)
