@@ -3,7 +3,7 @@ cimport cython
 @cython.final
 cdef class Generations:
     cdef public Py_ssize_t limit
-    cdef dict older
+    cdef public dict older
 
     cpdef recalled(self, key)
     cpdef keep(self, table, key, value)

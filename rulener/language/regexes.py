@@ -130,8 +130,8 @@ def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
 def for_longest(expression: syntax.Expression) -> regex.Pattern[str]:
     """An expression whose match at the start of a longer text is the longest, however lazy the original is."""
     source = "".join(piece for piece in _PIECE.findall(expression.source) if piece not in ("$", "\\Z", "\\z"))
-    try:
-        return _compile(source, expression.ignore_case, regex.POSIX)
+    try:  # Trying every path is slow, and only a choice or a lazy repeat is likely to stop short.
+        return _compile(source, expression.ignore_case, regex.POSIX if re.search(r"\||[?*+}]\?", source) else 0)
     except regex.error:
         return compiled(expression)
 

@@ -10,7 +10,7 @@ import regex
 
 from rulener.cache import Cache
 from rulener.coreference.names import NameReader, Spelling
-from rulener.coreference.vocabulary import NameWords, Words, folded, words_of
+from rulener.coreference.vocabulary import PackWords, Words, folded, words_of
 from rulener.redaction.finding import SOME_NAME
 from rulener.text.forms import SKIPPED
 
@@ -41,7 +41,7 @@ def key_of(word: str) -> str:
 class Dictionary:
     """What the lists of the redaction rules say about a word, which is given as its `key_of`."""
 
-    def __init__(self, vocabulary: NameWords) -> None:
+    def __init__(self, vocabulary: PackWords) -> None:
         self._vocabulary = vocabulary
         self.keys = Cache(self._keys, 100_000)
 

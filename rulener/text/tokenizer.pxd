@@ -39,7 +39,7 @@ cdef class Tokenizer:
     cdef _chunk(self, str chunk)
     cdef _learn(self, str chunk)
 
-    @cython.locals(word=str)
+    @cython.locals(word=str, form=str, forms=list, starts=list, at=Py_ssize_t)
     cdef _cut(self, str chunk)
 
     cdef Token _new(self, str form, int flags, list hyphenated)

@@ -178,8 +178,11 @@ class Tokenizer:
             return self._new(chunk, 0, None)
         may_be_broken = not chunk.isprintable()
         starts.append(len(chunk))
-        for at, form in enumerate(forms):
-            found.append(starts[at])
+        look_up = self._glued.get
+        for at in range(len(forms)):
+            form = forms[at]
             hyphenated = readings(chunk[starts[at] : starts[at + 1]])[1:] if may_be_broken else None
-            found.append(self._new(form, GLUED if at else 0, hyphenated) if hyphenated else self.token(form, at > 0))
+            token = self._new(form, GLUED if at else 0, hyphenated) if hyphenated else look_up(form) if at else None
+            found.append(starts[at])
+            found.append(self.token(form, at > 0) if token is None else token)
         return tuple(found)

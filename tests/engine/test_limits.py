@@ -6,6 +6,7 @@ import random
 import pytest
 
 import rulener
+from rulener.cache import Cache
 from rulener.inspection.warnings import find_warnings
 from rulener.language import limits
 from rulener.matching import regexes
@@ -88,3 +89,30 @@ def test_the_garbage_collector_is_left_as_it_was(is_on):
         assert gc.isenabled() == is_on
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("expression", [r"https?:\/\/\S+", r"^http\S+?$", r"https(:|:\S+)"])
+def test_a_run_of_ten_thousand_characters_is_one_token_of_a_match(expression):
+    url = ("https://example.org/" + "a-b/c?" * 2_000)[:9_999] + "/"
+    engine = rulener.compile(f'rule r: "see" URL(/{expression}/t) Any{{62}}')
+    assert [entity.text for entity in engine.tag(f"see {url}" + " x" * 62)] == [url]
+
+
+def test_a_long_run_starts_where_its_context_says():
+    words = " ".join(["word"] * 200)
+    engine = rulener.compile('rule r: "Subject" ":" SUBJECT(/[^.]+/t)')
+    assert [entity.text for entity in engine.tag(f"{words} Subject: {words}. More")] == [words]
+
+
+def test_a_token_of_too_many_pieces_has_no_seams():
+    engine = rulener.compile('list drug = ["velotin"] pieces rule r: X(@drug)')
+    assert [len(engine.tag("velotin" + "-a" * count)) for count in (31, 32, 100_000)] == [1, 0, 0]
+
+
+def test_a_full_cache_keeps_what_is_still_asked_for():
+    computed = []
+    cache = Cache(lambda key: computed.append(key) or key, limit=4)
+    for number in range(1, 50):
+        assert (cache["common"], cache[number]) == ("common", number)
+    assert computed.count("common") == 1
+    assert len(cache) + len(cache.generations.older) <= 8

@@ -1,6 +1,8 @@
 """The fast engine against the naive one, and what must hold for any text and any rule file."""
 
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, product
 from random import Random
 
@@ -27,6 +29,14 @@ rule capitals: X(Cap* last:Cap)
 rule text: T(/\W+1/t)
 phase later
 rule again priority 1: Y(@known) | ^ Z(Any) | Z([!Word]+) $
+"""
+INSIDE_TOKENS = """
+list piece = ["a", "A", "é", "1", "fi", "-", "'"] pieces
+list known = seen X pieces
+rule piece: X(@piece)
+rule run: LineStart Y(Any ("-" Any)+)
+phase later
+rule again priority 1: Z(@known <_>?) | Z(Any "a") LineEnd
 """
 
 
@@ -149,3 +159,33 @@ def test_no_shortcut_loses_a_match_of_an_expression(random):
     source = source.replace(r"\B", r"\B.")
     found = rulener.compile(f"rule r: X(/{source}/)").tag(" ".join(SHORT_WORDS))
     assert [entity.text for entity in found] == [word for word in SHORT_WORDS if regex.fullmatch(source, word)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_threads_that_share_an_engine_get_the_results_of_one(seed):
+    random = Random(seed)
+    source, texts = random_rules.rules(random), [random_rules.text(random, 60) for _ in range(40)]
+    alone, shared = rulener.compile(source), rulener.compile(source)
+    shared.matcher.budget.most_bytes = 50_000
+    shared.matcher.lexicon.generations.limit = 5
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            found = list(threads.map(shared.tag, texts))
+    finally:
+        sys.setswitchinterval(interval)
+    assert list(map(summary, found)) == [summary(alone.tag(text)) for text in texts]
+
+
+@pytest.fixture(scope="module")
+def inside_tokens():
+    return rulener.compile(INSIDE_TOKENS)
+
+
+@settings(seeded, max_examples=600)
+@given(text=any_text)
+def test_pieces_are_visible_text_in_any_string(inside_tokens, text):
+    entities = inside_tokens.tag(type("Subclass", (str,), {})(text))
+    assert all(entity.text.strip() == entity.text == text[entity.start : entity.end] != "" for entity in entities)
+    assert all(left.end <= right.start for left, right in pairwise(entities))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rulener.language.arithmetic import ARITHMETIC, Number
 from rulener.language.functions.basic import number
-from rulener.language.functions.vocabulary import LETTERS, Meaning, Vocabulary, vocabulary
+from rulener.language.functions.vocabulary import LETTERS, Meaning, WordValues, vocabulary
 from rulener.language.ruleset import NameList
 
 _FIGURES = r"\d+ ?/ ?\d+|[¼-¾⅐-⅞]|\.?\d+(?:[.,:']\d+| \d{3}(?!\d))*(?:[eE]-?\d+)?"
@@ -51,7 +51,7 @@ def _as_number(value: Fraction) -> Number | None:
     return quotient
 
 
-def _morphemes(text: str, known: Vocabulary) -> Iterator[Morpheme]:
+def _morphemes(text: str, known: WordValues) -> Iterator[Morpheme]:
     if opening := _SIGN_OR_CODE.match(text):
         text = text[opening.end() :]
         if opening[1]:
@@ -76,7 +76,7 @@ def _entries(word: list[Meaning]) -> list[Morpheme]:
     return found
 
 
-def _figures(text: str, known: Vocabulary) -> Morpheme:
+def _figures(text: str, known: WordValues) -> Morpheme:
     if "/" in text:
         return Morpheme("fraction", Fraction(text.replace(" ", "")))
     if text.isnumeric() and not text.isdecimal():

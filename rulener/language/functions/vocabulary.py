@@ -19,7 +19,7 @@ LETTERS = r"[^\W\d_¼-¾⅐-⅞]+"
 _LONGEST_ENTRY = 3  # in words
 
 
-class Vocabulary:
+class WordValues:
     def __init__(self, names: NameList) -> None:
         self.fold = names.options.fold
         self.meanings: dict[str, Meaning] = {}
@@ -62,12 +62,12 @@ def _typed(text: str) -> Number | str:
     return text if (value := number(text)) is None else value
 
 
-_VOCABULARIES = WeakKeyDictionary[NameList, Vocabulary]()
+_VOCABULARIES = WeakKeyDictionary[NameList, WordValues]()
 
 
-def vocabulary(names: NameList) -> Vocabulary:
+def vocabulary(names: NameList) -> WordValues:
     if names not in _VOCABULARIES:
-        _VOCABULARIES[names] = Vocabulary(names)
+        _VOCABULARIES[names] = WordValues(names)
     return _VOCABULARIES[names]
 
 

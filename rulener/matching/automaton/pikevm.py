@@ -82,6 +82,8 @@ class PikeVm:
     def _stepped(self, walk: Walk, reach: int, lengths: Lengths) -> Walk:
         threads, events = self._advance(walk.threads, walk.depth, reach, lengths)
         matches = self._with_match(walk.rule, walk.matches, events, walk.depth)
+        if len(threads) > 2 and not walk.rule.has_clauses:
+            threads = self._without_shorter_ends(threads)
         stride = min([thread[1] for thread in threads]) if threads else 0
         threads = [(node, wait - stride, count, so_far) for node, wait, count, so_far in threads]
         following = self._walk(walk.rule, walk.depth + stride, threads, matches)
@@ -90,6 +92,12 @@ class PikeVm:
             following.threads, events = self._advance(threads, following.depth, 1 << MAY_END, ())
             following.matches = self._with_match(walk.rule, matches, events, following.depth)
         return following
+
+    def _without_shorter_ends(self, threads: list[Thread]) -> list[Thread]:
+        """Of the threads that have only the end before them, those that reach it sooner cannot be the longest match."""
+        ends = [0 if self._ahead[node] & self._deciding else wait for node, wait, _, _ in threads]
+        furthest = max(ends)
+        return [thread for thread, end in zip(threads, ends, strict=True) if end in (0, furthest)]
 
     def _walk(self, rule: Rule, depth: int, threads: list[Thread], matches: Matches) -> Walk:
         walk = Walk(rule, depth, threads, matches)

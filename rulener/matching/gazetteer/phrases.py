@@ -13,7 +13,7 @@ from rulener.matching.regexes import RegexTest
 from rulener.text.forms import fold_number, readings
 from rulener.text.tokens import BLANK, GLUED, PUNCT
 
-LONG_RUNS_OFFERED = 16
+LONG_RUNS_OFFERED = 4
 
 _new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
 
