@@ -7,7 +7,7 @@ from rulener.corpus import Document
 
 LONG_TEXT = 20_000  # characters
 _MARGIN = 3_000
-_BATCH_CHARACTERS, _BATCH_DOCUMENTS = 200_000, 2_000
+_BATCH_CHARACTERS, _BATCH_DOCUMENTS = 100_000, 1_000
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"\n", r"\s")]
 
 

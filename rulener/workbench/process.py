@@ -24,6 +24,10 @@ _Arguments = TypeVarTuple("_Arguments")
 
 PATIENCE = 3.0  # seconds for a call that nobody waits for any more; a new process has to load everything again
 _PROGRESS_EVERY = 0.1
+# Collecting an old engine takes half as long as loading a new one, so it waits for a pause in the typing.
+_PAUSE = 0.5
+_COLLECT_IN_A_PAUSE_AFTER, _COLLECT_ANYWAY_AFTER = 0.5, 3.0  # seconds of work
+_MOST_NEW_OBJECTS = 2_000_000
 
 
 class SupersededError(RulenerError):
@@ -95,7 +99,7 @@ class StoppableProcess(Generic[_Host]):
 def _serve(make_host: Callable[[Progress], object], connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    gc.set_threshold(100_000)
+    gc.set_threshold(_MOST_NEW_OBJECTS)
     keep_for_next_load()
     latest = "", 0.0
 
@@ -105,9 +109,13 @@ def _serve(make_host: Callable[[Progress], object], connection: Connection) -> N
             latest = stage, time.monotonic()
             connection.send((stage, done, total))
 
-    host = make_host(report)
+    host, collected = make_host(report), time.process_time()
     with suppress(EOFError, ConnectionError):
         while True:
+            work = time.process_time() - collected
+            if work > _COLLECT_ANYWAY_AFTER or (work > _COLLECT_IN_A_PAUSE_AFTER and not connection.poll(_PAUSE)):
+                gc.collect()
+                collected = time.process_time()
             method, arguments = connection.recv()
             try:
                 connection.send((method(host, *arguments), None))

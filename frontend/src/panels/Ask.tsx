@@ -10,6 +10,7 @@ import { Chip, Failure, Marked, PlaceLink } from "./parts";
 import { Remedies } from "./Remedies";
 
 const startAsking = latestOnly();
+let latestRequest: Promise<unknown> = Promise.resolve();
 
 export function Ask() {
   const answer = useSignal<(Answer & { document: number }) | null>(null);
@@ -18,26 +19,35 @@ export function Ask() {
   useSignalEffect(() => {
     const [range, good, document, isLatest] = [selection.value, lastGood.value, currentNumber.value, startAsking()];
     const ask = async (): Promise<void> => {
-      await pause(60); // The selection may still be growing.
+      // The selection may still be growing, and questions that nobody waits for must not queue up.
+      await Promise.allSettled([pause(60), latestRequest]);
       if (!range || !good || !isLatest()) return;
       const shown = entities.peek().filter((entity) => overlaps(entity, range));
       const question = { edits: good.edits, document, span: triple({ ...range, label: "" }), shown: shown.map(triple) };
       try {
-        const result = await call<Answer>("explain", question);
+        const request = call<Answer>("explain", question);
+        latestRequest = request;
+        const result = await request;
         if (isLatest()) [answer.value, failure.value] = [{ ...result, document }, ""];
       } catch (error) {
         if (error instanceof Superseded) return ask();
         if (isLatest()) [answer.value, failure.value] = [null, reasonOf(error)];
       }
     };
+    failure.value = "";
     void ask();
   });
 
   const range = selection.value;
   if (!range) return <Invitation />;
   const shown = answer.value;
-  if (!shown || shown.document !== currentNumber.value || !overlaps(shown, range))
-    return <Failure reason={failure.value} />;
+  if (!shown || shown.document !== currentNumber.value || !overlaps(shown, range)) {
+    return failure.value ? (
+      <Failure reason={failure.value} />
+    ) : (
+      <p class="quiet">{lastGood.value ? "Looking…" : "Mend the rules first."}</p>
+    );
+  }
   return (
     <>
       {!shown.isFound && (

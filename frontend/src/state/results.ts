@@ -68,7 +68,9 @@ async function catchUp(good: Edits): Promise<void> {
       const whole = await call<{ marks: Mark[] }>("marks", { edits: good, document });
       if (isLatest()) tagged.value = { document, marks: whole.marks, isWhole: true };
     }
-    for (let done = -1; isLatest(); ) {
+    for (let done = -1; ; ) {
+      while (isChecking.peek()) await pause(TYPING_PAUSE); // The open document goes first.
+      if (!isLatest()) return;
       const result = await call<Summary>("corpus", { edits: good, document });
       if (isLatest()) summary.value = result;
       // Without progress, another window is at work on other rules.
