@@ -61,6 +61,7 @@ export type ProposedRule = Label & {
   isVeto: boolean;
   hasList: boolean;
   isAccepted: boolean;
+  isEdited: boolean;
   matches: (Excerpt & { belief: number })[];
 };
 export type Proposal = { rules: ProposedRule[]; isLabelled: boolean; notes: string[]; scores: Counts[] };

@@ -13,7 +13,7 @@ from rulener.cli.options import InputOptions, LabelOptions, RuleOptions, list_en
 from rulener.cli.progress import progress
 from rulener.cli.terminal import counted, safe
 from rulener.corpus import Document
-from rulener.errors import RuleError
+from rulener.errors import RuleError, RulenerError
 
 
 def run(
@@ -38,16 +38,20 @@ def run(
     from rulener.workbench.collection import DocumentCollection
     from rulener.workbench.corrections import Corrections
     from rulener.workbench.drafts import LoadOptions
-    from rulener.workbench.rule_files import STARTER, RuleFiles, corrections_file, first_file
+    from rulener.workbench.rule_files import STARTER, RuleFiles, corrections_file, first_file, is_learned
 
+    if corrections and not corrections.lower().endswith(".jsonl"):
+        raise RulenerError(f"--corrections takes a name that ends in .jsonl, not {corrections}")
     rule_files = RuleFiles(*first_file(rules.rules or []))
-    rule_files.open(rule_files.first)  # One that cannot be read is refused here, and not in the page.
+    is_new = not rule_files.open(rule_files.first)["exists"]
     lists = {name: list_entries(file) for name, file in rules.list_files.items()}
     labels = tuple(rules.given_labels or ())
     options = LoadOptions(lists or None, labels, rules.day, rules.hard_lines, rules.model, rules.threshold)
     kept = Corrections(os.path.realpath(corrections or corrections_file(rule_files.first)))
     corpus = (reading if files else InputOptions()).corpus(files or [str(STARTER / "sample.jsonl")], gold=True)
-    corpus.files = [file for file in corpus.files if os.path.realpath(file) != kept.path]
+    # A folder of text may hold what the workbench wrote.
+    others = (file for file in corpus.files if os.path.realpath(file) != kept.path)
+    corpus.files = [file for file in others if not is_learned(rule_files.first, file)]
     with listen(port) as listener:
         with progress(corpus, corpus) as read:
             documents: list[Document] = [replace(one, word_spans=None, pos=None) for one in read]
@@ -58,8 +62,10 @@ def run(
         collection = DocumentCollection(documents, kept, reading.read_options(gold=True))
 
         def announce(address: str) -> None:
-            what = f"{os.path.basename(rule_files.first)} on {counted(len(collection.documents), 'document')}"
-            print(safe(f"The workbench has {what}. Ctrl-C stops it.\n{address}"), flush=True)
+            name = "a new file, " * is_new + os.path.basename(rule_files.first)
+            print(safe(f"Rules: {name}. Text: {counted(len(collection.documents), 'document')}."))
+            print("The workbench is at this address, until you press Ctrl-C:")
+            print(address, flush=True)
             if not no_browser:
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 

@@ -58,7 +58,8 @@ class LearningSession:
     def edit(self, name: str, pattern: str, words: list[str]) -> Json:
         """Tries a changed rule on the corpus. The change counts once the rule is accepted."""
         rule = self._rule(name)
-        self._edited[name] = self._review.edited(rule, pattern, words)
+        if (changed := self._review.edited(rule, pattern, words)) is not rule:
+            self._edited[name] = changed
         return self._view()
 
     def decide(self, name: str, accept: bool) -> Json:
@@ -109,6 +110,7 @@ class LearningSession:
             "hasList": rule.has_list,
             "evidence": describe(rule),
             "isAccepted": rule.is_accepted,
+            "isEdited": rule.name in self._edited,
             "matches": [
                 asdict(excerpt) | {"belief": float(belief)} for excerpt, belief in rule.matches[:_MATCHES_SHOWN]
             ],

@@ -47,6 +47,15 @@ def corrections_file(first: str) -> str:
     return f"{_stem(first)}.corrections.jsonl"
 
 
+def is_learned(first: str, path: str) -> bool:
+    """Whether a file is one that the Learn tab writes."""
+    return bool(
+        re.match(
+            rf"{re.escape(_stem(first))}-learned(-\d+)?(\.rules$|\.decisions\.json$|-lists/)", Files().locate(".", path)
+        )
+    )
+
+
 def _stem(path: str) -> str:
     return re.sub(r"-learned(-\d+)?$", "", os.path.splitext(path)[0])
 

@@ -178,6 +178,9 @@ def test_learning(page, serve):
     expect(learn.get_by_role("alert")).to_be_visible()
     listed.get_by_label("Pattern").fill(f'{pattern} (?! "nowhere")')
     click(listed, "Try the change")
+    expect(listed.get_by_role("button", name="Accept")).to_be_enabled()
+    click(learn, "Use these rules")
+    expect(learn.get_by_role("alert")).to_contain_text(f"You have changed {name}")
     click(listed, "Accept")
     expect(listed).to_contain_text("accepted")
 

@@ -32,6 +32,15 @@ def test_only_its_own_page_with_the_token_is_served(serve):
         assert "not one of the files" in post("open", json={"path": str(Path("texts.jsonl").resolve())}).json()["error"]
 
 
+def test_what_the_workbench_wrote_is_not_read_as_text(serve):
+    Path("my-learned-lists").mkdir()
+    for name in ("my-learned.decisions.json", "my-learned-lists/names.txt", "my-learned-notes.txt"):
+        Path(name).write_text("{}")
+    Path("my.corrections.jsonl").write_text('{"text": "pasted once", "entities": []}')
+    session = serve("-r", "my-learned.rules", ".").address.replace("/?", "/api/session?")
+    assert httpx.post(session, json={}, trust_env=False, timeout=60).json()["documents"] == 4
+
+
 def test_a_port_that_is_taken(cli):  # noqa: F811
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("ui", "--no-browser", "--port", str(taken.getsockname()[1]))
@@ -42,6 +51,7 @@ def test_a_port_that_is_taken(cli):  # noqa: F811
     ("arguments", "message"),
     [
         (["absent.txt"], "no such file"),
+        (["--corrections", "c.gz"], "ends in .jsonl"),
         (["-r", "xy"], "unknown pack"),
         (["-r", "absent/new.rules"], "no folder absent"),
         (["--corrections", "texts.jsonl"], "texts.jsonl:1: corrections are one object a line"),

@@ -1,27 +1,26 @@
 import { useSignal } from "@preact/signals";
-import { isBusy, proposal, review } from "../state/learning";
+import { isBusy, proposal, review, untried } from "../state/learning";
 import { counted } from "../text";
 import type { ProposedRule } from "../types";
-import { Button, Chip, Field, Form, InContext } from "./parts";
+import { Button, Chip, Form, InContext } from "./parts";
 
 const [FIRST_MATCHES, FIRST_WORDS] = [4, 24];
 
 /** One rule under review. A change is tried on the corpus before it can be accepted. */
 export function Proposed({ rule }: { rule: ProposedRule }) {
-  const pattern = useSignal(rule.pattern);
-  const dropped = useSignal(new Set<string>());
   const showsAll = useSignal(false);
   const { name, isAccepted } = rule;
-  const words = rule.words.filter((word) => !dropped.value.has(word));
-  const isChanged = pattern.value.trim() !== rule.pattern || words.length < rule.words.length;
+  const { pattern, words } = untried.value[name] ?? rule;
+  const [kept, isChanged] = [new Set(words), Boolean(untried.value[name])];
   const hasMore = rule.matches.length > FIRST_MATCHES || (rule.hasList && rule.words.length > FIRST_WORDS);
 
-  const tryOut = () => review("edit_proposed", { name, pattern: pattern.value.trim(), words });
-  const toggle = (word: string) => {
-    const next = new Set(dropped.value);
-    if (!next.delete(word)) next.add(word);
-    dropped.value = next;
+  const change = (next: { pattern: string; words: string[] }) => {
+    const isSame = next.pattern === rule.pattern && next.words.length === rule.words.length;
+    untried.value = { ...untried.value, [name]: isSame ? undefined : next };
   };
+  const toggle = (word: string) =>
+    change({ pattern, words: rule.words.filter((one) => kept.has(one) !== (one === word)) });
+  const tryOut = () => review("edit_proposed", { name, pattern: pattern.trim(), words });
   const showAll = () => {
     showsAll.value = true;
   };
@@ -51,13 +50,20 @@ export function Proposed({ rule }: { rule: ProposedRule }) {
       {!isAccepted && (
         <>
           <Form run={tryOut}>
-            <Field value={pattern} name="Pattern" kind="code wide" />
+            <input
+              type="text"
+              class="code wide"
+              aria-label="Pattern"
+              spellcheck={false}
+              value={pattern}
+              onInput={(event) => change({ pattern: event.currentTarget.value, words })}
+            />
           </Form>
           {rule.hasList && (
             <div class="row words">
               <small class="quiet">{counted(words.length, "word")}; click one to drop it:</small>
               {rule.words.slice(0, showsAll.value ? undefined : FIRST_WORDS).map((word) => (
-                <button type="button" key={word} aria-pressed={dropped.value.has(word)} onClick={() => toggle(word)}>
+                <button type="button" key={word} aria-pressed={!kept.has(word)} onClick={() => toggle(word)}>
                   {word}
                 </button>
               ))}

@@ -9,6 +9,8 @@ export const proposal = signal<Proposal | null>(null);
 export const progress = signal<Learning["progress"]>(null);
 export const isBusy = signal(false);
 export const failure = signal("");
+/** Changes that have not been tried yet, by rule. They outlive a visit to another tab. */
+export const untried = signal<Record<string, { pattern: string; words: string[] } | undefined>>({});
 
 /** Shows the progress of a request until it is done. */
 async function watching(work: () => Promise<void>): Promise<void> {
@@ -31,7 +33,7 @@ async function watching(work: () => Promise<void>): Promise<void> {
 export const learn = (raw: boolean) =>
   watching(async () => {
     await save();
-    proposal.value = null;
+    [proposal.value, untried.value] = [null, {}];
     proposal.value = await call<Proposal>("learn", { raw });
   });
 
@@ -48,13 +50,16 @@ export async function stop(): Promise<void> {
   proposal.value = null;
 }
 
-export const review = (request: "decide" | "edit_proposed", fields: object) =>
+export const review = (request: "decide" | "edit_proposed", fields: { name: string; [more: string]: unknown }) =>
   watching(async () => {
     proposal.value = await call<Proposal>(request, fields);
+    untried.value = { ...untried.peek(), [fields.name]: undefined };
   });
 
 export const takeUp = () =>
   watching(async () => {
+    const changed = proposal.peek()?.rules.find((rule) => rule.isEdited || untried.peek()[rule.name]);
+    if (changed) throw new Error(`You have changed ${changed.name}; accept or reject it first.`);
     const { rules, path } = await call<{ rules: number; path: string }>("use_learned");
     proposal.value = null;
     session.value = { ...session.peek(), root: path };
