@@ -31,7 +31,6 @@ const folders = Object.keys(metafile.inputs).flatMap((file) => file.match(/^node
 const licences = ["app.js holds these packages.\n", ...[...new Set(folders)].sort().map(licence)];
 const files = [
   ...outputFiles.map((file) => [basename(file.path), file.text]),
-  ["index.html", readFileSync("src/index.html", "utf8")],
   ["LICENSES.txt", licences.join(`\n${"-".repeat(80)}\n\n`)],
 ];
 
