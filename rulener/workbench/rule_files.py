@@ -21,6 +21,7 @@ from rulener.workbench.disk import check_writable, content_of, is_shipped, versi
 from rulener.workbench.drafts import Draft
 
 STARTER = Path(__file__).with_name("starter")
+_LEARNED_FILES = r"-learned(-\d+)?(\.rules$|\.decisions\.json$|-lists/)"
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -49,11 +50,7 @@ def corrections_file(first: str) -> str:
 
 def is_learned(first: str, path: str) -> bool:
     """Whether a file is one that the Learn tab writes."""
-    return bool(
-        re.match(
-            rf"{re.escape(_stem(first))}-learned(-\d+)?(\.rules$|\.decisions\.json$|-lists/)", Files().locate(".", path)
-        )
-    )
+    return bool(re.match(re.escape(_stem(first)) + _LEARNED_FILES, Files().locate(".", path)))
 
 
 def _stem(path: str) -> str:

@@ -223,13 +223,14 @@ def test_unsaved_rules_outlive_the_page_and_the_server_and_overwrite_nothing(pag
 
 
 def test_a_runaway_rule_gives_way_to_the_next_edit(page, serve):
-    write_texts([" ".join(f"{'a' * 26}{number}" for number in range(600)) + " Oslo"])
+    # Each word takes a fraction of a second, and all of them take minutes.
+    write_texts([" ".join(f"{'a' * 32}{number}" for number in range(500)) + " Oslo"])
     page.goto(serve(*USUAL).address)
     expect(page.locator(".status")).to_contain_text("1 mark in")
     with page.expect_request("**/api/check*"):
         write(page, "rule slow: SLOW(/(a|aa)+[b-z]/)")
-    write(page, f'rule quick: QUICK("{"a" * 26}0")')
-    has_marks(page, f"{'a' * 26}0/QUICK")
+    write(page, f'rule quick: QUICK("{"a" * 32}0")')
+    has_marks(page, f"{'a' * 32}0/QUICK")
 
 
 def test_a_first_visit_with_text_of_ones_own(page, serve):
@@ -243,10 +244,15 @@ def test_a_first_visit_with_text_of_ones_own(page, serve):
     page.get_by_role("button", name="Add", exact=True).click()
     has_marks(page, "end/LAST")
 
+    paste = """(element) => { const clipboardData = new DataTransfer(); clipboardData.setData("text/plain", "Pasted.");
+        element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true })); }"""
+    page.get_by_role("textbox", name="Document").evaluate(paste)
+    expect(page.get_by_role("textbox", name="Document")).to_have_text("Pasted.")
+
     files = """() => { const data = new DataTransfer();
         data.items.add(new File(["😀 and so on.\\n".repeat(20000) + "The very end."], "long.txt")); return data; }"""
     page.dispatch_event(".rules .cm-content", "drop", {"dataTransfer": page.evaluate_handle(files)})
-    expect(page.locator(".status")).to_contain_text("2 marks in 6 documents")
+    expect(page.locator(".status")).to_contain_text("2 marks in 7 documents")
     page.get_by_role("textbox", name="Document").press("n")
     has_marks(page, "end/LAST")
     expect(panel(page, "Ask")).to_contain_text("was found by last")
