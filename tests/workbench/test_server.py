@@ -33,6 +33,7 @@ def test_only_its_own_page_with_the_token_is_served(serve):
 
 
 def test_what_the_workbench_wrote_is_not_read_as_text(serve):
+    Path("my.rules").unlink()
     Path("my-learned-lists").mkdir()
     for name in ("my-learned.decisions.json", "my-learned-lists/names.txt", "my-learned-notes.txt"):
         Path(name).write_text("{}")
