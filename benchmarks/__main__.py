@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from benchmarks import cliffs, commands, engine, files, growth, model_speed, values, workbench, workers
+from benchmarks import checkouts, cliffs, commands, engine, files, growth, model_speed, values, workbench, workers
 from benchmarks.chart import draw
 from benchmarks.setting import Row
 
@@ -26,12 +26,14 @@ def main() -> None:
         "start": lambda data, runs: table(against, commands.command_rows(data, runs), growth.big_list_rows()),
         "sizes": commands.size_table,
         "features": lambda data, runs: table(["With it", "Plain", "Times as long"], cliffs.cliff_rows(data, runs)),
+        "texts": lambda data, runs: table(["This text", "Dutch news", "Times as long"], cliffs.text_rows(data, runs)),
         "values": lambda data, runs: table(["With it", "Plain", "Times as long"], values.value_rows(data, runs)),
         "formats": files.reading_table,
         "convert": files.convert_table,
         "models": lambda data, runs: table(against, model_speed.rows(data, runs)),
         "workers": lambda data, runs: table(["Two", "One", "Times as fast"], workers.rows(data, runs=runs)),
         "workbench": lambda data, runs: table(against, workbench.rows(data, runs)),
+        "long": lambda data, _: table(["Late", "Early", "Times as fast"], growth.long_run_rows(data)),
         "growth": lambda data, _: table(["All of it", "A tenth", "Times as much"], growth.growth_rows(data)),
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -39,7 +41,11 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
     parser.add_argument("--chart", type=Path, metavar="FILE.png")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="only compare with another checkout")
     arguments = parser.parse_args()
+    if arguments.against:
+        tables["checkouts"] = lambda data, runs: table(against, checkouts.rows(data, runs, arguments.against))
+        arguments.only = ["checkouts"]
     for name in arguments.only:
         print(f"\n## {name}\n")
         for number, cells in enumerate(tables[name](arguments.data, arguments.runs)):

@@ -1,10 +1,13 @@
 """What each feature of the language costs, against the plain case of 100,000 places and 200 rules."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from random import Random
 
-from benchmarks.setting import Row, cue_words, places, rate, speeds, texts
+import rulener
+from benchmarks.setting import Row, Tagger, Texts, cue_words, places, rate, speeds, texts
 from benchmarks.taggers import with_rulener
+from rulener.corpus import Corpus
 
 AFFIXES = """
 list ending = ["s", "se", "er", "ers", "aar", "aren", "'s", "-centrum", "a>aanse", "ië>ische"]
@@ -16,6 +19,7 @@ FEATURES = {
     "`suffixes` on the places": ("suffixes @ending", AFFIXES),
     "`prefixes` on the places": ("prefixes @beginning", AFFIXES),
     "`prefixes any` on the places": ("prefixes any", ""),
+    "`pieces` on the places": ("pieces", ""),
     "`ignore case ignore accents` on the places": ("ignore case ignore accents", ""),
     "a phase with `seen`": ("", MEMORY.format("")),
     "a phase with `seen ... partial`": ("", MEMORY.format("partial")),
@@ -40,3 +44,31 @@ def cliff_rows(data: Path, runs: int) -> Iterator[Row]:
     plain = speed.pop("plain")
     for what, ours in speed.items():
         yield Row(what, rate(ours), rate(plain), plain / ours)
+
+
+def text_rows(data: Path, runs: int) -> Iterator[Row]:
+    """Kinds of text that are unlike news, by the character."""
+    random, news = Random(0), texts(data, "nl")
+    names = [
+        entity.text
+        for found in map(rulener.load("nl").tag, news.warm_up + news.timed)
+        for entity in found
+        if entity.label == "PER"
+    ]
+    rosters = ["\n".join(random.choices(names, k=200)) for _ in range(200)]
+    chinese = [document.text for document in Corpus([data / "domains/zh.train.jsonl", data / "domains/zh.dev.jsonl"])]
+    letters = [character for text in chinese for character in text if "\u4e00" <= character <= "\u9fff"]
+    entries: set[str] = set()
+    while len(entries) < 100_000:
+        entries.add("".join(random.choices(letters, k=random.choice([2, 3, 3, 4, 5]))))
+
+    def characters_a_second(make: Callable[[], Tagger], corpus: Texts) -> float:
+        return speeds({"": make}, corpus, runs)[""] / corpus.words * sum(map(len, corpus.timed))
+
+    plain = characters_a_second(lambda: rulener.load("nl").tag, news)
+    for what, make, part in [
+        ("names one a line, with the Dutch pack", lambda: rulener.load("nl").tag, Texts(news.warm_up, rosters)),
+        ("Chinese, with a list of 100,000 names", lambda: with_rulener(sorted(entries)).tag, Texts.of(chinese)),
+    ]:
+        speed = characters_a_second(make, part)
+        yield Row(what, f"{speed / 1e6:.2f}M characters/s", f"{plain / 1e6:.2f}M characters/s", plain / speed)

@@ -1,7 +1,9 @@
 """How time and memory grow with the input. Each measurement has a process of its own."""
 
+import re
 import resource
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count, islice
@@ -10,8 +12,9 @@ from pathlib import Path
 from random import Random
 
 import rulener
-from benchmarks.setting import Row, places, seconds, texts
+from benchmarks.setting import Row, places, rate, seconds, texts
 from benchmarks.taggers import with_rulener, with_spacy
+from rulener.corpus import Corpus
 
 MILLION = 1_000_000
 
@@ -73,6 +76,30 @@ def _tag_stream(source: str, tokens: int, are_new: bool) -> tuple[float, float]:
     return peaks[0], peaks[-1]
 
 
+def _load_fuzzy(words: list[str], count: int) -> float:
+    random = Random(0)
+    with_rulener([" ".join(random.choices(words, k=2)) for _ in range(count)], options="fuzzy")
+    return _peak_megabytes()
+
+
+def long_run_rows(data: Path) -> Iterator[Row]:
+    """One engine on all the English there is, in a random order, so that early and late text are alike."""
+    articles = [
+        document.text for document in Corpus([data / "en/worldwide.train.jsonl", data / "en/worldwide.dev.jsonl"])
+    ]
+    articles += texts(data, "en").warm_up + texts(data, "en").timed
+    # Respelt copies stand in for more text: their rarer words are new.
+    articles += [re.sub(r"(?<=[a-z]{6})[aeiou]", vowel, text) for vowel in "ae" for text in articles]
+    Random(0).shuffle(articles)
+    engine, speeds, words = rulener.load("en"), [], 0
+    for part in (articles[at : at + len(articles) // 12] for at in range(0, len(articles), len(articles) // 12)):
+        count = sum(len(text.split()) for text in part)
+        words += count
+        speeds.append((words, count / seconds(lambda part=part: deque(map(engine.tag, part), 0))))
+    (early_words, early), (late_words, late) = speeds[1], speeds[11]
+    yield Row(f"`en` at {late_words:,} words, against {early_words:,}", rate(late), rate(early), late / early)
+
+
 def growth_rows(data: Path) -> Iterator[Row]:
     news = "\n\n".join(texts(data, "nl").warm_up)
     for what, kind, size in [
@@ -83,8 +110,11 @@ def growth_rows(data: Path) -> Iterator[Row]:
     ]:
         (small, _), (large, peak) = (_apart(_tag_one, kind, news, part) for part in (size // 10, size))
         yield Row(what, f"{large:.1f} s, {peak:,.0f} MB", f"{small:.2f} s", large / small)
+    words = [place for place in places() if place.isalpha()]
+    small, large = (_apart(_load_fuzzy, words, count) for count in (50_000, 500_000))
+    yield Row("memory for a `fuzzy` list of 500,000 names", f"{large:,.0f} MB", f"{small:,.0f} MB", large / small)
     for what, *job in [
-        ("memory over 100 million tokens with ever-new words", "import nl", 100 * MILLION, True),
+        ("memory over 30 million tokens with ever-new words", "import nl", 30 * MILLION, True),
         (
             "memory over 3 million tokens under a rule with 2³¹ states",
             'rule r: "zz" X(Any{30} Cap)',

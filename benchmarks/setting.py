@@ -43,6 +43,11 @@ class Texts:
     warm_up: list[str]
     timed: list[str]
 
+    @classmethod
+    def of(cls, documents: list[str]) -> "Texts":
+        border = len(documents) * 3 // 4
+        return cls(documents[:border], documents[border:])
+
     @property
     def words(self) -> int:
         return sum(len(text.split()) for text in self.timed)
@@ -58,8 +63,7 @@ def texts(data: Path, language: str) -> Texts:
         sentences = "\n\n".join(documents).split("\n\n")
         step = SENTENCES_IN_AN_ARTICLE
         documents = ["\n\n".join(sentences[at : at + step]) for at in range(0, len(sentences), step)]
-    border = len(documents) * 3 // 4
-    return Texts(documents[:border], documents[border:])
+    return Texts.of(documents)
 
 
 @cache
