@@ -35,8 +35,10 @@ class Workbench:
     def __init__(self, files: RuleFiles, collection: DocumentCollection, options: LoadOptions) -> None:
         self._files, self._collection, self._options = files, collection, options
         # What follows the typing never waits for the corpus, a search or induction.
-        self._typing, self._bulk, self._searching = (StoppableProcess(partial(DraftRunner, options)) for _ in range(3))
-        self._learning = StoppableProcess(partial(LearningSession, options))
+        runner = partial(DraftRunner, options)
+        self._typing, self._searching = StoppableProcess(runner), StoppableProcess(runner)
+        self._bulk = StoppableProcess(runner, gives_way=True)
+        self._learning = StoppableProcess(partial(LearningSession, options), gives_way=True)
         self._run: CorpusRun | None = None
         self._proposal: Json | None = None
         self._is_learning = False

@@ -24,6 +24,7 @@ _Arguments = TypeVarTuple("_Arguments")
 
 PATIENCE = 3.0  # seconds for a call that nobody waits for any more; a new process has to load everything again
 _PROGRESS_EVERY = 0.1
+_NICENESS = 5  # of a process that gives way to others where cores are few
 # Collecting an old engine takes half as long as loading a new one, so it waits for a pause in the typing.
 _PAUSE = 0.5
 _COLLECT_IN_A_PAUSE_AFTER, _COLLECT_ANYWAY_AFTER = 0.5, 3.0  # seconds of work
@@ -37,8 +38,8 @@ class SupersededError(RulenerError):
 class StoppableProcess(Generic[_Host]):
     """Calls take turns. The process starts with the first call, and again after it was stopped."""
 
-    def __init__(self, make_host: Callable[[Progress], _Host]) -> None:
-        self._make_host = make_host
+    def __init__(self, make_host: Callable[[Progress], _Host], *, gives_way: bool = False) -> None:
+        self._make_host, self._gives_way = make_host, gives_way
         self._child: tuple[BaseProcess, Connection] | None = None
         self._running: asyncio.Future[Any] | None = None
         self._since, self._generation = 0.0, 0
@@ -79,7 +80,7 @@ class StoppableProcess(Generic[_Host]):
         context = multiprocessing.get_context("spawn")  # The server has threads, so a fork is not safe.
         ours, theirs = context.Pipe()
         with theirs:
-            process = context.Process(target=_serve, args=(self._make_host, theirs), daemon=True)
+            process = context.Process(target=_serve, args=(self._make_host, theirs, self._gives_way), daemon=True)
             process.start()
         return process, ours
 
@@ -96,7 +97,9 @@ class StoppableProcess(Generic[_Host]):
             return None, RulenerError("the process that runs the rules has ended; it may have run out of memory")
 
 
-def _serve(make_host: Callable[[Progress], object], connection: Connection) -> None:
+def _serve(make_host: Callable[[Progress], object], connection: Connection, gives_way: bool) -> None:
+    if gives_way and hasattr(os, "nice"):
+        os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     gc.set_threshold(_MOST_NEW_OBJECTS)
