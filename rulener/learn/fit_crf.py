@@ -5,7 +5,7 @@ The batch methods of python-crfsuite take ten times as long to get as far, and i
 
 from array import array
 from collections import defaultdict
-from itertools import count
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ from rulener.learn.training_set import TrainingSet
 from rulener.progress import Progress
 
 Floats = NDArray[np.float32]
+_Windows = dict[int, tuple["array[int]", ...]]
+"""By their length: the features of all their tokens, where those of each token end, and each token's tag."""
 
 _EPOCHS = 8
 _RATE, _FIRST_SQUARES = 0.15, 0.1
@@ -44,20 +46,23 @@ def fit_crf(training_set: TrainingSet, progress: Progress) -> dict[str, Any]:
     tags = TagSet(training_set.labels, marks_ends=len(training_set.labels) <= _MOST_LABELS_WITH_ENDS)
     numbers = defaultdict[str, int](count().__next__)
     blank_line = [numbers[""]]  # Tagging knows that it is outside names, and training must learn that.
-    by_length = defaultdict[int, tuple["array[int]", ...]](lambda: (array("i"), array("i", [0]), array("i")))
+    by_length: _Windows = defaultdict(lambda: (array("i"), array("i", [0]), array("i")))
     for rows, row_tags in training_set.windows(tags, numbers.__getitem__, progress):
         columns, ends, answers = by_length[len(rows)]
         answers.extend(row_tags)
         for row in rows:
             columns.fromlist(row or blank_line)
             ends.append(len(columns))
+    useful = _useful(by_length, len(numbers))
+    names = list(compress(numbers, useful.tolist()))
+    numbers.clear()
     scale = training_set.copies * training_set.caution
     has_finds = FeatureGroup.FINDS not in training_set.metadata.as_trained.lacking
     with threadpool_limits(1):  # The matrices are small, and threads would add in another order each time.
-        batches = _batches(by_length, len(numbers))
+        batches = _batches(by_length, useful)
         l1, l2 = _PENALTIES_BESIDE_RULES if has_finds else _PENALTIES
-        weights, transitions = _descend(batches, len(numbers), len(tags), scale * l1, scale * l2, progress)
-    names, weights[blank_line] = list(numbers), 0
+        weights, transitions = _descend(batches, len(names), len(tags), scale * l1, scale * l2, progress)
+    weights[blank_line] = 0
     features, their_tags = np.nonzero(np.abs(weights) >= _LIGHTEST)
     return {
         "marks_ends": tags.marks_ends,
@@ -72,12 +77,22 @@ def _whole(weights: Floats) -> Any:
     return np.clip(np.round(weights * NAT), -HEAVIEST, HEAVIEST).astype(int).tolist()
 
 
-def _batches(by_length: dict[int, tuple["array[int]", ...]], features: int) -> list[_Batch]:
+def _useful(by_length: _Windows, features: int) -> NDArray[np.bool_]:
+    """Most features are met once, outside names. They would take most of the memory, and get no weight."""
+    times = np.zeros(features, int)
+    times[0] = 2  # the blank line
+    for columns, ends, answers in by_length.values():
+        times += np.bincount(columns, minlength=features)
+        times[np.asarray(columns)[np.repeat(np.asarray(answers) != OUTSIDE, np.diff(ends))]] += 1
+    return times > 1
+
+
+def _batches(by_length: _Windows, useful: NDArray[np.bool_]) -> list[_Batch]:
     random, batches = np.random.RandomState(0), []
     size = min(_TOKENS_IN_A_BATCH, sum(len(answers) for _, _, answers in by_length.values()) // _LEAST_BATCHES + 1)
     for length in sorted(by_length):
         columns, ends, answers = map(np.asarray, by_length.pop(length))
-        every = csr_matrix((np.ones(len(columns), "f4"), columns, ends), (len(answers), features))
+        every = csr_matrix((np.ones(len(columns), "i1"), columns, ends), (len(answers), len(useful)))[:, useful]
         windows = random.permutation(len(answers) // length)
         for some in np.array_split(windows, min(len(windows), len(answers) // size + 1)):
             tokens = np.add.outer(np.arange(length), some * length)
