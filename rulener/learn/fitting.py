@@ -29,7 +29,7 @@ class Fit(NamedTuple):
     def model(self, biases: Biases = _NO_BIASES) -> Model:
         training_set, corpus = self.training_set, self.training_set.corpus
         # Rules that tag nearly every name-like word mostly have a reason for leaving the others.
-        odds = min(1.0, max(_LEAST_ODDS, (1 / training_set.coverage - 1) ** 2)) if corpus.from_rules else 1.0
+        odds = min(1.0, max(_LEAST_ODDS, (1 / training_set.coverage - 1) ** 4)) if corpus.from_rules else 1.0
         names = {
             "learner": self.learner.value,
             "labels": training_set.labels,

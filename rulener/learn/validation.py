@@ -150,5 +150,5 @@ class _HeldOut:
         if self.dictionary.correct and self.dictionary.f1 > 0.9 * counts[best].f1:
             best = best_with([*(best._replace(dictionary=step) for step in _STEPS[1::2]), DICTIONARY_ALONE])
         if self.rules.correct and self.rules.f1 > 0.9 * counts[best].f1:
-            best = best_with([RULES_ALONE if with_pack else Biases(outside=CERTAIN)])
+            best = best_with([RULES_ALONE])
         return best, counts[best]
