@@ -7,13 +7,13 @@ from pathlib import Path
 
 import rulener
 from benchmarks import textbook
-from benchmarks.model_accuracy import split
+from benchmarks.model_accuracy import SPLITS, split
 from benchmarks.setting import Row, Texts, rate, speeds
 from rulener.learn.model import Model
 from rulener.learn.training import train
 
 
-def rows(data: Path, runs: int, languages: tuple[str, ...] = ("nl", "hu", "tl")) -> Iterator[Row]:
+def rows(data: Path, runs: int, languages: tuple[str, ...] = ("nl", "hu", "tl", "en")) -> Iterator[Row]:
     for language in languages:
         yield from _rows(data, runs, language)
 
@@ -39,7 +39,7 @@ def _rows(data: Path, runs: int, language: str) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.model_speed", description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA", help="the folder with the corpora")
-    parser.add_argument("--only", nargs="+", choices=["nl", "hu", "tl"], default=["nl", "hu", "tl"])
+    parser.add_argument("--only", nargs="+", choices=SPLITS, default=list(SPLITS))
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
     arguments = parser.parse_args()
     print("| | rulener | The other | Times as fast |\n|---|--:|--:|--:|")

@@ -28,9 +28,9 @@ LISTS = Path(__file__).parents[1] / "gazetteers" / "hu"
 TRIGGER_LISTS = """
 list ending       = "endings.txt"
 list surname      = "surnames.txt" suffixes @ending
-list company_form = "company-forms.txt" suffixes @ending
+list company_form = "legal-forms.txt" suffixes @ending
 list place_word   = "place-words.txt" ignore case suffixes @ending
-list stop_word    = "function-words.txt" ignore case
+list stop_word    = "stop-words.txt" ignore case
 list place        = "countries.txt", "exonyms.txt" suffixes @ending
 veto triggers: UNUSED(@surname | @company_form | @place_word | @stop_word | @place)
 """
