@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rulener.language.syntax import quote
 
@@ -29,6 +29,11 @@ class WordList:
     @property
     def key(self) -> str:
         return "@" + self.name
+
+    def without(self, entries: set[str]) -> "WordList":
+        """Less those of the entries that it owes to one fold. A common word may be rare within names."""
+        unwanted = entries - entries.intersection(*self.held_out)
+        return replace(self, words=[word for word in self.words if word not in unwanted])
 
     @property
     def is_always_written(self) -> bool:

@@ -150,7 +150,7 @@ class Proposal:
     def without(self, entries: set[str]) -> "Proposal":
         """As if the corpus did not have these names and words."""
         lists = (one for one in self.definitions.values() if isinstance(one, WordList) and one.held_out)
-        shorter = {one.key: replace(one, words=[word for word in one.words if word not in entries]) for one in lists}
+        shorter = {one.key: one.without(entries) for one in lists}
         return replace(
             self, rules=[rule.without(entries) for rule in self.rules], definitions=self.definitions | shorter
         )

@@ -7,6 +7,7 @@ import pytest
 
 import rulener
 from rulener.corpus.documents import Document
+from rulener.induction.definitions import WordList
 from rulener.induction.inducer import Inducer
 from rulener.induction.labelled import supervised
 from rulener.induction.labelled.learner import LabelLearner
@@ -166,6 +167,11 @@ def test_odd_labels_and_names_give_a_file_that_loads(sentences):
     proposal, inducer = induced(corpus(sentences, 120), rounds=2)
     assert proposal.engine().tag("") == []
     assert inducer.scores[supervised.RESULT].f1 >= inducer.scores[supervised.DICTIONARY].f1
+
+
+def test_making_room_for_an_example_leaves_common_words_listed():
+    held_out = [["with"], *[["quix", "with"]] * 5]
+    assert WordList("words", held_out[-1], held_out=held_out).without({"quix", "with"}).words == ["with"]
 
 
 def test_a_few_names_in_one_document_are_listed():
