@@ -29,7 +29,7 @@ def find_endings(text: RunningText, ordinary: Collection[str], function_words: C
                 if new and old[:1] != new[:1]:
                     explains[f"{old}>{new}" if old else new].add(form)
                     of_people.update([form] if stem + old in people else ())
-    endings, left = [], set(places)
+    endings, left = list[str](), set(places)
     fewest = max(_FEWEST_NAMES, max(map(len, explains.values()), default=0) // 40)
     for ending in sorted(explains, key=lambda one: (-len(explains[one]), len(one), one)):
         if len(forms := explains[ending] & left) >= fewest:
@@ -38,7 +38,7 @@ def find_endings(text: RunningText, ordinary: Collection[str], function_words: C
             closing = sum(not text.is_word(token) or text.words[token] in function_words for token in following)
             # An adjective (`Berliner`) goes on with its noun. So does a genitive, but that is made of people too.
             is_adjective = closing < 0.3 * len(following) and len(forms & of_people) < max(2, len(forms) / 6)
-            endings += [] if is_adjective else [ending]
+            endings += [] if is_adjective and endings else [ending]  # the commonest is a case in any event
     return sorted(endings + _after_a_mark(text))
 
 
