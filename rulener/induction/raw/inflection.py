@@ -36,9 +36,10 @@ def find_endings(text: RunningText, ordinary: Collection[str], function_words: C
             left -= forms
             following = [token + 1 for form in forms for token in places[form][:5]]
             closing = sum(not text.is_word(token) or text.words[token] in function_words for token in following)
-            # An adjective (`Berliner`) goes on with its noun. So does a genitive, but that is made of people too.
-            is_adjective = closing < 0.3 * len(following) and len(forms & of_people) < max(2, len(forms) / 6)
-            endings += [] if is_adjective and endings else [ending]  # the commonest is a case in any event
+            # An adjective (`Berliner`) goes on with its noun. So does a genitive, but that is made of people too,
+            # or is the commonest ending and one letter long.
+            is_genitive = len(forms & of_people) >= max(2, len(forms) / 6) or (not endings and len(ending) == 1)
+            endings += [ending] if closing >= 0.3 * len(following) or is_genitive else []
     return sorted(endings + _after_a_mark(text))
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -71,6 +71,9 @@ class TermLearner:
         beliefs = np.column_stack([self._beliefs(label) for label in each_label])
         beliefs /= beliefs.sum(axis=1, keepdims=True).clip(min=1)
         self._define()
+        is_rare = (self.vocabulary.spread == 1) & (beliefs.max(axis=1) >= self.threshold)
+        seeds = {name[-1] for own in self.known.values() for name in own.values()}
+        self.trials.rare |= {word for word in compress(self.vocabulary.words, is_rare) if word.islower()} - seeds
         rules = self.drafter.listed(map(self._variants, self.labels))
         learned = list(self._learned(rules, beliefs))
         for label, own in zip(self.labels, beliefs.T, strict=True):
