@@ -6,6 +6,7 @@ import pytest
 
 import rulener
 from rulener.corpus.documents import Document
+from rulener.induction.raw import bootstrapping
 from rulener.induction.raw.nouns import find_nouns
 from rulener.induction.raw.running_text import RunningText
 from rulener.induction.texts import CorpusText
@@ -76,3 +77,11 @@ def test_nouns_are_told_from_names_only_where_they_have_capitals(has_capitals):
     assert len(set(found.words) & set(nouns)) > 150 if has_capitals else not found.chances
     assert not set(found.words) & set(unknown)
     assert ("ung" in found.endings) == has_capitals
+
+
+def test_a_weak_guess_is_left_out(monkeypatch):
+    monkeypatch.setattr(bootstrapping, "_weak_guesses", lambda *_: {"xx.one_name"})  # the only rule with some lists
+    documents = [Document(number, f"Ke {number} zolu " + " po ".join(PLACES) + " tami.") for number in range(6)]
+    proposal, _ = invented.learn(rulener.load("xx"), documents, raw=True)
+    assert "import xx without one_name" in proposal.text()
+    assert not proposal.engine().tag("Ke zolu Kowalski tami.")

@@ -12,7 +12,7 @@ from rulener.induction.proposal import ProposedRule, Stage
 from rulener.induction.raw import language, names
 from rulener.induction.raw.learning import learn_rules
 from rulener.induction.raw.nouns import find_nouns
-from rulener.induction.raw.running_text import RunningText
+from rulener.induction.raw.running_text import PERSON, RunningText
 from rulener.induction.raw.soft_labels import from_seed
 from rulener.induction.raw.terms import TermLearner, term_labels
 from rulener.induction.settings import FEWEST_EXAMPLES, Settings, learnable
@@ -23,10 +23,8 @@ PRECISION = 0.55
 STARTER_PRECISION = 0.42  # a starter has no precision of its own to keep up, so this aims at F1 alone
 LISTED = 0.2  # how far above the threshold the belief in a name must be, for it to be proposed
 DRIFTED = 0.3  # the first round doubted what later ones find, so this is well below the threshold
-_MEMORY_FLOORS = {
-    Stage.MEMORY: 0.5,
-    Stage.ECHO: 0.7,
-}  # beliefs know nothing of the document, but an echo repeats guesses
+_MEMORY_FLOORS = {Stage.MEMORY: 0.52, Stage.ECHO: 0.7}  # an echo repeats guesses
+_PERSON_AGAIN = 0.1  # beliefs know nothing of the document, where a surname is nearly always the same person
 
 
 class Bootstrapper:
@@ -125,7 +123,8 @@ class Bootstrapper:
 
         def holds(rule: ProposedRule) -> bool:
             own = beliefs[evidence.rows_of(instances, rule)]
-            return bool(own.sum() + 0.5 >= _MEMORY_FLOORS[rule.stage] * (len(own) + 1))
+            floor = _MEMORY_FLOORS[rule.stage] - _PERSON_AGAIN * (rule.label == PERSON and rule.stage is Stage.MEMORY)
+            return bool(own.sum() + 0.5 >= floor * (len(own) + 1))
 
         return [rule for rule in rules if rule.is_accepted or not rule.is_memory or holds(rule)]
 

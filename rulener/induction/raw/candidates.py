@@ -55,7 +55,9 @@ class _InstanceReader:
         self.list_bits = engine.matcher.list_bits(
             name
             for name in proposal.seed.matcher.used_lists
-            if not engine.rules.lists[name].memories and f"@{name}" not in proposal.definitions
+            if name in engine.matcher.used_lists
+            and not engine.rules.lists[name].memories
+            and f"@{name}" not in proposal.definitions
         )
         self.tokens = Numbers[Token | str]("")
         self.names, self.rules, self.labels = Numbers(""), Numbers[Rule | None](None), Numbers("")

@@ -21,7 +21,7 @@ def find_endings(text: RunningText, ordinary: Collection[str], function_words: C
         if text.forms[token] not in known and text.words[token] not in ordinary and text.forms[token].isalpha():
             places[text.forms[token]].append(token)
     explains: dict[str, set[str]] = defaultdict(set)
-    people = {text.forms[one.after - 1] for one in text.mentions if one.label == PERSON}
+    people = {text.forms[one.after - 1] for one in text.mentions if one.label == PERSON and one.is_sure}
     of_people: set[str] = set()
     for form in places:
         for stem, new in _cuts(form, _LONGEST_ENDING):
@@ -34,12 +34,12 @@ def find_endings(text: RunningText, ordinary: Collection[str], function_words: C
     for ending in sorted(explains, key=lambda one: (-len(explains[one]), len(one), one)):
         if len(forms := explains[ending] & left) >= fewest:
             left -= forms
-            following = [token + 1 for form in forms for token in places[form][:5]]
-            closing = sum(not text.is_word(token) or text.words[token] in function_words for token in following)
+            tokens = [token for form in forms for token in places[form][:5]]
+            closing = sum(not text.is_word(token + 1) or text.words[token + 1] in function_words for token in tokens)
             # An adjective (`Berliner`) goes on with its noun. So does a genitive, but that is made of people too,
             # or is the commonest ending and one letter long.
             is_genitive = len(forms & of_people) >= max(2, len(forms) / 6) or (not endings and len(ending) == 1)
-            endings += [ending] if closing >= 0.3 * len(following) or is_genitive else []
+            endings += [ending] if closing >= 0.3 * len(tokens) or is_genitive else []
     return sorted(endings + _after_a_mark(text))
 
 

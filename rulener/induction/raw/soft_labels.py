@@ -27,9 +27,9 @@ _GUESSED_EXAMPLE = 0.7  # a guess is a weaker example of a context, but the only
 # What the seed cannot show of the usual labels. Bodies stand where nouns do, so their contexts overstate them. Lists
 # know the large places, whose contexts understate the small ones.
 _LEANINGS = {
-    "acronym": {"PER": -1.0, "ORG": 1.0},
+    "acronym": {"PER": -1.0, "ORG": 1.25},
     "word": {"LOC": 0.7, "ORG": -0.7, "MISC": -0.7},
-    "words": {"PER": 0.8, "LOC": 0.4, "ORG": -0.5, "MISC": -0.7},
+    "words": {"PER": 0.3, "LOC": 0.4, "ORG": -0.5, "MISC": -0.7},
 }
 _LONGEST_ACRONYM = 4
 

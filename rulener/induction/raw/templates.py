@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from rulener.induction.conditions import FORMS, GOES_ON, INSIDE, UNCOMMON, Condition, Spot
+from rulener.induction.conditions import FORMS, GOES_ON, INSIDE, OPENS, UNCOMMON, Condition, Spot
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
 from rulener.induction.ripper import Ripper
 
@@ -50,7 +50,7 @@ def cue_templates(label: int) -> list[Template]:
 
 
 def shape_templates(label: int, instances: Instances, form: str | None) -> Iterator[Template]:
-    """Uncommon words inside a sentence, by their number, and by a cue word or ending; and names in a row of names."""
+    """What pays in most languages is tried whether or not RIPPER comes upon it: endings, acronyms, rows of names."""
     known = set(instances.conditions)
     plain = Condition(Spot.FIRST, UNCOMMON), Condition(Spot.OPENING, GOES_ON)
     slots = [Condition(Spot.BEFORE, "word="), Condition(Spot.LAST, "suffix=__"), Condition(Spot.LAST, "suffix=___")]
@@ -58,6 +58,9 @@ def shape_templates(label: int, instances: Instances, form: str | None) -> Itera
     shapes = [
         *(((*plain, Condition(Spot.WHOLE, f"form={one}")), slot) for one in FORMS[:2] for slot in (None, *slots)),
         *(((), Condition(Spot.LAST, f"suffix={'_' * size}")) for size in (3, 4) if form),
+        *(((Condition(Spot.FIRST, "Upper"), Condition(Spot.FIRST, f"length={size}")), None) for size in (3, 4)),
+        ((), Condition(Spot.BEFORE, "suffix=____")),
+        ((Condition(Spot.OPENING, OPENS),), Condition(Spot.AFTER, "word=")),
         ((Condition(Spot.SECOND_BEFORE, entity),), Condition(Spot.BEFORE, "word=")),
         ((Condition(Spot.SECOND_AFTER, entity),), Condition(Spot.AFTER, "word=")),
     ]
