@@ -56,8 +56,8 @@ class Bootstrapper:
         known = {label: sure[label] for label in self.empty.survey.labels}
         of_packs = {label for rule in self.empty.seed.rules.rules.values() if rule.pack for label in rule.labels}
         own = {label: count for label, count in known.items() if label not in of_packs}
-        terms = term_labels(text, [label for label in known if label in own or self.starter is None])
-        if not self.settings.labels and any(own.get(label, 0) >= FEWEST_EXAMPLES for label in terms):
+        terms = term_labels(text, own)
+        if not self.settings.labels and any(own[label] >= FEWEST_EXAMPLES for label in terms):
             known = own  # in a text of such terms, what a pack takes for names is mostly something else
         labels = learnable(known, self.settings, len(self.trials.texts), self.notes, is_labelled=False)
         return [one for one in labels if one in terms], [one for one in labels if one not in terms]

@@ -17,7 +17,7 @@ _KEPT = FULL_STOP | GLUED | SENTENCE_START | SHAPES["Any"] | CAP | LOWER | UPPER
 _MARGIN = 4  # blank tokens at both ends, so that every token has neighbours
 
 
-class Mention(NamedTuple):
+class FoundName(NamedTuple):
     first: int
     after: int
     label: str
@@ -31,7 +31,7 @@ class RunningText:
         self.forms: list[str] = [""] * _MARGIN
         self.shapes: list[int] = [0] * _MARGIN
         self.texts: list[int] = [0] * _MARGIN
-        self.mentions: list[Mention] = []
+        self.mentions: list[FoundName] = []
         for number, text in enumerate(texts):
             document, start = engine.analyse(text.text, pos=text.pos, with_sentences=True), len(self.forms)
             self.forms += document.forms
@@ -39,12 +39,12 @@ class RunningText:
             self.texts += [number] * len(document.forms)
             for first in sorted(document.found):
                 _, after, rule, entity = document.found[first]
-                self.mentions.append(Mention(start + first, start + after, entity.label, not is_doubtful(rule)))
+                self.mentions.append(FoundName(start + first, start + after, entity.label, not is_doubtful(rule)))
         self.forms += [""] * _MARGIN
         self.shapes += [0] * _MARGIN
         folded = {form: without_case(form) for form in set(self.forms)}
         self.words = [folded[form] for form in self.forms]
-        self.mention_at: list[Mention | None] = [None] * len(self.forms)
+        self.mention_at: list[FoundName | None] = [None] * len(self.forms)
         for mention in self.mentions:
             self.mention_at[mention.first : mention.after] = [mention] * (mention.after - mention.first)
 

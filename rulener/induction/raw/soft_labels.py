@@ -22,7 +22,7 @@ MOST_BELIEVED = 0.9  # some mentions of any name are something else, or a piece 
 _CHUNK = 200_000
 # What each kind of evidence counts for, in log odds. They overlap, so most count for less than they claim.
 _OWN_CONTEXT, _ALL_CONTEXTS, _SHARE, _GUESS, _ODD_SHAPE = 0.4, 0.6, 0.3, 2.5, 1.5
-_ANYWHERE = 0.6  # in no context is a candidate that is no name rarer than this, against its usual share
+_ANYWHERE = 0.6  # even the best context for a label keeps this much of the usual share of words that are no names
 _GUESSED_EXAMPLE = 0.7  # a guess is a weaker example of a context, but the only one of a rare name
 # What the seed cannot show of the usual labels. Bodies stand where nouns do, so their contexts overstate them. Lists
 # know the large places, whose contexts understate the small ones.
