@@ -20,6 +20,7 @@ from rulener.induction.trials import Trials
 from rulener.progress import tracked
 
 PRECISION = 0.55
+PACK_PRECISION = 0.75  # what a full pack leaves untagged is seldom a name
 STARTER_PRECISION = 0.42  # a starter has no precision of its own to keep up, so this aims at F1 alone
 LISTED = 0.2  # how far above the threshold the belief in a name must be, for it to be proposed
 DRIFTED = 0.3  # the first round doubted what later ones find, so this is well below the threshold
@@ -32,12 +33,14 @@ class Bootstrapper:
         self.trials, self.drafter, self.settings, self.notes = trials, drafter, settings, notes
         self.empty, self.progress = trials.empty, trials.progress
         self.starter = language.starter_prefix(self.empty.seed)
-        self.threshold = settings.min_precision or (PRECISION if self.starter is None else STARTER_PRECISION)
+        self.of_packs = {label for rule in self.empty.seed.rules.rules.values() if rule.pack for label in rule.labels}
 
     def learn(self) -> list[ProposedRule]:
         sample = self.trials.sample
         text = RunningText(self.empty.seed, tracked(sample, "Tagging with the seed", len(sample), self.progress))
         terms, self.labels = self._learnable(text)
+        usual = PACK_PRECISION if self.of_packs.issuperset(self.labels) else PRECISION
+        self.threshold = self.settings.min_precision or (usual if self.starter is None else STARTER_PRECISION)
         if self.labels or self.starter is not None:
             self._learn_language(text)
         rules = TermLearner(text, terms, self.trials, self.drafter, self.settings).learn() if terms else []
@@ -54,8 +57,7 @@ class Bootstrapper:
         """The labels of terms, and those of capitalised names."""
         sure = Counter(mention.label for mention in text.mentions if mention.is_sure)
         known = {label: sure[label] for label in self.empty.survey.labels}
-        of_packs = {label for rule in self.empty.seed.rules.rules.values() if rule.pack for label in rule.labels}
-        own = {label: count for label, count in known.items() if label not in of_packs}
+        own = {label: count for label, count in known.items() if label not in self.of_packs}
         terms = term_labels(text, own)
         if not self.settings.labels and any(own[label] >= FEWEST_EXAMPLES for label in terms):
             known = own  # in a text of such terms, what a pack takes for names is mostly something else
@@ -110,7 +112,7 @@ class Bootstrapper:
         self.trials.verdicts.setdefault(number, {}).update((name, one) for name, one in verdicts if one.any())
         unwanted = {word.capitalize() for word in self.empty.survey.common_words}
         unwanted.update(*(rule.words for rule in earlier if rule.stage is Stage.NAMES))
-        believed = names.believed_names(instances, beliefs, min(self.threshold + LISTED, max(self.threshold, 0.85)))
+        believed = names.believed_names(instances, beliefs, min(self.threshold + LISTED, max(self.threshold, 0.88)))
         found = {name: label for name, label in believed.items() if label in self.labels and name not in unwanted}
         self.trials.rare |= names.in_one_document(instances, found)
         return self.drafter.listed(names.list_rules(found, self.empty.prefix, number))
