@@ -18,9 +18,6 @@ cdef class Reader:
     @cython.locals(first=Py_ssize_t, whole=Edge, token=Lexeme)
     cpdef Lattice read(self, str text, bint with_sentences)
 
-    @cython.locals(token=Lexeme)
-    cdef _add_symbols(self, Lattice lattice, list splitting, list openers)
-
     @cython.locals(token=Lexeme, whole=Edge, at=Py_ssize_t, done=Py_ssize_t)
     cdef _split(self, Lattice lattice, list splitting)
 
@@ -29,6 +26,9 @@ cdef class Reader:
 
     @cython.locals(token=Lexeme, position=Py_ssize_t, first=Py_ssize_t, after=Py_ssize_t)
     cdef _mark_sentences(self, Lattice lattice, list hits)
+
+@cython.locals(token=Lexeme, at=Py_ssize_t)
+cdef list _flagged(list tokens, int flag)
 
 @cython.locals(part=Lexeme)
 cdef list _starts(list parts, Lexeme token, str written)

@@ -29,17 +29,13 @@ class Reader:
 
     def read(self, text: str, with_sentences: bool) -> Lattice:
         lattice = Lattice(self.lexicon.tokenize(text))
-        splitting: list[int] = []
-        openers: list[int] = []
-        self._add_symbols(lattice, splitting, openers)
+        splitting = _flagged(lattice.tokens, SPLITS)
         if splitting:
             self._split(lattice, splitting)
-            lattice.bare.clear()
-            openers.clear()
-            self._add_symbols(lattice, splitting, openers)
+        lattice.bare = lattice.symbols = [token.kind.symbol for token in lattice.tokens]
         lattice.cover = bytearray(len(lattice.tokens))
         hits: list[Hit] = []
-        for first in openers:
+        for first in _flagged(lattice.tokens, OPENER):
             self._find_phrases(lattice, lattice.tokens[first], first, first + 1, hits)
         for whole in lattice.edges:
             token = whole.token
@@ -60,16 +56,6 @@ class Reader:
         tokens = enumerate(unsplit.tokens)
         self._split(lattice, [at for at, token in tokens if token.hyphenated or may_have_seams(token.form)])
         return lattice
-
-    def _add_symbols(self, lattice: Lattice, splitting: list[int], openers: list[int]) -> None:
-        symbols, notable = lattice.bare, SPLITS | OPENER
-        for token in lattice.tokens:
-            if token.flags & notable:
-                if token.flags & SPLITS:
-                    splitting.append(len(symbols))
-                if token.flags & OPENER:
-                    openers.append(len(symbols))
-            symbols.append(token.kind.symbol)
 
     def _split(self, lattice: Lattice, splitting: list[int]) -> None:
         unsplit, done = lattice.unsplit, 0
@@ -125,6 +111,10 @@ class Reader:
                 lattice.add_features(position, FULL_STOP)
             lattice.add_features(after, SENTENCE_END)
             _mark_start(lattice, after)
+
+
+def _flagged(tokens: list[Lexeme], flag: int) -> list[int]:
+    return [at for at, token in enumerate(tokens) if token.flags & flag]
 
 
 def _starts(parts: list[Lexeme], token: Lexeme, written: str) -> list[int]:

@@ -1,7 +1,6 @@
 """From a text to its tokens. Only a chunk that was never met is cut; a chunk is the text between two spaces."""
 
 from bisect import bisect_left, bisect_right
-from string import punctuation
 from typing import Any
 
 import regex
@@ -13,6 +12,7 @@ from rulener.text.tokens import BLANK, GLUED, STOP_MARK, cut_chunk, shape
 BLANK_LINE = ""
 CACHED_CHUNKS = 150_000
 
+_ASCII_MARKS = '.,:;!?)"'
 _STOP_MARKS = frozenset(".!?…。！？؟।")
 _CHUNK = regex.compile(rf"(?:[^\s\x1c-\x1f{HYPHENS}]++|{BROKEN_WORD.pattern}|[{HYPHENS}])++")
 
@@ -159,11 +159,12 @@ class Tokenizer:
         return self._new(form, GLUED, None)
 
     def _cut(self, chunk: str) -> Any:
-        if is_one_run(chunk):
+        if chunk and chunk[-1] in _ASCII_MARKS:
+            word = chunk[:-1]
+            if is_one_run(word):  # After a word on its own, this is by far the most common.
+                return 0, self._chunk(word), len(word), self._glued[chunk[-1:]]
+        elif is_one_run(chunk):
             return self._new(compared(chunk), 0, None)
-        word = chunk[:-1]
-        if is_one_run(word) and chunk[-1] in punctuation:  # By far the most common of the rest.
-            return 0, self._chunk(word), len(word), self._glued[chunk[-1:]]
         found: list[Any] = []
         if not chunk.isprintable() and not _CHUNK.fullmatch(chunk):  # It has other white space, or broken words.
             tokens: list[Token] = []

@@ -19,6 +19,7 @@ STOP_MARK = 1 << 8  # It can end a sentence.
 BLANK = 1 << 9  # It stands for a blank line, or for the end of the text.
 
 MOST_PIECES = 64
+_SMALL_WORD = LOWER | WORD
 
 
 def _token_expression(capital: str, small: str, other: str, mark: str, alone: str) -> str:
@@ -113,6 +114,8 @@ def _aligned(text: str, at_break: str) -> tuple[str, list[int]]:
 
 def shape(form: str) -> int:
     """The bits of `SHAPES` that a token has."""
+    if form.isascii() and form.islower() and form[0].isalpha():
+        return _SMALL_WORD
     if form.isalpha() or _LETTER.search(form):
         return _case_of[form[:1]] | (WORD | UPPER if form.isupper() else WORD)
     if _NUMBER.fullmatch(form):

@@ -151,7 +151,9 @@ class LazyDfa:
         while position != end:
             symbol = symbols[position]
             kind = symbol.classes[number]
-            if kind is None or (looks is not None and looks[position] is not None):
+            if kind is not None and looks is not None and looks[position] is not None:
+                kind = kind.variants.get(looks[position])
+            if kind is None:
                 kind = self.class_at(position, symbols, looks)
             following = state.near[kind.slot]
             if following is None:
@@ -194,7 +196,7 @@ class LazyDfa:
         if nodes is None:
             nodes = sum([self._span_nodes[1 << hit] for hit in members(hits)])
             self.budget.store(self._span_nodes, hits, nodes, 2 * self._set_size)
-        for position in range(edge.first, edge.after) if lattice.found else ():
+        for position in range(edge.first, edge.after if lattice.found else 0):
             if lattice.cover[position]:
                 nodes &= self.class_at(position, symbols, None).passing
         return nodes
