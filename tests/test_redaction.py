@@ -62,6 +62,16 @@ def test_what_is_hidden(pack, marked):
     assert [got[at] for at in letters] == [wanted[at] for at in letters], got
 
 
+@pytest.mark.parametrize("pack", ["en", "tl"])
+def test_the_name_before_a_mail_address(pack):
+    redacted = redact("To: Vale, Tom <t@example.org>, Baker, Will <w@example.org>", pack, style="mask")
+    assert re.findall(r"\w+", redacted) == ["To"]
+
+
+def test_the_starter_pack_hides_unknown_names_too():
+    assert redact("Han träffade Quervin i går.", "xx", style="label") == "Han träffade [NAME] i går."
+
+
 def test_one_alias_for_each_person():
     text = "Ada Brandt joined. Ms Brandt hired Omar Brandt. Omar thanked A. Brandt and ada."
     assert redact(text) == "[PER 1] joined. Ms [PER 1] hired [PER 2]. [PER 2] thanked [PER 1] and [PER 1]."

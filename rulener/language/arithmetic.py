@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from datetime import date
 from decimal import Context, Decimal, DivisionByZero, Inexact, InvalidOperation, Overflow, Underflow
-from numbers import Integral
+from numbers import Integral, Rational, Real
 from typing import Any
 
 from rulener.language.limits import NUMBER_DIGITS, VALUE_CHARACTERS
@@ -39,16 +39,20 @@ def tidy(number: Decimal) -> Number | None:
 
 def as_value(result: Any) -> Any:
     """What a function gave or a list's cell holds, in the types that expressions work with."""
-    if isinstance(result, str):
+    if type(result) is str:
         return result if len(result) <= VALUE_CHARACTERS else None
     if isinstance(result, Decimal):
         return tidy(result)
     if result is None or isinstance(result, int):
         return result if result is None or abs(result) < _TOO_LARGE else None
-    if isinstance(result, Integral):  # numpy's
+    if isinstance(result, str):
+        return as_value(str.__str__(result))
+    if isinstance(result, Integral):
         return as_value(int(result))
-    if isinstance(result, float):
+    if isinstance(result, Real) and not isinstance(result, Rational):  # a float, of numpy too
         return tidy(Decimal(str(result)))
+    if getattr(result, "shape", None) == () and result.dtype == bool:  # numpy's is no bool, and no number either
+        return bool(result)
     return result.isoformat() if isinstance(result, date) else result
 
 

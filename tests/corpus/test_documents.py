@@ -158,7 +158,7 @@ def message(subject, body, **options):
     return mail
 
 
-PEOPLE = 'From: "Müller, Zoë" <zoe@example.org>\n\nTo: desk@example.org'
+PEOPLE = "From: Müller, Zoë <zoe@example.org>\n\nTo: desk@example.org"
 
 
 @pytest.mark.parametrize("name", ["a.eml", "a"])
@@ -176,6 +176,14 @@ def test_an_email_is_decoded(read, name, options):
     assert document.text.replace('"', "") == f"Subject: Liège{' and so on' * 9}\n\n{PEOPLE}\n\nIn Győr.".replace(
         '"', ""
     )
+
+
+def test_the_names_in_a_header_lose_their_quotes(read):
+    mail = b"""Subject: "Hamlet" <draft>\nTo: "Vale, Tom" <t@example.org>, "'Ada Brandt'" <a@example.org>\n\nHi"""
+    assert read("a.eml", mail)[0].text.split("\n\n")[:2] == [
+        'Subject: "Hamlet" <draft>',
+        "To: Vale, Tom <t@example.org>, Ada Brandt <a@example.org>",
+    ]
 
 
 def test_one_version_of_the_body_forwarded_mail_and_attachments(read):

@@ -135,6 +135,14 @@ def test_the_programs_functions_and_lists():
     assert engine.tag("ab")[0].values == {"v": "Ab"}
 
 
+@pytest.mark.parametrize(
+    ("kind", "plain"), [("bool_", True), ("float32", Decimal("0.1")), ("int8", 3), ("str_", "a")], ids=str
+)
+def test_a_function_may_return_the_scalars_of_numpy(kind, plain):
+    result = value("f(1)", functions={"f": lambda _: getattr(pytest.importorskip("numpy"), kind)(plain)})
+    assert (result, type(result)) == (plain, type(plain))
+
+
 def test_today():
     engine = rulener.compile("rule r: X(Any; day = today)")
     for day in (date(2031, 3, 1), datetime(2031, 3, 1, 9), "2031-03-01"):

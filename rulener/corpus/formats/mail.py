@@ -19,6 +19,8 @@ from rulener.text.decoding import decode
 _HEADERS = ("Subject", "From", "Sender", "Reply-To", "To", "Cc", "Bcc")
 # Addresses are read as plain text: the strict parser drops what it cannot make sense of.
 _POLICY = default.clone(header_factory=HeaderRegistry(use_default_map=False))
+# The quotes in `"Brandt, Ada" <ada@example.org>` are syntax. Rules would take them for those of a title.
+_QUOTED_NAME = re.compile(r"""["]('?)([^"<]*)\1"(?= ?<)""")
 _ENVELOPE = re.compile(r"From \S+ .*\d\d:\d\d")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
@@ -57,7 +59,8 @@ def _texts(message: Message, source: InputFile, attachments: list[str]) -> Itera
     for header in _HEADERS:
         for value in (value for name, value in raw if name == header):
             value = _decoded(value.encode("ascii", "surrogateescape"), None, source)
-            yield f"{header}: {' '.join(_POLICY.header_fetch_parse(header, value).split())}"
+            value = " ".join(_POLICY.header_fetch_parse(header, value).split())
+            yield f"{header}: " + (value if header == "Subject" else _QUOTED_NAME.sub(r"\2", value))
     yield from _body(message, source, attachments)
 
 
