@@ -12,16 +12,15 @@ ANY_TOKEN = SHAPES["Any"]
 TOKEN_FEATURES = 2 * GLUED - 1  # The shapes, and GLUED.
 
 # What is so of the position before a token.
-SENTENCE_START, SENTENCE_END, LINE_START, LINE_END = (1 << n for n in range(10, 14))
-NO_START, NO_END = 1 << 14, 1 << 15  # It is a seam, where no match starts, or ends.
+SENTENCE_START, SENTENCE_END, LINE_START, LINE_END = (1 << n for n in range(11, 15))
+NO_START, NO_END = 1 << 15, 1 << 16  # It is a seam, where no match starts, or ends.
 
-FULL_STOP, ENTITY_FIRST, ENTITY_LAST, IN_ENTITY = (1 << n for n in range(16, 20))
-JOINT = 1 << 20  # A joining - or ', or the letters after digits: a piece that only a string or an entry can take.
+FULL_STOP, ENTITY_FIRST, ENTITY_LAST, IN_ENTITY = (1 << n for n in range(17, 21))
+JOINT = 1 << 21  # A joining - or ', or the letters after digits: a piece that only a string or an entry can take.
 IN_SENTENCE = SENTENCE_START | SENTENCE_END | FULL_STOP
 
 # Flags of tokens, beside those that the tokenizer gives.
-SPLITS = 1 << 21  # Its pieces take its place.
-SEAM = 1 << 22  # It is a piece, and not its token's first.
+SPLITS = 1 << 22  # Its pieces take its place.
 IRREGULAR = 1 << 23  # It is a piece or a broken word, so a run's spelling is not that of its tokens in a row.
 MID_WORD = 1 << 24  # It is a piece that an entry spells together with the one before it, as in `3M`.
 OPENER = 1 << 25  # A longer match may start with it.
@@ -59,7 +58,8 @@ class Features:
         self.predicates: set[Predicate] = set()  # those of the tests on one token
         self.others: dict[Hashable, int] = {}
         self.hits = self._looks = 0
-        self.hits_within = 0
+        self.hits_within = 0  # the strings and lists that some `[ ]` asks about
+        self.hits_in_pieces = 0  # the lists with the option `pieces`
         self.needs_sentences = self.needs_lines = False
         # Labels and ranks are added to symbols all the time, and small integers hash faster.
         self._low_bits = [1 << n for n in range(59, JOINT.bit_length() - 1, -1)]

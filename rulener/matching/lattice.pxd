@@ -32,10 +32,10 @@ cdef class Lattice(Tokens):
     cpdef Py_ssize_t extent(self, Py_ssize_t first, Py_ssize_t after) except -1
 
     @cython.locals(first=Py_ssize_t, after=Py_ssize_t, position=Py_ssize_t, whole=Edge, symbol=Symbol)
-    cpdef list with_hits(self, list symbols, list hits, tested_within)
+    cpdef list with_hits(self, list symbols, list hits, features)
 
     @cython.locals(position=Py_ssize_t, whole=Edge, symbol=Symbol)
-    cdef _mark_within(self, list symbols, Py_ssize_t first, Py_ssize_t after, bits)
+    cdef _mark_within(self, list symbols, Py_ssize_t first, Py_ssize_t after, hits, of_pieces)
 
     @cython.locals(first=Py_ssize_t, after=Py_ssize_t, inner=Py_ssize_t)
     cpdef add(self, found)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from rulener.entity import Entity, Fact
 from rulener.language.ruleset import Rule
 from rulener.matching.automaton.alphabet import Symbol
-from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, JOINT, NO_END, NO_START, SEAM, WITHIN
+from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, JOINT, NO_END, NO_START, WITHIN, Features
 from rulener.matching.vetoes import Vetoes
 from rulener.text.tokenizer import Tokens
+from rulener.text.tokens import SEAM
 
 FIRST, INSIDE = 1, 2  # what `cover` has for the tokens of an entity
 EXTENT_OF_TOKEN = 256
@@ -115,7 +116,7 @@ class Lattice(Tokens):
         symbol = self.bare[position]
         self.bare[position] = symbol.plus(features)
 
-    def with_hits(self, symbols: list[Symbol], hits: list[Hit], tested_within: int) -> list[Edge]:
+    def with_hits(self, symbols: list[Symbol], hits: list[Hit], features: Features) -> list[Edge]:
         """Write matches into `symbols`, and give the edges with those that take several tokens."""
         edges = []
         for first, after, bits in hits:
@@ -126,20 +127,22 @@ class Lattice(Tokens):
                 symbols[position] = symbol.plus(bits)
                 continue
             edges.append(Edge(first, after, bits, 0, None))
-            within = bits & tested_within
+            within = bits & features.hits_within
             if within:
-                self._mark_within(symbols, first, after, within << WITHIN)
+                self._mark_within(symbols, first, after, within, features.hits_in_pieces)
         return sorted(self.edges + edges, key=_first) if edges else self.edges
 
-    def _mark_within(self, symbols: list[Symbol], first: int, after: int, bits: int) -> None:
-        """A piece lies only within a match that starts or ends at a seam."""
-        has_pieces = self.is_seam(first) or self.is_seam(after)
+    def _mark_within(self, symbols: list[Symbol], first: int, after: int, hits: int, of_pieces: int) -> None:
+        """A match that starts or ends at a seam holds pieces. It holds whole tokens too if its list has `pieces`."""
+        is_cut = self.is_seam(first) or self.is_seam(after)
+        for_pieces, for_wholes = (hits << WITHIN, (hits & of_pieces) << WITHIN) if is_cut else (0, hits << WITHIN)
         for position in range(first, after):
             whole = self.wholes.get(position)
-            if whole is not None and whole.after <= after:
+            if for_wholes and whole is not None and whole.after <= after:
                 symbol = symbols[whole.slot]
-                symbols[whole.slot] = symbol.plus(bits)
-            if has_pieces or (whole is None and not self.is_seam(position)):
+                symbols[whole.slot] = symbol.plus(for_wholes)
+            bits = for_pieces if whole is not None or self.is_seam(position) else for_wholes
+            if bits:
                 symbol = symbols[position]
                 symbols[position] = symbol.plus(bits)
 

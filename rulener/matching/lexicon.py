@@ -16,7 +16,6 @@ from rulener.matching.features import (
     NO_START,
     OPENER,
     OPENS,
-    SEAM,
     SPLITS,
     TOKEN_FEATURES,
     Features,
@@ -30,7 +29,7 @@ from rulener.matching.lexemes import Lexeme, LexemeKind
 from rulener.matching.regexes import RegexTest, RegexTests
 from rulener.text.forms import is_one_run, spellings
 from rulener.text.tokenizer import BLANK_LINE, Token, Tokenizer
-from rulener.text.tokens import BLANK, GLUED, STOP_MARK, may_have_seams, pieces
+from rulener.text.tokens import BLANK, GLUED, SEAM, STOP_MARK, may_have_seams, pieces
 
 _JOINERS = ("-", "'")
 
@@ -60,7 +59,7 @@ class Lexicon(Tokenizer):
         self._by_initial: Cache[str, int] = Cache(self._facts_of_initial, 20_000)
         self.blank = self._lexeme(BLANK_LINE, BLANK, 0)
         self._spelled = sum([index.hits | index.hits << OPENS for index in self._filled])
-        self._splits_all = any(listed.names.options.pieces for listed in self.lists.values())
+        self._splits_all = bool(features.hits_in_pieces)
         self._remembers = any(listed.names.memories for listed in self.lists.values())
         self._joiners = [joiner for joiner in _JOINERS if self._is_spelled_at_an_edge(joiner)]
 
@@ -78,6 +77,7 @@ class Lexicon(Tokenizer):
             elif isinstance(node, syntax.ListRef):
                 names = rules.lists[node.name]
                 self.lists[node.name] = Gazetteer(names, index := self._index(names.options), hit)
+                features.hits_in_pieces |= hit if names.options.pieces else 0
                 if names.names:
                     index.add(names.spellings(), names.names, hit)
 

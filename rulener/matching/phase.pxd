@@ -17,7 +17,7 @@ cdef class _Triggers:
 cdef class Phase:
     cdef public object name, nfa, starts
     cdef public LazyDfa dfa
-    cdef object _tested_within
+    cdef object _features
     cdef bint _is_mixed, _is_fuzzy
     cdef set _acting
     cdef _Triggers _triggers, _at_seams

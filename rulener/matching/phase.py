@@ -107,7 +107,7 @@ class Phase:
         self.name = name
         self.nfa = compiler.nfa
         self.starts = starts
-        self._tested_within = compiler.features.hits_within
+        self._features = compiler.features
         self._is_mixed = len({rule.pack is None for rule in starts if not rule.is_veto}) > 1
         self._is_fuzzy = any([lists[used].names.options.fuzzy for used in compiler.blocked_for_list])
         # With values alone, and no entity to add them to, a match is a plain one: they are worked out when read.
@@ -146,7 +146,7 @@ class Phase:
                 recall.find(lattice, spans, origins, remembered)
         if remembered:
             symbols = symbols.copy()
-            edges = lattice.with_hits(symbols, remembered, self._tested_within)
+            edges = lattice.with_hits(symbols, remembered, self._features)
         states = self.dfa.scan(lattice, symbols, edges)
         actions = Actions(lattice, origins, partial(self._matches, states)) if self._acting else None
         vetoes: list[Candidate] = []

@@ -12,7 +12,7 @@ cdef int BLANK, OPENER, PUNCT, SPLITS
 @cython.final
 cdef class Reader:
     cdef public Lexicon lexicon
-    cdef object _tested_within
+    cdef object _features
     cdef bint _needs_sentences, _needs_lines
 
     @cython.locals(first=Py_ssize_t, whole=Edge, token=Lexeme)

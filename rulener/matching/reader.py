@@ -19,11 +19,11 @@ from rulener.text.tokens import BLANK, PUNCT, may_have_seams, pieces
 
 
 class Reader:
-    __slots__ = ("_needs_lines", "_needs_sentences", "_tested_within", "lexicon")
+    __slots__ = ("_features", "_needs_lines", "_needs_sentences", "lexicon")
 
     def __init__(self, lexicon: Lexicon, features: Features) -> None:
         self.lexicon = lexicon
-        self._tested_within = features.hits_within
+        self._features = features
         self._needs_sentences = features.needs_sentences
         self._needs_lines = features.needs_lines
 
@@ -43,7 +43,7 @@ class Reader:
             if token.flags & OPENER:
                 self._find_phrases(lattice, token, whole.first, whole.after, hits)
         if hits:
-            lattice.edges = lattice.with_hits(lattice.bare, hits, self._tested_within)
+            lattice.edges = lattice.with_hits(lattice.bare, hits, self._features)
         if with_sentences or self._needs_sentences:
             self._mark_sentences(lattice, hits)
         if self._needs_lines:

@@ -2,7 +2,7 @@ cimport cython
 
 from rulener.text.tokenizer cimport Token, Tokens
 
-cdef int BLANK, CAP, GLUED, LOWER, PUNCT, STOP_MARK, WORD
+cdef int BLANK, CAP, GLUED, LOWER, PUNCT, SEAM, STOP_MARK, WORD
 
 @cython.locals(token=Token, first=Py_ssize_t, after=Py_ssize_t)
 cpdef list full_stops(Tokens text, abbreviated=*)

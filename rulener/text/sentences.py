@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from unicodedata import category
 
 from rulener.text.tokenizer import Token, Tokens
-from rulener.text.tokens import BLANK, CAP, GLUED, LOWER, PUNCT, STOP_MARK, WORD
+from rulener.text.tokens import BLANK, CAP, GLUED, LOWER, PUNCT, SEAM, STOP_MARK, WORD
 from rulener.text.words import Labelled
 
 _ALWAYS_STOP = frozenset("。！？؟।")
@@ -37,7 +37,7 @@ def _is_stop_mark(tokens: list[Token], at: int, abbreviated: Container[int]) -> 
     if token.form != ".":
         return bool(token.flags & STOP_MARK)
     before = tokens[at - 1]
-    is_initial = token.flags & GLUED and before.flags & CAP and len(before.form) == 1
+    is_initial = token.flags & GLUED and before.flags & (CAP | SEAM) == CAP and len(before.form) == 1
     return not (is_initial or at in abbreviated)
 
 

@@ -17,6 +17,7 @@ SHAPES["Any"] = WORD | NUMBER | PUNCT | (OTHER := 1 << 6)
 GLUED = 1 << 7  # It touches the token before it.
 STOP_MARK = 1 << 8  # It can end a sentence.
 BLANK = 1 << 9  # It stands for a blank line, or for the end of the text.
+SEAM = 1 << 10  # It is a piece of a token, and not the first.
 
 MOST_PIECES = 64
 _SMALL_WORD = LOWER | WORD

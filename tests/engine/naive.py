@@ -151,7 +151,9 @@ class Paragraph:
             return holds, *(holds and any(one) for one in how)
         is_entity, is_piece = isinstance(node, syntax.EntityRef), not {k, end} <= self.edges
         around = [(i, j) for i, j in self.spans if i <= k and end <= j]
-        within = any(self.spells(node, *run) for run in around if is_entity or not (is_piece and {*run} <= self.edges))
+        if not is_entity and (is_piece or not self.takes_pieces(node)):  # Only a match that cuts a token holds pieces.
+            around = [run for run in around if ({*run} <= self.edges) != is_piece]
+        within = any(self.spells(node, *run) for run in around)
         return within, within, within and is_entity, within and isinstance(node, syntax.Text | syntax.ListRef)
 
     def is_free(self, i, j, rule):

@@ -11,7 +11,7 @@ cdef class _Endings:
 
 @cython.final
 cdef class Affixes:
-    cdef public object options, fold
+    cdef public object options, fold, stems_of
     cdef public bint has_prefixes, has_suffixes, is_loose
     cdef public set initials, last_characters, begun_prefixes
     cdef bint _any_prefix, _replaces_letters

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import regex
 
+from rulener.cache import Cache
 from rulener.language.limits import ENTRY_CHARACTERS
 from rulener.language.ruleset import Options
 from rulener.text.forms import UNSPACED, is_one_run, spaced, spelling
@@ -60,6 +61,7 @@ class Affixes:
         self._begun_endings, self._begun = _Endings(begun), tuple({start for _, start in begun})
         self._prefixes = tuple({self.fold(spaced(prefix)) for prefix in options.prefixes} - {""})
         self.begun_prefixes = {start for prefix in self._prefixes for start in _beginnings(prefix)}
+        self.stems_of = Cache(self._stems_of)
         self._ending_characters = {character for _, new in changes for character in new}
 
     def may_be_affix(self, initial: str) -> bool:
@@ -85,6 +87,12 @@ class Affixes:
         if not (self._begun and folded.endswith(self._begun)):
             return []
         return self._spelled(text, folded, self._begun_endings.stems(folded), None)
+
+    def _stems_of(self, word: str) -> tuple[str, ...]:
+        """The first word of all that a token can stand for, with an ending or a part of one."""
+        folded = self.fold(word)
+        keys = self.spellings(word, folded, None) + self.unfinished(word, folded)
+        return tuple([key.partition(" ")[0] for key in keys])
 
     def without_ending(self, name: str) -> list[str]:
         """The spellings of a name with and without each ending that it could have."""

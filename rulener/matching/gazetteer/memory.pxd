@@ -4,7 +4,6 @@ from rulener.matching.automaton.alphabet cimport Symbol
 from rulener.matching.gazetteer.affixes cimport Affixes
 from rulener.matching.gazetteer.index cimport Index
 from rulener.matching.gazetteer.phrases cimport PhraseFinder
-from rulener.matching.gazetteer.prefilter cimport Prefilter
 from rulener.matching.lattice cimport Edge, Lattice
 from rulener.matching.lexemes cimport Lexeme, head_hash
 from rulener.text.forms cimport ignoring_case, is_one_run, spaced
@@ -46,7 +45,6 @@ cdef class _Search:
     cdef list _hits
     cdef PhraseFinder _finder
     cdef dict _facts
-    cdef Prefilter _prefilter
     cdef bytearray _wanted
     cdef int _shift
 

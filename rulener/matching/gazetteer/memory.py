@@ -14,7 +14,6 @@ from rulener.matching.gazetteer.affixes import Affixes
 from rulener.matching.gazetteer.entries import Gazetteer, Origins
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.phrases import PhraseFinder
-from rulener.matching.gazetteer.prefilter import Prefilter
 from rulener.matching.lattice import EntitySpan, Hit, Lattice
 from rulener.matching.lexemes import BY_CASELESS_HEAD, BY_HEAD, BY_WORD, HASHES, Lexeme, head_hash
 from rulener.text.forms import fold_number, ignoring_case, is_one_run, spaced, spellings
@@ -49,10 +48,10 @@ class SeenSource:
         self._removed = set(spellings(memory.removed, affixes.fold))
         self.variants = Cache(self._variants, 20_000)
 
-    def _variants(self, text: str) -> list[Variant]:
+    def _variants(self, text: str) -> tuple[Variant, ...]:
         name = spaced(text)
         if not 0 < len(name) <= ENTRY_CHARACTERS:
-            return []
+            return ()
         names = {name: False}  # whether it is a single word out of a longer name
         if shape(name[0]) & LOWER:
             names[name[0].title() + name[1:]] = False
@@ -64,7 +63,7 @@ class SeenSource:
             for key in keys if keys and keys[0] not in self._removed else ():
                 if key and key not in self._removed:
                     variants.append((key, one, (one.lower(), key.replace(" ", "").lower()) if is_single else ()))
-        return variants
+        return tuple(variants)
 
 
 class Recall:
@@ -158,7 +157,6 @@ class _Search:
         self._facts: dict[str, int] = {}
         self._wanted = self._signatures(shift)
         self._shift = max(shift, 0)
-        self._prefilter = Prefilter(index) if index.affixes.is_loose else None
 
     def run(self) -> None:
         tokens = self._lattice.tokens
@@ -167,10 +165,19 @@ class _Search:
             if self._is_wanted(token):
                 self._try(token, position, position + 1, position)
         for whole in self._lattice.wholes.values():
-            self._try(whole.token, whole.first, whole.after, whole.slot)
+            if self._is_wanted(whole.token):
+                self._try(whole.token, whole.first, whole.after, whole.slot)
 
     def _is_wanted(self, token: Lexeme) -> bool:
-        return bool(self._wanted[(token.signature or token.sign()) >> self._shift & HASHES - 1] or token.hyphenated)
+        """Whether a token can be a word of a name."""
+        if not self._wanted[(token.signature or token.sign()) >> self._shift & HASHES - 1]:
+            return token.hyphenated is not None
+        if self._shift == BY_WORD or token.hyphenated is not None:
+            return True
+        for stem in self._index.affixes.stems_of[token.form]:  # noqa: SIM110  (compiled, a loop is quicker)
+            if stem in self._index.facts_of:
+                return True
+        return False
 
     def _signatures(self, shift: int) -> bytearray:
         """Not zero for the hashes of the tokens that can be a word of a name."""
@@ -211,9 +218,8 @@ class _Search:
         return bool(following.flags & GLUED) and self._index.affixes.may_be_affix(following.form[:1])
 
     def _facts_of(self, token: Lexeme) -> int:
-        key = token.key(self._fold)
-        if self._prefilter is None or not (self._prefilter.passes(key) or " " in key):
-            return self._index.facts_of.get(key, 0)
+        if not self._index.affixes.is_loose:
+            return self._index.facts_of.get(token.key(self._fold), 0)
         facts = self._facts.get(token.form)
         if facts is None:
             facts = self._facts[token.form] = self._index.facts(token.form)

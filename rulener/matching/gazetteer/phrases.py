@@ -6,12 +6,12 @@ from typing import Any
 
 from rulener.cache import Cache
 from rulener.language.limits import MATCH_TOKENS, RUN_CHARACTERS
-from rulener.matching.features import IRREGULAR, JOINT, MID_WORD, OPENS, SEAM
+from rulener.matching.features import IRREGULAR, JOINT, MID_WORD, OPENS
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.lattice import Hit, Lattice
 from rulener.matching.regexes import RegexTest
 from rulener.text.forms import fold_number, readings
-from rulener.text.tokens import BLANK, GLUED, PUNCT
+from rulener.text.tokens import BLANK, GLUED, PUNCT, SEAM
 
 LONG_RUNS_OFFERED = 4
 
