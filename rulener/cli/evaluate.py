@@ -29,7 +29,7 @@ def run(
     by_rule: Annotated[bool, typer.Option("--by-rule", help="Each rule's hits and precision.")] = False,
     errors: Annotated[bool, typer.Option("--errors", help="Every error in context, one to a line.")] = False,
     tokens: Annotated[bool, typer.Option("--tokens", "--token-level", help="Token-level scores too.")] = False,
-    error_rate: Annotated[bool, typer.Option("--error-rate", help="Wrong tags over all tags given.")] = False,
+    error_rate: Annotated[bool, typer.Option("--error-rate", help="The share of finds that are wrong.")] = False,
     against: Annotated[
         str | None, typer.Option(metavar="OLD", help="Other rules: list what was gained and lost since those.")
     ] = None,

@@ -39,7 +39,7 @@ def run(
     output: Annotated[str | None, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .html file.")] = None,
     labels: Annotated[
         list[str] | None,
-        typer.Option(metavar="PER,ORG", help="By default: people, bodies, places, and the labels of your own rules."),
+        typer.Option(metavar="PER,ORG", help="By default: PER, ORG, LOC and the labels of your own rules."),
     ] = None,
     link: Annotated[str | None, typer.Option(metavar="FILE", help="Join the names to the rows of this list.")] = None,
     link_column: Annotated[
@@ -52,7 +52,7 @@ def run(
     workers: Annotated[int, typer.Option(metavar="N", min=1, help="Tag in this many processes.")] = 1,
     reading: InputOptions,
 ) -> None:
-    """List the people, bodies and places in a collection."""
+    """List the people, organisations and places in a collection."""
     output = None if output == "-" else output
     if output and output_format is NamesFormat.TABLE:
         raise RulenerError("a table is for the terminal; -o writes csv or html")

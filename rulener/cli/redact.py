@@ -27,7 +27,7 @@ def run(
     ] = None,
     keep: Annotated[list[str] | None, typer.Option(metavar="ORG,LOC", help="Leave these labels in place.")] = None,
     style: Annotated[
-        Style, typer.Option("--with", case_sensitive=False, help="What stands in: [PER 1], [PER] or a black bar.")
+        Style, typer.Option("--with", case_sensitive=False, help="Write [PER 1], [PER] or a black bar.")
     ] = Style.ALIAS,
     alias_map: Annotated[
         str | None,
@@ -45,7 +45,7 @@ def run(
         bool, typer.Option("--skip-unreadable", help="Leave out a file that cannot be read, with a warning.")
     ] = False,
 ) -> None:
-    """Hide the names, addresses, numbers and dates that point to a person."""
+    """Hide names, addresses and other personal data."""
     output = None if output == "-" else output
     engine = redaction_engine(rules.source(), rules.hard_lines, rules.model, rules.threshold)
     for written in filter(None, [output, alias_map]):

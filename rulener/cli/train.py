@@ -54,7 +54,7 @@ def run(
     reading: InputOptions,
     mapping: LabelOptions,
 ) -> None:
-    """Train a statistical model that runs after the rules, or without any."""
+    """Train a statistical model, on top of rules or alone."""
     from rulener.learn import examples, fitting, training
 
     if rules.model or rules.threshold is not None:
