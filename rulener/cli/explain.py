@@ -121,9 +121,8 @@ def _show_why(explanation: Explanation, start: int, end: int, label: str | None,
         print("An entity is a run of tokens within one paragraph, and this is not.")
         return
     if document.span(first, after) != (start, end):
-        print(
-            safe(f'An entity is made of whole tokens, so what follows is about "{explanation.text_of(first, after)}".')
-        )
+        print(safe(f'The rules see whole tokens here, so what follows is about "{explanation.text_of(first, after)}".'))
+        print("To match a piece of a token, spell out the rest of it, or give its list the option `pieces`.")
         start, end = document.span(first, after)
     touching = [entity for entity in explanation.entities if entity.start < end and start < entity.end]
     is_found = any((e.start, e.end) == (start, end) and label in (None, e.label) for e in touching)

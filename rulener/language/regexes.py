@@ -164,7 +164,7 @@ def mark_that_splits(expression: syntax.Expression) -> str | None:
         depth += (piece[0] == "(") - (piece == ")")
         literal = piece[1:] if piece[0] == "\\" else piece.strip(".^$?*+{)")
         if not depth and len(literal) == 1 and literal in punctuation and not _REPEAT.match(following):
-            joins_words = literal in ".,:-'" and 0 < number < len(pieces) - 1
+            joins_words = literal in ".,:-'" and (number > 0 or literal == ".") and number < len(pieces) - 1
             if not joins_words and not _EXOTIC.search(expression.source):
                 return literal
     return None

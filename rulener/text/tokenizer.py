@@ -123,8 +123,9 @@ class Tokenizer:
         return result
 
     def _add_chunks(self, chunks: list[str], offset: int, tokens: list[Token], offsets: list[int]) -> None:
+        known = self.chunks
         for chunk in chunks:
-            found = self.chunks.get(chunk)
+            found = known.get(chunk)
             if found is None:
                 found = self._learn(chunk)
             if type(found) is not tuple:

@@ -100,7 +100,7 @@ def test_why_names_the_entity_in_the_way(cli):
 def test_why_of_what_was_found_is_absent_or_is_part_of_a_token(cli):
     assert "It was found" in cli(*EXPLAIN, "Gentse Gent", "--why", "Gent").lines
     assert "'Luik' is not in the text" in cli(*EXPLAIN, "Gent", "--why", "Luik").err
-    assert 'whole tokens, so what follows is about "Gent-Zuid"' in cli(*EXPLAIN, "Gent-Zuid", "--why", "Gent").out
+    assert 'whole tokens here, so what follows is about "Gent-Zuid"' in cli(*EXPLAIN, "Gent-Zuid", "--why", "Gent").out
 
 
 def test_explanations_agree_with_the_engine():
@@ -127,3 +127,26 @@ def test_a_pattern_is_written_as_it_was_read():
     pattern = '^ (?<! "a"i | /b/t) X(p:(Cap | @l Number){2,} [!(Cap & pos=N) | @l]?) ... ~ Any{2} $'
     engine = rulener.compile(f'list l = ["a"] rule r: {pattern}')
     assert written(engine.rules.rules["r"].pattern, {}) == pattern
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "name", "reason"),
+    [
+        (r'rule r: X(Number "-" Number)', "41-207-9", "41-207", 'would stop inside a token, between "207" and "-"'),
+        (r'rule r: X(Number "-" Cap)', "41-207", "41-207", 'at "207": expected Cap'),
+        (r'rule r: X(Upper) rule s: Y("-" Word)', "co-owner", "co-owner", 'at "co-owner": expected Upper'),
+        ("rule r: LineStart X(Cap)", "so Ada", "Ada", 'LineStart does not hold between "so" and "Ada"'),
+        (r"rule r: X([/A.+/ & Upper])", "Ada", "Ada", "and Upper fails"),
+    ],
+)
+def test_why_a_span_with_seams_or_lines_was_missed(rules, text, name, reason):
+    explanation = Explanation(rulener.compile(rules), text)
+    run = explanation.document.tokens_at(text.index(name), text.index(name) + len(name))
+    (miss,) = [miss for miss in near_misses(explanation, *run) if miss.rule.name == "r"]
+    assert reason in miss.reasons[0]
+
+
+def test_a_typo_is_a_reason_for_losing():
+    rules = 'list a = ["Marlena"] fuzzy list b = ["Marlene"] rule a: TOWN(@a) rule b: PER(@b)'
+    losses = [outcome.loss for outcome in Explanation(rulener.compile(rules), "Marlene").candidates]
+    assert losses == [None, "lost to [Marlene](PER) from b, which is spelt without a typo"]

@@ -1,6 +1,6 @@
 cimport cython
 
-from rulener.text.forms cimport is_one_run, spelling
+from rulener.text.forms cimport has_unspaced, is_one_run, spelling
 
 @cython.final
 cdef class _Endings:
@@ -30,5 +30,5 @@ cdef class Affixes:
 
     cdef list _spelled(self, str text, str folded, list stems, dict lengths)
 
-    @cython.locals(prefix=str, length=Py_ssize_t)
+    @cython.locals(prefix=str, word=str, length=Py_ssize_t, end=Py_ssize_t, first_token=Py_ssize_t)
     cdef _add_without_beginnings(self, str text, str folded, str stem, dict lengths, list found)

@@ -7,7 +7,7 @@ import regex
 from rulener.cache import Cache
 from rulener.language.limits import ENTRY_CHARACTERS
 from rulener.language.ruleset import Options
-from rulener.text.forms import UNSPACED, is_one_run, spaced, spelling
+from rulener.text.forms import UNSPACED, has_unspaced, is_one_run, spaced, spelling
 from rulener.text.tokens import cut
 
 TAIL = 3
@@ -105,7 +105,7 @@ class Affixes:
         is_word = self._replaces_letters and is_one_run(folded)
         if self.has_prefixes:
             for stem in stems.copy():
-                self._add_without_beginnings(text, folded, stem, lengths if is_word else None, stems)
+                self._add_without_beginnings(text, folded, stem, lengths, stems)
         return stems if is_word else [spelling(stem) for stem in stems]
 
     def _add_without_beginnings(
@@ -117,11 +117,17 @@ class Affixes:
                     found.append(stem[len(prefix) :])
         if not self._any_prefix:
             return
-        if lengths is None:
-            first_token = min(len(stem), len(folded) if is_one_run(text) else len(self.fold(cut(text)[0])))
+        first_token = min(len(stem), len(folded) if is_one_run(text) else len(self.fold(cut(text)[0])))
+        if lengths is None or has_unspaced(stem):
             found += [stem[start:] for start in range(max(1, first_token - 2 * ENTRY_CHARACTERS), first_token)]
             return
-        for tail in (stem[-TAIL:], ""):
-            for length in lengths.get(tail, ()):
-                if length < len(stem):
-                    found.append(stem[-length:])
+        # An entry's first word ends where one of the text's does, or it is a mark.
+        end = 0
+        for word in [stem] if is_one_run(stem) else spelling(stem).split():
+            end = stem.index(word, end) + len(word)
+            for tail in (word[-TAIL:], ""):
+                for length in lengths.get(tail, ()):
+                    if length <= len(word) and 0 < end - length < first_token:
+                        found.append(stem[end - length :])
+            if end >= first_token:
+                return
