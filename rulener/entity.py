@@ -1,6 +1,7 @@
 """What the engine finds."""
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from functools import total_ordering
 from typing import Any, NamedTuple, Protocol
 
@@ -127,8 +128,11 @@ class Entity:
         known = getattr(self, "_canonical", self)
         return known if isinstance(known, Entity) else known.canonical_of(self)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The entity as plain data, without the details that it does not have."""
+    def to_dict(self, *, exact: bool = False) -> dict[str, Any]:
+        """The entity as plain data, without the details that it does not have.
+
+        A `Decimal` among the values becomes a `float`, which `json` can write, unless `exact` is given.
+        """
         plain = {"start": self.start, "end": self.end, "label": self.label, "text": self.text, "rule": self.rule}
         if self.confidence is not None:
             plain["confidence"] = self.confidence
@@ -139,9 +143,12 @@ class Entity:
         if first := self.antecedent:
             plain["antecedent"] = first._reference()
         if values := self.values:
-            plain["values"] = dict(values)
+            plain["values"] = {
+                name: float(value) if isinstance(value, Decimal) and not exact else value
+                for name, value in values.items()
+            }
         if children := self.children:
-            plain["children"] = [child.to_dict() for child in children]
+            plain["children"] = [child.to_dict(exact=exact) for child in children]
         return plain
 
     def _reference(self) -> dict[str, Any]:
@@ -187,8 +194,8 @@ class Fact(Entity):
     arguments: dict[str, Entity]
     """The entity of each part that is exactly one."""
 
-    def to_dict(self) -> dict[str, Any]:
-        plain = super().to_dict()
+    def to_dict(self, *, exact: bool = False) -> dict[str, Any]:
+        plain = super().to_dict(exact=exact)
         plain.pop("children", None)
         if self.arguments:
             plain["arguments"] = {name: entity._reference() for name, entity in self.arguments.items()}

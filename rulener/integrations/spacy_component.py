@@ -104,7 +104,7 @@ class Component:
         results = engine.tag(doc.text, pos=_pos_tags(doc, engine), entities=given, today=self.today)
         # A rule may be called `given` too, so the rule's name does not tell which entities were passed in.
         passed_in = dict(zip(given, before, strict=False))
-        found = [entity.to_dict() for entity in results if entity not in passed_in]
+        found = [entity.to_dict(exact=True) for entity in results if entity not in passed_in]
         extended = [_with_values(e, passed_in[e]) for e in results if e in passed_in and e.values]
         if self.split_tokens:
             split_tokens(doc, [(entity["start"], entity["end"]) for entity in found])
@@ -119,7 +119,7 @@ class Component:
         earlier = [*(doc._.rulener or ()), *extended]
         doc._.rulener = merged((record for record in earlier if key_of(record) not in replaced), found)
         if engine.rules.fact_labels:
-            _add_facts(doc, [fact.to_dict() for fact in results.facts])
+            _add_facts(doc, [fact.to_dict(exact=True) for fact in results.facts])
         return doc
 
     def score(self, examples: Iterable[Any], **_: Any) -> dict[str, Any]:
@@ -178,7 +178,7 @@ def _as_entity(span: Span, record: Record | None) -> Entity:
 
 
 def _with_values(entity: Entity, record: Record | None) -> Record:
-    return record | {"values": entity.values} if record else entity.to_dict()
+    return record | {"values": entity.values} if record else entity.to_dict(exact=True)
 
 
 def _add_facts(doc: Doc, facts: list[Record]) -> None:

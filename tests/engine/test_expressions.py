@@ -1,6 +1,7 @@
 """Values and conditions: what they come to, and which mistakes are refused."""
 
 import decimal
+import json
 import pickle
 import subprocess
 import sys
@@ -141,6 +142,14 @@ def test_the_programs_functions_and_lists():
 def test_a_function_may_return_the_scalars_of_numpy(kind, plain):
     result = value("f(1)", functions={"f": lambda _: getattr(pytest.importorskip("numpy"), kind)(plain)})
     assert (result, type(result)) == (plain, type(plain))
+
+
+def test_to_dict_can_be_written_as_json():
+    rules = 'rule n: N(Number; v = number(text)) phase p rule m: M(<N> "m") rule f: n:<N> -> F(v = n.v)'
+    found = rulener.compile(rules).tag("4.2 m")
+    entity, fact = json.loads(json.dumps([found[0].to_dict(), found.facts[0].to_dict()]))
+    assert entity["children"][0]["values"] == fact["values"] == {"v": 4.2}
+    assert found[0].to_dict(exact=True)["children"][0]["values"] == {"v": Decimal("4.2")}
 
 
 def test_today():

@@ -90,5 +90,5 @@ def write_jsonl(tagged: Iterable[Tagged], stream: TextIO) -> None:
 
 def _plain(entities: Iterable[Entity], document: Document) -> list[dict[str, Any]]:
     if document.page_starts is None:
-        return [entity.to_dict() for entity in entities]
-    return [entity.to_dict() | {"page": document.page_at(entity.start)} for entity in entities]
+        return [entity.to_dict(exact=True) for entity in entities]
+    return [entity.to_dict(exact=True) | {"page": document.page_at(entity.start)} for entity in entities]
