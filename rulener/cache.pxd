@@ -1,5 +1,7 @@
 cimport cython
 
+cdef Py_ssize_t LINK_BYTES, LONGEST_CACHED_TEXT
+
 @cython.final
 cdef class Generations:
     cdef public Py_ssize_t limit

@@ -60,6 +60,7 @@ class Features:
         self.hits = self._looks = 0
         self.hits_within = 0  # the strings and lists that some `[ ]` asks about
         self.hits_in_pieces = 0  # the lists with the option `pieces`
+        self.has_sequences = False  # Without them, no pattern can spell out a seam.
         self.needs_sentences = self.needs_lines = False
         # Labels and ranks are added to symbols all the time, and small integers hash faster.
         self._low_bits = [1 << n for n in range(59, JOINT.bit_length() - 1, -1)]

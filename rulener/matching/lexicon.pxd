@@ -21,6 +21,7 @@ cdef class Lexicon(Tokenizer):
     cdef public RegexTests regexes
     cdef Generations _older_kinds
     cdef object _not_features, _by_initial, _spelled
+    cdef public bint may_split
     cdef bint _splits_all, _remembers
 
     cpdef Token new_token(self, str form, int flags, list hyphenated)

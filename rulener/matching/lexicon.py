@@ -60,6 +60,7 @@ class Lexicon(Tokenizer):
         self.blank = self._lexeme(BLANK_LINE, BLANK, 0)
         self._spelled = sum([index.hits | index.hits << OPENS for index in self._filled])
         self._splits_all = bool(features.hits_in_pieces)
+        self.may_split = self._splits_all or features.has_sequences
         self._remembers = any(listed.names.memories for listed in self.lists.values())
         self._joiners = [joiner for joiner in _JOINERS if self._is_spelled_at_an_edge(joiner)]
 
@@ -103,7 +104,7 @@ class Lexicon(Tokenizer):
         lexeme = self._lexeme(form, flags | IRREGULAR if hyphenated else flags, facts)
         lexeme.hyphenated = hyphenated
         written = hyphenated[-1] if hyphenated else form
-        if may_have_seams(written) and self._is_worth_splitting(written):
+        if self.may_split and may_have_seams(written) and self._is_worth_splitting(written):
             lexeme.flags |= SPLITS
         return lexeme
 

@@ -29,7 +29,7 @@ class Reader:
 
     def read(self, text: str, with_sentences: bool) -> Lattice:
         lattice = Lattice(self.lexicon.tokenize(text))
-        splitting = _flagged(lattice.tokens, SPLITS)
+        splitting = _flagged(lattice.tokens, SPLITS) if self.lexicon.may_split else []
         if splitting:
             self._split(lattice, splitting)
         lattice.bare = lattice.symbols = [token.kind.symbol for token in lattice.tokens]

@@ -5,7 +5,7 @@ from rulener.text.forms cimport compared, is_one_run
 from rulener.text.tokens cimport shape
 
 cdef int BLANK, GLUED, STOP_MARK
-cdef str _ASCII_MARKS
+cdef str _ASCII_MARKS, HYPHENS, LINE_BREAKS
 
 cdef class Token:
     cdef public str form

@@ -148,6 +148,7 @@ class Compiler:
 
     def _build(self, node: syntax.Node, after: int, context: Context) -> int:
         add = self.nfa.add
+        self.features.has_sequences |= isinstance(node, syntax.Sequence | syntax.Repeat)
         match node:
             case syntax.Sequence():
                 for item in node.items if self.behind else reversed(node.items):
