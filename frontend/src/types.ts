@@ -62,7 +62,7 @@ export type ProposedRule = Label & {
   hasList: boolean;
   isAccepted: boolean;
   isEdited: boolean;
-  matches: (Excerpt & { belief: number })[];
+  matches: (Excerpt & { soft_label: number })[];
 };
 export type Proposal = { rules: ProposedRule[]; isLabelled: boolean; notes: string[]; scores: Counts[] };
 export type Learning = {

@@ -67,9 +67,13 @@ def _show(review: Review, rule: ProposedRule, place: str, *, everything: bool = 
         words = f"{counted(len(rule.words), 'entry', 'entries')}: {', '.join(rule.words)}"
         print(safe(textwrap.indent(textwrap.fill(words, 100, max_lines=None if everything else 4), "  ")))
     print(paint(f"  {describe(rule)}", dim=True))
-    for excerpt, belief in rule.matches[: None if everything else _FIRST_SHOWN]:
+    for excerpt, soft_label in rule.matches[: None if everything else _FIRST_SHOWN]:
         verdict = (
-            ("right" if belief else "wrong") if review.trials.is_labelled else "doubt" if belief < 0.5 else " " * 5
+            ("right" if soft_label else "wrong")
+            if review.trials.is_labelled
+            else "doubt"
+            if soft_label < 0.5
+            else " " * 5
         )
         line = safe(excerpt.before) + marked(excerpt.text, rule.label) + safe(excerpt.after)
         print(f"  {paint(verdict, dim=True)}  {line}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rulener.learn.features import affix_features, rule_test, shape_features, word_feature
 
 
-class Spot(IntEnum):
+class Position(IntEnum):
     """Where a condition looks."""
 
     SECOND_BEFORE = 0
@@ -24,36 +24,47 @@ class Spot(IntEnum):
     MIDDLE = 11
 
 
-WITHIN = (Spot.FIRST, Spot.MIDDLE, Spot.LAST)
-INSIDE = (Spot.FIRST, Spot.LAST, Spot.WHOLE)
+WITHIN = (Position.FIRST, Position.MIDDLE, Position.LAST)
+INSIDE = (Position.FIRST, Position.LAST, Position.WHOLE)
 OPENS, GOES_ON, CLOSES, UNCOMMON = "opens=yes", "opens=no", "closes", "uncommon"
 ANY_ENTITY = "entity=_"
 FORMS = ("one_word", "two_words", "compound", "long_name")
 
 KINDS = {
-    Spot.SECOND_BEFORE: {"word", "entity", "pos"},
-    Spot.BEFORE: {"word", "entity", "pos", "list", "Number", "suffix4"},
-    Spot.FIRST: {"word", "pos", "list", "Upper", "digit", "inner_capital", "inner_mark", "prefix4", "length", UNCOMMON},
-    Spot.LAST: {"word", "pos", "list", "Upper", "suffix2", "suffix3", "suffix4", "suffix5", UNCOMMON},
-    Spot.AFTER: {"word", "entity", "pos", "list", "Number", "Lower", "suffix4"},
-    Spot.SECOND_AFTER: {"word", "entity", "pos", "Number"},
-    Spot.APPOSITION: {"word"},
-    Spot.ABBREVIATION: {"word"},
-    Spot.OPENING: {"opens"},
-    Spot.CLOSING: {CLOSES},
-    Spot.WHOLE: {"form", "entity"},
-    Spot.MIDDLE: set(),
+    Position.SECOND_BEFORE: {"word", "entity", "pos"},
+    Position.BEFORE: {"word", "entity", "pos", "list", "Number", "suffix4"},
+    Position.FIRST: {
+        "word",
+        "pos",
+        "list",
+        "Upper",
+        "digit",
+        "inner_capital",
+        "inner_mark",
+        "prefix4",
+        "length",
+        UNCOMMON,
+    },
+    Position.LAST: {"word", "pos", "list", "Upper", "suffix2", "suffix3", "suffix4", "suffix5", UNCOMMON},
+    Position.AFTER: {"word", "entity", "pos", "list", "Number", "Lower", "suffix4"},
+    Position.SECOND_AFTER: {"word", "entity", "pos", "Number"},
+    Position.APPOSITION: {"word"},
+    Position.ABBREVIATION: {"word"},
+    Position.OPENING: {"opens"},
+    Position.CLOSING: {CLOSES},
+    Position.WHOLE: {"form", "entity"},
+    Position.MIDDLE: set(),
 }
 
 
 class Condition(NamedTuple):
-    spot: Spot
+    position: Position
     feature: str
     is_negated: bool = False
 
     @property
     def kind(self) -> str:
-        """Conditions of one kind on one spot exclude each other, if they are lexical."""
+        """Conditions of one kind on one position exclude each other, if they are lexical."""
         return kind_of(self.feature)
 
     @property
@@ -78,38 +89,47 @@ def form_features(form: str) -> list[str]:
     return [word_feature(form), *features] if form.isalnum() or is_mark else features
 
 
-def pattern(label: str, conditions: Iterable[Condition], prefix: str, folded: tuple[Spot, str] | None = None) -> str:
+def pattern(
+    label: str, conditions: Iterable[Condition], prefix: str, folded: tuple[Position, str] | None = None
+) -> str:
     """The rule's pattern. `folded` is one more test, already written; `prefix` is that of the shared macros."""
-    tests: dict[Spot, list[str]] = {folded[0]: [folded[1]]} if folded else {}
+    tests: dict[Position, list[str]] = {folded[0]: [folded[1]]} if folded else {}
     for condition in sorted(conditions):
-        if condition.feature != ANY_ENTITY or condition.spot not in tests:  # it sorts after a label, which says more
-            tests.setdefault(condition.spot, []).append(_test(condition, prefix))
-    at = {spot: own[0] if folded and own == [folded[1]] else _together(spot, own) for spot, own in tests.items()}
-    for far, near in ((Spot.SECOND_BEFORE, Spot.BEFORE), (Spot.SECOND_AFTER, Spot.AFTER)):
+        if (
+            condition.feature != ANY_ENTITY or condition.position not in tests
+        ):  # it sorts after a label, which says more
+            tests.setdefault(condition.position, []).append(_test(condition, prefix))
+    at = {
+        position: own[0] if folded and own == [folded[1]] else _together(position, own)
+        for position, own in tests.items()
+    }
+    for far, near in ((Position.SECOND_BEFORE, Position.BEFORE), (Position.SECOND_AFTER, Position.AFTER)):
         if far in at:
             at.setdefault(near, "Any")
     inside = [
-        f"(?= {at[Spot.FIRST]})" if Spot.FIRST in at else "",
-        at.get(Spot.WHOLE, f"{prefix}name"),
-        f"(?<= {at[Spot.LAST]})" if Spot.LAST in at else "",
+        f"(?= {at[Position.FIRST]})" if Position.FIRST in at else "",
+        at.get(Position.WHOLE, f"{prefix}name"),
+        f"(?<= {at[Position.LAST]})" if Position.LAST in at else "",
     ]
     pieces = [
-        at.get(Spot.SECOND_BEFORE),
-        at.get(Spot.BEFORE),
-        f"(?<= {at[Spot.ABBREVIATION]})" if Spot.ABBREVIATION in at else "",
-        at.get(Spot.OPENING),
+        at.get(Position.SECOND_BEFORE),
+        at.get(Position.BEFORE),
+        f"(?<= {at[Position.ABBREVIATION]})" if Position.ABBREVIATION in at else "",
+        at.get(Position.OPENING),
         f"{label}({' '.join(filter(None, inside))})",
-        at.get(Spot.CLOSING),
-        f"(?= {prefix}apposition {at[Spot.APPOSITION]} (?! {prefix}content_word))" if Spot.APPOSITION in at else "",
-        at.get(Spot.AFTER),
-        at.get(Spot.SECOND_AFTER),
+        at.get(Position.CLOSING),
+        f"(?= {prefix}apposition {at[Position.APPOSITION]} (?! {prefix}content_word))"
+        if Position.APPOSITION in at
+        else "",
+        at.get(Position.AFTER),
+        at.get(Position.SECOND_AFTER),
     ]
     return " ".join(filter(None, pieces))
 
 
-def _together(spot: Spot, tests: list[str]) -> str:
+def _together(position: Position, tests: list[str]) -> str:
     # Outside [ ], a neighbour's <LOC> or @list would stand for a whole phrase, and move the words beyond it.
-    is_plain = len(tests) == 1 and (spot is Spot.WHOLE or not tests[0].startswith(("!", "<", "@")))
+    is_plain = len(tests) == 1 and (position is Position.WHOLE or not tests[0].startswith(("!", "<", "@")))
     return tests[0] if is_plain else f"[{' & '.join(tests)}]"
 
 

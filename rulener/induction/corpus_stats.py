@@ -19,7 +19,7 @@ Known = list[tuple[int, int, str]]
 
 
 @dataclass
-class Survey:
+class CorpusStats:
     labels: Counter[str]
     """How many known names each label has. Labels for amounts and dates are no names."""
     common_words: list[str]
@@ -32,7 +32,7 @@ class Survey:
     """Without them, a name is a run of uncommon words."""
 
 
-def survey(engine: Engine, texts: Iterable[CorpusText]) -> Survey:
+def gather_stats(engine: Engine, texts: Iterable[CorpusText]) -> CorpusStats:
     tally = _Tally()
     for text in texts:
         document = engine.analyse(text.text, pos=text.pos, with_sentences=True)
@@ -74,7 +74,7 @@ class _Tally:
                 if is_gold and document.is_capitalised(token) and _has_tail(document, token):
                     self.tails += 1 if token + 1 < after else -1
 
-    def result(self) -> Survey:
+    def result(self) -> CorpusStats:
         labels = Counter({x: n for x, n in self.names.items() if is_label(x) and 2 * n > self.entities[x]})
         has_capitals = self.capitalised >= 0.8 * self.names.total()
         if has_capitals:
@@ -87,7 +87,9 @@ class _Tally:
         common = [word for word, _ in words.most_common() if word.isalpha()][:COMMON_WORDS]
         links = [link for link, count in self.joins.items() if count >= 3 and count > 1.5 * self.separates[link]]
         has_tails = has_capitals and self.tails >= 0
-        return Survey(labels, sorted(common), sorted(common[:FUNCTION_WORDS]), sorted(links), has_tails, has_capitals)
+        return CorpusStats(
+            labels, sorted(common), sorted(common[:FUNCTION_WORDS]), sorted(links), has_tails, has_capitals
+        )
 
 
 def _link_after(document: Analysis, token: int) -> str | None:

@@ -27,16 +27,16 @@ def rows_of(instances: Instances, rule: ProposedRule) -> Array:
 
 
 def with_evidence(
-    rule: ProposedRule, instances: Instances, beliefs: Array, texts: Sequence[CorpusText]
+    rule: ProposedRule, instances: Instances, soft_labels: Array, texts: Sequence[CorpusText]
 ) -> ProposedRule:
-    """`beliefs` says for each row how likely its label is right. The matches are a fair sample of the names."""
+    """`soft_labels` says for each row how likely its label is right. The matches are a fair sample of the names."""
     rows = rows_of(instances, rule)
     distinct = rows[np.sort(np.unique(instances.name[rows], return_index=True)[1])]
     shown = distinct[np.random.RandomState(0).permutation(len(distinct))[:SHOWN]]
-    matches = [Match(_excerpt(instances, texts, row, 60), float(beliefs[row])) for row in shown]
+    matches = [Match(_excerpt(instances, texts, row, 60), float(soft_labels[row])) for row in shown]
     # A learned rule keeps its estimate from held-out documents.
     is_measured_here = len(rows) and (rule.is_memory or rule.stage is Stage.NAMES or rule.is_edited)
-    precision = float((beliefs[rows].sum() + 0.5) / (len(rows) + 1)) if is_measured_here else rule.precision
+    precision = float((soft_labels[rows].sum() + 0.5) / (len(rows) + 1)) if is_measured_here else rule.precision
     return replace(rule, support=len(rows), names=len(distinct), matches=matches, precision=precision)
 
 
@@ -45,17 +45,17 @@ def _excerpt(instances: Instances, texts: Sequence[CorpusText], row: int, width:
 
 
 def example_text(
-    rule: ProposedRule, engine: Engine, instances: Instances, beliefs: Array, texts: Sequence[CorpusText]
+    rule: ProposedRule, engine: Engine, instances: Instances, soft_labels: Array, texts: Sequence[CorpusText]
 ) -> str:
     """A short stretch of the corpus in which the rule, on its own, finds a name that is likely right."""
     rows = rows_of(instances, rule)
-    likeliest = rows[np.argsort(-beliefs[rows].round(1), kind="stable")[:_TRIED]]
+    likeliest = rows[np.argsort(-soft_labels[rows].round(1), kind="stable")[:_TRIED]]
     for width in _WIDTHS:
         options = []
         for row in likeliest:
             for text in _stretches(rule, instances, texts, row, width):
                 if marked(engine, text) and shows(engine, text, rule):
-                    options.append((-beliefs[row].round(1), len(engine.analyse(text).entities), text))
+                    options.append((-soft_labels[row].round(1), len(engine.analyse(text).entities), text))
                     break
         if options:
             return min(options, key=lambda option: option[:2])[2]

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from rulener.corpus.scoring import Counts
 from rulener.engine import Engine
 from rulener.induction import pruning
-from rulener.induction.corpus_stats import survey
+from rulener.induction.corpus_stats import gather_stats
 from rulener.induction.decisions import Decisions
 from rulener.induction.drafting import Drafter
 from rulener.induction.labelled.supervised import Supervised
@@ -40,7 +40,7 @@ class Inducer:
         self.notes: list[str] = []
         self.scores: dict[str, Counts] = {}
         sample = sample_of(texts)
-        counted = survey(seed, tracked(sample, "Counting words", len(sample), progress))
+        counted = gather_stats(seed, tracked(sample, "Counting words", len(sample), progress))
         empty = Proposal(seed, output, counted, self.settings.pos)
         stored = (one for key, one in self.decisions.definitions.items() if key not in empty.definitions)
         empty.define(*(one for one in stored if one.name not in (*seed.rules.lists, *seed.rules.macros)))

@@ -15,7 +15,7 @@ from rulener.induction.conditions import (
     KINDS,
     OPENS,
     Condition,
-    Spot,
+    Position,
     kind_of,
 )
 from rulener.induction.texts import FOLDS as FOLDS
@@ -57,7 +57,7 @@ class Instances:
     label: Array
     gold: Array
     tokens: Array
-    """For each `Spot`, the number of what stands there."""
+    """For each `Position`, the number of what stands there."""
     names: list[str]
     rules: list[Rule | None]
     labels: list[str]
@@ -80,36 +80,36 @@ class Instances:
         return np.asarray(np.array(list(map(is_doubtful, self.rules)))[self.rule])
 
     def opens_sentence(self, rows: Array) -> Array:
-        places = self.tokens[rows, Spot.OPENING]
+        places = self.tokens[rows, Position.OPENING]
         return np.isin(places, [place for place in np.unique(places) if OPENS in self.features_of(place)])
 
     def in_distinct_contexts(self, rows: Array) -> Array:
         """A name that stands between the same two words again is no new evidence."""
-        keys = np.column_stack([self.name[rows], self.tokens[rows, Spot.BEFORE], self.tokens[rows, Spot.AFTER]])
+        keys = np.column_stack([self.name[rows], self.tokens[rows, Position.BEFORE], self.tokens[rows, Position.AFTER]])
         return np.asarray(rows[np.unique(keys, axis=0, return_index=True)[1]])
 
     def weights(self, rows: Array) -> Array:
-        return damped(self.name[rows], self.text[rows], self.tokens[rows, Spot.AFTER], 0.5)
+        return damped(self.name[rows], self.text[rows], self.tokens[rows, Position.AFTER], 0.5)
 
     @cached_property
     def _index(self) -> tuple[list[Condition], list[sparse.csr_matrix]]:
-        """The conditions that hold for two names or more and, spot by spot, the tokens that they hold for."""
+        """The conditions that hold for two names or more and, position by position, the tokens that they hold for."""
         conditions: list[Condition] = []
         tables = []
-        for spot in Spot:
-            pairs = np.unique(self.tokens[:, spot].astype(np.int64) * len(self.names) + self.name)
+        for position in Position:
+            pairs = np.unique(self.tokens[:, position].astype(np.int64) * len(self.names) + self.name)
             tokens, names = np.unique(pairs // len(self.names), return_counts=True)
             features, rows, columns = Numbers(""), array("i"), array("i")
             for token in tokens.tolist():
                 for feature in self.features_of(token):
-                    if kind_of(feature) in KINDS[spot]:
+                    if kind_of(feature) in KINDS[position]:
                         rows.append(token)
                         columns.append(features[feature])
             shape = int(self.tokens.max(initial=NONE)) + 1, len(features)
             table = sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape)
             kept = np.flatnonzero(table[tokens].T @ names >= 2)
             written = list(features)
-            conditions += [Condition(spot, written[column]) for column in kept]
+            conditions += [Condition(position, written[column]) for column in kept]
             tables.append(table[:, kept])
         return conditions, tables
 
@@ -119,7 +119,9 @@ class Instances:
 
     def matrix(self, rows: Array) -> sparse.csr_matrix:
         """Which of `conditions` hold for these rows."""
-        return sparse.hstack([table[self.tokens[rows, spot]] for spot, table in enumerate(self._index[1])], "csr")
+        return sparse.hstack(
+            [table[self.tokens[rows, position]] for position, table in enumerate(self._index[1])], "csr"
+        )
 
 
 def is_doubtful(rule: Rule | None) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import count
 
-from rulener.induction.corpus_stats import Survey
+from rulener.induction.corpus_stats import CorpusStats
 from rulener.induction.definitions import Definition, Let, WordList
 
 _COMMENT = "A name is a whole run of words that nothing has tagged yet, less a common word that opens a sentence."
@@ -51,39 +51,39 @@ def free_prefix(taken: Collection[str]) -> str:
     )
 
 
-def definitions(survey: Survey, prefix: str) -> list[Definition]:
-    return _defined(_patterns(survey), survey, prefix)
+def definitions(stats: CorpusStats, prefix: str) -> list[Definition]:
+    return _defined(_patterns(stats), stats, prefix)
 
 
-def for_raw_text(survey: Survey, prefix: str, not_names: Collection[str]) -> list[Definition]:
+def for_raw_text(stats: CorpusStats, prefix: str, not_names: Collection[str]) -> list[Definition]:
     """`not_names` are lists, defined elsewhere, of capitalised words that no name has.
 
     Without gold, nothing says where a name ends if another capital follows, so such a run is no candidate.
     """
-    macros = _patterns(survey)
-    if survey.has_capitals:
+    macros = _patterns(stats)
+    if stats.has_capitals:
         macros["name_word"] = f"[{' & !'.join(['Cap', '<_>', *(f'@{name}' for name in not_names)])}]"
         macros["apart"] = macros["apart"].removesuffix(")") + " | [Cap & <_>])"
         macros["name_end"] = macros["name_end"].removesuffix(")") + " | Cap)"
-    return _defined(macros, survey, prefix)
+    return _defined(macros, stats, prefix)
 
 
-def _patterns(survey: Survey) -> dict[str, str]:
+def _patterns(stats: CorpusStats) -> dict[str, str]:
     macros = dict(_PATTERNS)
-    if not survey.has_capitals:
+    if not stats.has_capitals:
         macros["name_word"] = "[(Cap | Word & !@common_word) & !<_>]"
-    if not survey.links:
+    if not stats.links:
         macros["joint"] = macros["joint"].removeprefix("@link | ")
-    if not survey.has_tails:
+    if not stats.has_tails:
         macros |= {"name_end": "(?! next_word)", "name": macros["name"].replace(" tail?", "")}
     return macros
 
 
-def _defined(macros: dict[str, str], survey: Survey, prefix: str) -> list[Definition]:
+def _defined(macros: dict[str, str], stats: CorpusStats, prefix: str) -> list[Definition]:
     return [
-        WordList(f"{prefix}common_word", survey.common_words, "ignore case"),
-        WordList(f"{prefix}function_word", survey.function_words, "ignore case"),
-        WordList(f"{prefix}link", survey.links),
+        WordList(f"{prefix}common_word", stats.common_words, "ignore case"),
+        WordList(f"{prefix}function_word", stats.function_words, "ignore case"),
+        WordList(f"{prefix}link", stats.links),
         *(
             Let(prefix + name, _NAME.sub(lambda found: prefix + found[0], body), _COMMENT * (name == "name_word"))
             for name, body in macros.items()

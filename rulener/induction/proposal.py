@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rulener.corpus.mistakes import Excerpt
 from rulener.engine import Engine
 from rulener.induction import macros
-from rulener.induction.corpus_stats import Survey
+from rulener.induction.corpus_stats import CorpusStats
 from rulener.induction.definitions import Definition, Let, WordList, inline_list, unquoted, used_by
 from rulener.language.files import Files
 from rulener.language.resolve import Source
@@ -43,7 +43,7 @@ class Stage(StrEnum):
 
 class Match(NamedTuple):
     excerpt: Excerpt
-    belief: float
+    soft_label: float
     """How likely it is to be right; 0 or 1 where the corpus has labels."""
 
 
@@ -103,7 +103,7 @@ class Proposal:
 
     seed: Engine
     output: str
-    survey: Survey
+    stats: CorpusStats
     tests_pos: bool = False
     rules: list[ProposedRule] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
@@ -121,7 +121,7 @@ class Proposal:
     @property
     def built_in(self) -> list[Definition]:
         """What every run defines."""
-        return macros.definitions(self.survey, self.prefix)
+        return macros.definitions(self.stats, self.prefix)
 
     @property
     def adds_to_seed(self) -> bool:

@@ -29,7 +29,7 @@ def finish(trials: Trials, rules: list[ProposedRule], notes: list[str]) -> Propo
         return whole
     # A list would take an example's name away from its rule. So unlisted names go first, and others leave the list.
     is_listed = np.array([name in trials.rare for name in instances.names])[instances.name]
-    merits = {n: trials.beliefs(instances, n) - 0.3 * is_listed for n in {rule.round for rule in rules}}
+    merits = {n: trials.soft_labels(instances, n) - 0.3 * is_listed for n in {rule.round for rule in rules}}
     texts = [evidence.example_text(rule, engine, instances, merits[rule.round], trials.texts) for rule in rules]
     in_the_way: set[str] = set()
     while True:

@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from rulener.induction.conditions import ANY_ENTITY, INSIDE, OPENS, Condition, Spot, pattern, written_test
+from rulener.induction.conditions import ANY_ENTITY, INSIDE, OPENS, Condition, Position, pattern, written_test
 from rulener.induction.raw.templates import Template
 from rulener.text.forms import without_accents
 
 INLINE = 3  # words; more go into a list
 PLACES = {
-    Spot.SECOND_BEFORE: "two_after",
-    Spot.BEFORE: "after",
-    Spot.FIRST: "starting",
-    Spot.MIDDLE: "across",
-    Spot.LAST: "ending",
-    Spot.AFTER: "before",
-    Spot.SECOND_AFTER: "two_before",
-    Spot.APPOSITION: "described_as",
-    Spot.ABBREVIATION: "after",
+    Position.SECOND_BEFORE: "two_after",
+    Position.BEFORE: "after",
+    Position.FIRST: "starting",
+    Position.MIDDLE: "across",
+    Position.LAST: "ending",
+    Position.AFTER: "before",
+    Position.SECOND_AFTER: "two_before",
+    Position.APPOSITION: "described_as",
+    Position.ABBREVIATION: "after",
 }
 MARKS = {",": "comma", "(": "bracket", ")": "bracket", '"': "quote", "'": "quote", ":": "colon", "-": "dash"}
 
@@ -26,7 +26,7 @@ MARKS = {",": "comma", "(": "bracket", ")": "bracket", '"': "quote", "'": "quote
 def family(template: Template, label: str) -> str:
     """The template as a pattern with a blank, which stays the same from run to run."""
     slot = template.slot
-    return pattern(label, template.fixed, "", slot and (slot.spot, f"{{{slot.kind}}}"))
+    return pattern(label, template.fixed, "", slot and (slot.position, f"{{{slot.kind}}}"))
 
 
 def written(template: Template, label: str, words: Sequence[str], name: str, prefix: str) -> str:
@@ -42,26 +42,26 @@ def written(template: Template, label: str, words: Sequence[str], name: str, pre
         test = f"({test})" if len(words) > 1 else test
     else:
         test = f"/({'|'.join(words)}).+/" if kind == "prefix" else f"/.+({'|'.join(words)})/"  # letters only
-    return pattern(label, template.fixed, prefix, (slot.spot, test))
+    return pattern(label, template.fixed, prefix, (slot.position, test))
 
 
 def telling_name(label: str, conditions: Iterable[Condition], has_more_words: bool) -> str:
     parts = [label]
-    for condition in sorted(conditions, key=lambda one: (one.is_lexical, one.spot is not Spot.WHOLE, one)):
-        if condition.spot is Spot.OPENING:
+    for condition in sorted(conditions, key=lambda one: (one.is_lexical, one.position is not Position.WHOLE, one)):
+        if condition.position is Position.OPENING:
             parts.append("opening" if condition.feature == OPENS else "mid_sentence")
-        elif condition.spot is Spot.CLOSING:
+        elif condition.position is Position.CLOSING:
             parts.append("closing")
-        elif condition.spot is Spot.WHOLE:
+        elif condition.position is Position.WHOLE:
             relabelled = "relabelled" if condition.feature == ANY_ENTITY else f"not_{condition.value}"
             parts.append(relabelled if condition.kind == "entity" else condition.value)
         elif condition.kind == "length":
             parts.append(f"of_length_{condition.value}")
-        elif condition.spot in INSIDE and not condition.value:
+        elif condition.position in INSIDE and not condition.value:
             parts.append(condition.feature)
         else:
             value = condition.value.rpartition(".")[2] if condition.kind == "list" else condition.value
-            parts += [PLACES[condition.spot], MARKS.get(value) or value or condition.feature]
+            parts += [PLACES[condition.position], MARKS.get(value) or value or condition.feature]
     return as_name(parts + ["etc"] * has_more_words)
 
 

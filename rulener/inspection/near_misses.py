@@ -15,9 +15,9 @@ from rulener.matching import (
     GIVEN_RANK,
     TOKEN_EDGE,
     Aligner,
+    Alignment,
     EntitySpan,
     Failure,
-    Way,
     gives_way,
     rank_of,
 )
@@ -50,13 +50,13 @@ def near_misses(explanation: Explanation, first: int, after: int, label: str | N
         aligner = Aligner(trace, first, after, label)
         describe = _Reasons(explanation, phase)
         for rule in trace.phase.starts:
-            if not rule.is_veto and rule not in matched and (way := aligner.best(rule)):
-                reasons = [describe.failure(failure, rule) for failure in way.failures] or [
-                    describe.longer_match(way, rule)
+            if not rule.is_veto and rule not in matched and (path := aligner.best(rule)):
+                reasons = [describe.failure(failure, rule) for failure in path.failures] or [
+                    describe.longer_match(path, rule)
                 ]
-                if not rule.fact and (veto := trace.vetoed_by(first, after, way.label, rule)):
+                if not rule.fact and (veto := trace.vetoed_by(first, after, path.label, rule)):
                     reasons.append(f"and {veto.name} would veto it")
-                ranked.append(((len(way.failures), -way.support, way.cost), NearMiss(rule, way.label, reasons)))
+                ranked.append(((len(path.failures), -path.support, path.cost), NearMiss(rule, path.label, reasons)))
     return [miss for _, miss in sorted(ranked, key=lambda pair: pair[0])]
 
 
@@ -66,10 +66,10 @@ class _Reasons:
         self._earlier_entities = explanation.traces[phase - 1].found if phase else []
         self._macros = {macro.pattern: name for name, macro in explanation.engine.rules.macros.items()}
 
-    def longer_match(self, way: Way, rule: Rule) -> str:
+    def longer_match(self, path: Alignment, rule: Rule) -> str:
         """For a rule that could have marked the span."""
         candidates = [*self._trace.accepted, *(candidate for candidate, _ in self._trace.losers)]
-        marks = [one for one in candidates if one.capture.rule is rule and one.match_start == way.start]
+        marks = [one for one in candidates if one.capture.rule is rule and one.match_start == path.start]
         if rule.fact:
             return "fits, but a longer match of this rule covers it"
         if marks:

@@ -2,7 +2,7 @@
 
 from rulener.matching import phase
 from rulener.matching.actions import FailedCondition
-from rulener.matching.alignment import TOKEN_EDGE, Aligner, Failure, Way
+from rulener.matching.alignment import TOKEN_EDGE, Aligner, Alignment, Failure
 from rulener.matching.analysis import Analysis
 from rulener.matching.automaton.captures import Capture
 from rulener.matching.conflicts import Candidate, Obstacle
@@ -26,6 +26,7 @@ __all__ = [
     "SENTENCE_START",
     "TOKEN_EDGE",
     "Aligner",
+    "Alignment",
     "Analysis",
     "Candidate",
     "Capture",
@@ -36,7 +37,6 @@ __all__ = [
     "Obstacle",
     "PhaseTrace",
     "TaggedSpan",
-    "Way",
     "gives_way",
     "rank_of",
 ]

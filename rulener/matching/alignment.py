@@ -32,7 +32,7 @@ class Failure(NamedTuple):
     in_label: bool
 
 
-class Way(NamedTuple):
+class Alignment(NamedTuple):
     cost: float
     support: int
     """How much of the text the rule did match; a word or list says more than a shape."""
@@ -45,7 +45,7 @@ class _Step(NamedTuple):
     node: int
     position: int
     stage: int
-    way: Way
+    path: Alignment
 
 
 class Aligner:
@@ -59,87 +59,91 @@ class Aligner:
             self._earliest -= 1
         self._tests = trace.tests(range(self._earliest, min(after + MATCH_TOKENS + 1, len(self._forms))))
 
-    def best(self, rule: Rule) -> Way | None:
-        """Cheapest first within each position; as positions only grow, the first way to reach a step is its best."""
+    def best(self, rule: Rule) -> Alignment | None:
+        """Cheapest first within each position; as positions only grow, the first path to reach a step is its best."""
         order = count()
         heap: list[tuple[int, float, int, int, _Step]] = []
         visited, finished = set(), []
 
         def push(step: _Step) -> None:
             limit = self._first if step.stage == _BEFORE else self._after if step.stage > 0 else step.position
-            if step.way.cost <= _MOST_COST and step.position <= limit and step.position in self._tests:
-                heappush(heap, (step.position, step.way.cost, -step.way.support, next(order), step))
+            if step.path.cost <= _MOST_COST and step.position <= limit and step.position in self._tests:
+                heappush(heap, (step.position, step.path.cost, -step.path.support, next(order), step))
 
         starts = self._trace.phase.starts[rule]
         for start in range(self._earliest, self._first + 1):
-            way = Way(0, 0, start, "", ())
+            path = Alignment(0, 0, start, "", ())
             if not self._tests[start][0] >> MAY_START & 1:
-                push(_Step(starts.at_seam or DEAD_END, start, _BEFORE, way))
-                way = _failed(way, TOKEN_EDGE, start, 0, False, 1)
-            push(_Step(starts.first, start, _BEFORE, way))
+                push(_Step(starts.at_seam or DEAD_END, start, _BEFORE, path))
+                path = _failed(path, TOKEN_EDGE, start, 0, False, 1)
+            push(_Step(starts.first, start, _BEFORE, path))
         while heap:
             step = heappop(heap)[-1]
             if step[:3] in visited:
                 continue
             visited.add(step[:3])
             if step.node == ACCEPT and step.stage == _AFTER:
-                finished.append(step.way)
+                finished.append(step.path)
             for following in self._steps_from(*step):
                 push(following)
-        return min(finished, key=lambda way: (way.cost, -way.support), default=None)
+        return min(finished, key=lambda path: (path.cost, -path.support), default=None)
 
-    def _steps_from(self, node: int, position: int, stage: int, way: Way) -> Iterator[_Step]:
+    def _steps_from(self, node: int, position: int, stage: int, path: Alignment) -> Iterator[_Step]:
         kind, nexts, test = self._nfa.kinds[node], self._nfa.nexts[node], self._nfa.sources[node]
         moves = [(one, 0) for one in nexts] if kind is NodeKind.GAP else self._nfa.moves(node, *self._tests[position])
         if kind is NodeKind.TAG:
-            yield from self._past_tag(node, position, stage, way)
+            yield from self._past_tag(node, position, stage, path)
         elif moves:
             for following, length in moves:
                 support = 2 * length if kind is NodeKind.SPAN else _weight(test) if length else 0
-                yield _Step(following, position + length, stage, way._replace(support=way.support + support))
+                yield _Step(following, position + length, stage, path._replace(support=path.support + support))
         elif kind is NodeKind.TOKEN and node != DEAD_END:
-            yield from self._past_failed_test(node, position, stage, way)
+            yield from self._past_failed_test(node, position, stage, path)
         elif kind in (NodeKind.ASSERT, NodeKind.LOOK):
-            failed = _failed(way, TOKEN_EDGE if node == MAY_END else test, position, 0, False, 1)
+            failed = _failed(path, TOKEN_EDGE if node == MAY_END else test, position, 0, False, 1)
             yield _Step(nexts[0], position, stage, failed)
 
-    def _past_failed_test(self, node: int, position: int, stage: int, way: Way) -> Iterator[_Step]:
+    def _past_failed_test(self, node: int, position: int, stage: int, path: Alignment) -> Iterator[_Step]:
         following, test, inside = self._nfa.nexts[node][0], self._nfa.sources[node], stage > 0
         if self._forms[position]:
             whole = self._trace.lattice.wholes.get(position)
             is_cut = whole is None or position < self._first < whole.after or position < self._after < whole.after
             size = 1 if is_cut or whole is None else whole.after - position
-            yield _Step(following, position + size, stage, _failed(way, test, position, size, inside, 1))
+            yield _Step(following, position + size, stage, _failed(path, test, position, size, inside, 1))
             if inside and position > self._first:  # The rule may have no place for this token at all.
-                yield _Step(node, position + size, stage, _failed(way, test, position, size, inside, 1.1))
+                yield _Step(node, position + size, stage, _failed(path, test, position, size, inside, 1.1))
             if inside and isinstance(test, syntax.ListRef):  # A longer name may be missing from the list.
                 for length in range(2, self._after - position + 1):
-                    missing = _failed(way, test, position, length, inside, 1 + length / 100)
+                    missing = _failed(path, test, position, length, inside, 1 + length / 100)
                     yield _Step(following, position + length, stage, missing)
         # Or there is no token left for the test: in the span, or in the paragraph.
-        at_start = stage == _BEFORE and position == self._earliest == way.start and not self._forms[position - 1]
+        at_start = stage == _BEFORE and position == self._earliest == path.start and not self._forms[position - 1]
         if position == self._after if inside else not self._forms[position] or at_start:
-            yield _Step(following, position, stage, _failed(way, test, position, 0, inside, 1.25))
+            yield _Step(following, position, stage, _failed(path, test, position, 0, inside, 1.25))
 
-    def _past_tag(self, node: int, position: int, stage: int, way: Way) -> Iterator[_Step]:
+    def _past_tag(self, node: int, position: int, stage: int, path: Alignment) -> Iterator[_Step]:
         following, event = self._nfa.nexts[node][0], self._nfa.data[node]
         if event[0] in NOTES:
-            yield _Step(following, position, stage, way)
+            yield _Step(following, position, stage, path)
         elif stage <= 0:
-            yield _Step(following, position, stage, way)
+            yield _Step(following, position, stage, path)
             if stage == _BEFORE and position == self._first and event[0] == "label" and self._label in (None, event[1]):
-                yield _Step(following, position, 1, way._replace(label=event[1]))
+                yield _Step(following, position, 1, path._replace(label=event[1]))
         elif event != CLOSE or stage > 1:
-            yield _Step(following, position, stage + (-1 if event == CLOSE else 1), way)
+            yield _Step(following, position, stage + (-1 if event == CLOSE else 1), path)
         elif position == self._after:
-            yield _Step(following, position, _AFTER, way)
+            yield _Step(following, position, _AFTER, path)
         elif position > self._first:
             left = self._after - position
-            yield _Step(following, self._after, _AFTER, _failed(way, None, position, left, True, 1 + left / 4))
+            yield _Step(following, self._after, _AFTER, _failed(path, None, position, left, True, 1 + left / 4))
 
 
-def _failed(way: Way, test: syntax.Node | None, first: int, length: int, in_label: bool, cost: float) -> Way:
-    return way._replace(cost=way.cost + cost, failures=(*way.failures, Failure(test, first, first + length, in_label)))
+def _failed(
+    path: Alignment, test: syntax.Node | None, first: int, length: int, in_label: bool, cost: float
+) -> Alignment:
+    return path._replace(
+        cost=path.cost + cost, failures=(*path.failures, Failure(test, first, first + length, in_label))
+    )
 
 
 def _weight(test: syntax.Node | None) -> int:

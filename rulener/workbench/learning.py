@@ -112,6 +112,7 @@ class LearningSession:
             "isAccepted": rule.is_accepted,
             "isEdited": rule.name in self._edited,
             "matches": [
-                asdict(excerpt) | {"belief": float(belief)} for excerpt, belief in rule.matches[:_MATCHES_SHOWN]
+                asdict(excerpt) | {"soft_label": float(soft_label)}
+                for excerpt, soft_label in rule.matches[:_MATCHES_SHOWN]
             ],
         }

@@ -52,10 +52,10 @@ def test_a_round_that_drifts_is_left_out(seed, monkeypatch):
     honest = bootstrapping.from_seed
 
     def drifting(instances, *others):
-        beliefs = honest(instances, *others)
+        soft_labels = honest(instances, *others)
         if any(rule and "induced" in rule.phase for rule in instances.rules):
-            beliefs[instances.label == 0] = [0, 1, 0]  # all that is left is taken for a place
-        return beliefs
+            soft_labels[instances.label == 0] = [0, 1, 0]  # all that is left is taken for a place
+        return soft_labels
 
     monkeypatch.setattr(bootstrapping, "from_seed", drifting)
     proposal, notes = learn(seed, invented.documents(60), raw=True, rounds=3)

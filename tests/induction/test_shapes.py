@@ -8,7 +8,7 @@ import numpy as np
 
 import rulener
 from rulener.corpus.documents import Span
-from rulener.induction.corpus_stats import Survey
+from rulener.induction.corpus_stats import CorpusStats
 from rulener.induction.definitions import WordList
 from rulener.induction.labelled import patterns
 from rulener.induction.labelled.error_driven import Step
@@ -49,7 +49,7 @@ def test_any_rule_is_written_exactly(tmp_path):
         WordClasses(table, [1], None, lambda name: f"my_{name}", lambda *_: ()),
         Markup.of(table, table.seed_finds),
     )
-    proposal = Proposal(seed, "proposed.rules", Survey(Counter(), [], [], [], False, True))
+    proposal = Proposal(seed, "proposed.rules", CorpusStats(Counter(), [], [], [], False, True))
     proposal.define(*(replace(x, words=x.held_out[0]) if isinstance(x, WordList) else x for x in classes.definitions))
     (features := TokenTests(classes)).see(before)
     pools = [SpanPool(features, shape) for shape in Shapes(classes, before).all([1], with_memory=False)]

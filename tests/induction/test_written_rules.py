@@ -8,8 +8,8 @@ import pytest
 
 import rulener
 from rulener.induction import rule_writer
-from rulener.induction.conditions import Spot, pattern
-from rulener.induction.corpus_stats import Survey, survey
+from rulener.induction.conditions import Position, pattern
+from rulener.induction.corpus_stats import CorpusStats, gather_stats
 from rulener.induction.decisions import Decisions
 from rulener.induction.drafting import Drafter
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
@@ -55,22 +55,22 @@ def test_any_conjunction_is_written_exactly(tmp_path, has_tails, has_capitals):
     (tmp_path / "seed.rules").write_text(SEED)
     chance = random.Random(5)
     texts = [jumble(chance) for _ in range(5)]
-    shape = Survey(Counter(LOC=1, PER=1), ["de", "grote", "het"], ["de", "van"], ["van"], has_tails, has_capitals)
+    shape = CorpusStats(Counter(LOC=1, PER=1), ["de", "grote", "het"], ["de", "van"], ["van"], has_tails, has_capitals)
     proposal = Proposal(rulener.load(tmp_path / "seed.rules"), "proposed.rules", shape, tests_pos=True)
     instances = read_instances(proposal, texts)
     everything = np.arange(len(instances))
     pool, table = InstancePool(instances, np.zeros((len(instances), 1)), everything), instances.matrix(everything)
-    kinds = sorted({(one.spot, one.kind) for one in instances.conditions})
-    assert {spot for spot, _ in kinds} == set(Spot) - {Spot.MIDDLE}
+    kinds = sorted({(one.position, one.kind) for one in instances.conditions})
+    assert {position for position, _ in kinds} == set(Position) - {Position.MIDDLE}
     for kind in kinds * 2:
-        first = chance.choice([one for one in instances.conditions if (one.spot, one.kind) == kind])
+        first = chance.choice([one for one in instances.conditions if (one.position, one.kind) == kind])
         row = chance.choice(pool.covered([first]))
         own = [instances.conditions[column] for column in table[row].indices]
         conditions = {first, *chance.sample(own, chance.randrange(3))}
-        conditions |= {one for one in own if one.spot is Spot.WHOLE and one.kind == "entity"}
+        conditions |= {one for one in own if one.position is Position.WHOLE and one.kind == "entity"}
         # A full stop has no part of speech to the learner, but passes `[<LOC> & pos=N]` inside an entity.
-        in_entity = {one.spot for one in conditions if one.kind == "entity"}
-        conditions = {one for one in conditions if one.kind != "pos" or one.spot not in in_entity}
+        in_entity = {one.position for one in conditions if one.kind == "entity"}
+        conditions = {one for one in conditions if one.kind != "pos" or one.position not in in_entity}
         rows = pool.covered(conditions)
         rows = rows[(instances.label[rows] == 0) == (instances.label[row] == 0)]
         rule = ProposedRule("probe", "NEW", Stage.CONTEXT, pattern("NEW", conditions, proposal.prefix))
@@ -79,10 +79,10 @@ def test_any_conjunction_is_written_exactly(tmp_path, has_tails, has_capitals):
 
 def test_learned_and_folded_rules_are_written_exactly(seed):
     texts = gather(invented.documents(40), raw=False, pos=False)
-    proposal = Proposal(seed, "proposed.rules", survey(seed, texts))
+    proposal = Proposal(seed, "proposed.rules", gather_stats(seed, texts))
     instances = read_instances(proposal, texts)
-    beliefs = np.eye(instances.classes)[instances.gold]
-    learned = learn_rules(instances, beliefs, ["LOC", "MISC", "PER"], 0.5, 3, quietly)
+    soft_labels = np.eye(instances.classes)[instances.gold]
+    learned = learn_rules(instances, soft_labels, ["LOC", "MISC", "PER"], 0.5, 3, quietly)
     assert any(len(rule.words) > 3 for rule in learned)
     drafter = Drafter(Decisions(), "", set())
     for rule in learned:

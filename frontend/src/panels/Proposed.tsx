@@ -24,8 +24,8 @@ export function Proposed({ rule }: { rule: ProposedRule }) {
   const showAll = () => {
     showsAll.value = true;
   };
-  const verdict = (belief: number) =>
-    proposal.value?.isLabelled ? (belief ? "right" : "wrong") : `${Math.round(100 * belief)}%`;
+  const verdict = (label: number) =>
+    proposal.value?.isLabelled ? (label ? "right" : "wrong") : label < 0.5 ? "doubt" : "";
 
   return (
     <article class="proposed" aria-label={name}>
@@ -71,8 +71,8 @@ export function Proposed({ rule }: { rule: ProposedRule }) {
           )}
           <ul class="listing">
             {rule.matches.slice(0, showsAll.value ? undefined : FIRST_MATCHES).map((match, index) => (
-              <li class="entry" key={index} data-kind={verdict(match.belief)}>
-                <span class="kind">{verdict(match.belief)}</span>
+              <li class="entry" key={index} data-kind={verdict(match.soft_label)}>
+                <span class="kind">{verdict(match.soft_label)}</span>
                 <InContext excerpt={match} of={rule} />
               </li>
             ))}

@@ -195,8 +195,10 @@ class LabelLearner:
         if (slot := choice.template.slot) and choice.words is not None and choice.is_listed is not None:
             words = [step.pool.words(slot)[word] for word in choice.words]
             self.held_out[draft.key] = versions(words, choice.is_listed)
-            is_cue = not (slot.spot in WITHIN or choice.are_exceptions or is_veto)
-            unwanted = self.drafter.decisions.rejected_cues(draft.label, slot.spot.name.lower()) if is_cue else set()
+            is_cue = not (slot.position in WITHIN or choice.are_exceptions or is_veto)
+            unwanted = (
+                self.drafter.decisions.rejected_cues(draft.label, slot.position.name.lower()) if is_cue else set()
+            )
             if not (listed := [word for word in compress(words, choice.is_listed[-1]) if word not in unwanted]):
                 return
 

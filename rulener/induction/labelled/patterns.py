@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rulener.induction.conditions import Condition, Spot, written_test
+from rulener.induction.conditions import Condition, Position, written_test
 from rulener.induction.labelled.error_driven import Step
 from rulener.induction.labelled.shapes import PartKind, ShapePart
 from rulener.induction.rule_writer import INLINE, MARKS, PLACES, as_name
@@ -24,17 +24,17 @@ def filler(step: Step, words: Sequence[str], name: str) -> str:
 def pattern(step: Step, label: str, own: str) -> str:
     """`own` is the test for the rule's list: its words, or its memory."""
     (conditions, slot), parts = step.choice.template, step.pool.shape.parts
-    at: dict[Spot, list[Condition]] = {spot: [] for spot in Spot}
-    for condition in (*conditions, *([Condition(slot.spot, own, step.choice.are_exceptions)] if slot else [])):
-        at[condition.spot].append(condition)
-    edges = [(at[Spot.FIRST], []), *[(at[Spot.MIDDLE], [])] * (len(parts) == 3), ([], at[Spot.LAST])]
+    at: dict[Position, list[Condition]] = {position: [] for position in Position}
+    for condition in (*conditions, *([Condition(slot.position, own, step.choice.are_exceptions)] if slot else [])):
+        at[condition.position].append(condition)
+    edges = [(at[Position.FIRST], []), *[(at[Position.MIDDLE], [])] * (len(parts) == 3), ([], at[Position.LAST])]
     if len(parts) == 1:
-        edges = [(at[Spot.FIRST], at[Spot.LAST])]
-    body = [_around("=", at[Spot.WHOLE])]
+        edges = [(at[Position.FIRST], at[Position.LAST])]
+    body = [_around("=", at[Position.WHOLE])]
     body += [_part(part, first, last, own) for part, (first, last) in zip(parts, edges, strict=True)]
-    before = _context(at[Spot.SECOND_BEFORE], at[Spot.BEFORE], "<")
-    after = _context(at[Spot.SECOND_AFTER], at[Spot.AFTER], "")
-    opening, closing = (" ".join(map(_position, at[spot])) for spot in (Spot.OPENING, Spot.CLOSING))
+    before = _context(at[Position.SECOND_BEFORE], at[Position.BEFORE], "<")
+    after = _context(at[Position.SECOND_AFTER], at[Position.AFTER], "")
+    opening, closing = (" ".join(map(_position, at[position])) for position in (Position.OPENING, Position.CLOSING))
     return _joined(*before, opening, f"{label}({_joined(*body)})", closing, *reversed(after))
 
 
@@ -101,16 +101,18 @@ def telling_name(step: Step, label: str, words: Sequence[str], prefix: str) -> s
     reasons: list[str] = []
     action = "compound" if PartKind.HYPHEN in kinds else action
     if slot and not step.choice.are_exceptions:
-        reasons += [PLACES[slot.spot], MARKS.get(words[0], words[0]), "etc" * (len(words) > 1)]
-    for spot, test, is_negated in sorted(conditions, key=lambda one: (one.is_negated, one.spot is Spot.WHOLE)):
-        if reasons or (is_negated and spot in PLACES):
+        reasons += [PLACES[slot.position], MARKS.get(words[0], words[0]), "etc" * (len(words) > 1)]
+    for position, test, is_negated in sorted(
+        conditions, key=lambda one: (one.is_negated, one.position is Position.WHOLE)
+    ):
+        if reasons or (is_negated and position in PLACES):
             break
-        if spot in PLACES:
+        if position in PLACES:
             known = step.pool.features.classes.get(test)
             word = MARKS.get(test[1:-1]) or (test[1:].removesuffix("i") if test[0] == '"' else "pattern")
             title = (known.title or test.lstrip("@").removeprefix(prefix)) if known else word
-            reasons += [PLACES[spot], "cue" if title.startswith(("before_", "after_")) else title]
-        elif spot is Spot.WHOLE:
+            reasons += [PLACES[position], "cue" if title.startswith(("before_", "after_")) else title]
+        elif position is Position.WHOLE:
             reasons += ["short" if is_negated else "of_several_words"]
         else:
             reasons += [_POSITIONS[test][is_negated]]

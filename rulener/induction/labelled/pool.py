@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulener.induction.conditions import Condition, Spot, written_test
+from rulener.induction.conditions import Condition, Position, written_test
 from rulener.induction.instances import NONE, Array, damped
 from rulener.induction.labelled.markup import Markup
 from rulener.induction.labelled.shapes import PartKind, SpanShape
@@ -14,13 +14,13 @@ from rulener.learn.features import rule_test
 from rulener.text.tokens import SHAPES
 
 _ENDINGS = {f"suffix{length}": length for length in (2, 3, 4)}
-_COMMONEST = 4  # words at one spot that RIPPER may name
+_COMMONEST = 4  # words at one position that RIPPER may name
 
 
 class ListSlot(NamedTuple):
-    """A place for a list: the words, or endings, that the token at `spot` must have."""
+    """A place for a list: the words, or endings, that the token at `position` must have."""
 
-    spot: Spot
+    position: Position
     kind: str
 
 
@@ -49,7 +49,7 @@ class TokenTests:
         self.classes = {one.test: one for one in [*tagged, *self._fixed]}
         self.tests = list(self.classes)
         self.matrix = np.stack([one.holds for one in self.classes.values()], axis=1)
-        self.columns = {at: np.flatnonzero([at in one.spots for one in self.classes.values()]) for at in AROUND}
+        self.columns = {at: np.flatnonzero([at in one.positions for one in self.classes.values()]) for at in AROUND}
 
 
 class SpanPool:
@@ -64,37 +64,41 @@ class SpanPool:
         [part, *others] = shape.parts
         self._is_token = not others and part.kind is PartKind.TOKEN
         has_middle = len(others) == 2 and others[0].kind is PartKind.TOKEN
-        self._spots = [spot for spot in AROUND if spot is not Spot.MIDDLE or has_middle]
-        self._word_spots = [at for at in self._spots if at in NEAR and not (self._is_token and at is Spot.LAST)]
-        self.slots = [ListSlot(spot, "word") for spot in self._word_spots]
-        self.slots += [ListSlot(Spot.LAST, kind) for kind in _ENDINGS]
-        self.slots += [] if self._is_token else [ListSlot(Spot.FIRST, "suffix3")]
+        self._around = [position for position in AROUND if position is not Position.MIDDLE or has_middle]
+        self._word_positions = [
+            at for at in self._around if at in NEAR and not (self._is_token and at is Position.LAST)
+        ]
+        self.slots = [ListSlot(position, "word") for position in self._word_positions]
+        self.slots += [ListSlot(Position.LAST, kind) for kind in _ENDINGS]
+        self.slots += [] if self._is_token else [ListSlot(Position.FIRST, "suffix3")]
         if part.kind is PartKind.SEEN:  # the rule's own list is its memory
             self.slots = []
         self._values: dict[Condition, tuple[ListSlot, int]] = {}
 
-    def _at(self, spot: Spot, rows: Array) -> Array:
-        """The token at this spot. Row 0 of the table, which has no features, is what lies beyond a sentence."""
+    def _at(self, position: Position, rows: Array) -> Array:
+        """The token at this position. Row 0 of the table, which has no features, is what lies beyond a sentence."""
         first, after, word = self.spans.first[rows], self.spans.after[rows], self.features.table.word
-        if spot is Spot.SECOND_BEFORE:
+        if position is Position.SECOND_BEFORE:
             return np.asarray((first - 2) * (word[first - 1] != NONE))
-        if spot is Spot.SECOND_AFTER:
+        if position is Position.SECOND_AFTER:
             return np.asarray((after + 1) * (word[after] != NONE))
-        if spot is Spot.MIDDLE:
+        if position is Position.MIDDLE:
             return np.asarray(self._second[rows])
-        return np.asarray((first if spot <= Spot.FIRST else after) - (spot in (Spot.BEFORE, Spot.LAST)))
+        return np.asarray(
+            (first if position <= Position.FIRST else after) - (position in (Position.BEFORE, Position.LAST))
+        )
 
     @cached_property
-    def _positions(self) -> dict[tuple[Spot, str], Array]:
+    def _positions(self) -> dict[tuple[Position, str], Array]:
         """The conditions that are about no single token."""
         table, (first, after, _), [part, *others] = self.features.table, self.spans, self.shape.parts
-        flags = {(Spot.OPENING, "^"): table.opens[first], (Spot.OPENING, "~"): table.is_glued[first]}
-        flags |= {(Spot.CLOSING, "$"): table.closes[after], (Spot.CLOSING, "~"): table.is_glued[after]}
+        flags = {(Position.OPENING, "^"): table.opens[first], (Position.OPENING, "~"): table.is_glued[first]}
+        flags |= {(Position.CLOSING, "$"): table.closes[after], (Position.CLOSING, "~"): table.is_glued[after]}
         if part.run and part.kind is PartKind.RUN and not others:
             holds = np.ones(len(first), bool)
             for length in (2, 3, 4):
                 holds = holds & (after - first >= length) & part.run.word.holds[first + length - 1]
-                flags[Spot.WHOLE, f"{part.run.word.test}{{{length}}}"] = holds
+                flags[Position.WHOLE, f"{part.run.word.test}{{{length}}}"] = holds
         return flags
 
     @cached_property
@@ -109,19 +113,19 @@ class SpanPool:
         return damped(self.name, table.text[self.spans.first], table.form[self.spans.after], 0.3).astype(np.float32)
 
     def values(self, slot: ListSlot, rows: Array) -> Array:
-        return np.asarray(self.features.kinds[slot.kind][1][self._at(slot.spot, rows)])
+        return np.asarray(self.features.kinds[slot.kind][1][self._at(slot.position, rows)])
 
     def words(self, slot: ListSlot) -> list[str]:
         return self.features.kinds[slot.kind][0]
 
     def holds(self, condition: Condition, rows: Array) -> Array:
-        spot, test, is_negated = condition
-        if (spot, test) in self._positions:
-            holds = self._positions[spot, test][rows]
-        elif named := self._values.get(Condition(spot, test)):
+        position, test, is_negated = condition
+        if (position, test) in self._positions:
+            holds = self._positions[position, test][rows]
+        elif named := self._values.get(Condition(position, test)):
             holds = self.values(named[0], rows) == named[1]
         else:
-            holds = self.features.classes[test].holds[self._at(spot, rows)]
+            holds = self.features.classes[test].holds[self._at(position, rows)]
         return np.asarray(holds ^ is_negated)
 
     def table(self, rows: Array, is_positive: Array) -> tuple[Array, list[Condition]]:
@@ -129,18 +133,18 @@ class SpanPool:
         features = self.features
         conditions = [Condition(*key) for key in self._positions]
         blocks = [np.stack([holds[rows] for holds in self._positions.values()], axis=1)]
-        for spot in self._spots:
-            columns = features.columns[spot]
-            if self._is_token and spot is Spot.LAST:
-                columns = np.setdiff1d(columns, features.columns[Spot.FIRST])
-            blocks.append(features.matrix[self._at(spot, rows)][:, columns])
-            conditions += [Condition(spot, features.tests[column]) for column in columns.tolist()]
-        for slot in (ListSlot(spot, "word") for spot in self._word_spots):
+        for position in self._around:
+            columns = features.columns[position]
+            if self._is_token and position is Position.LAST:
+                columns = np.setdiff1d(columns, features.columns[Position.FIRST])
+            blocks.append(features.matrix[self._at(position, rows)][:, columns])
+            conditions += [Condition(position, features.tests[column]) for column in columns.tolist()]
+        for slot in (ListSlot(position, "word") for position in self._word_positions):
             values = self.values(slot, rows)
             distinct, counts = np.unique(values[is_positive & (values != NONE)], return_counts=True)
             commonest = np.argsort(-counts, kind="stable")[:_COMMONEST]
             for value in distinct[commonest[counts[commonest] >= 4]].tolist():
-                conditions.append(Condition(slot.spot, written_test(f"{slot.kind}={self.words(slot)[value]}")))
+                conditions.append(Condition(slot.position, written_test(f"{slot.kind}={self.words(slot)[value]}")))
                 blocks.append(values[:, None] == value)
                 self._values[conditions[-1]] = slot, value
         return np.hstack(blocks), conditions

@@ -143,7 +143,7 @@ class RuleSearch:
     def _filled(self, template: RuleTemplate, slot: ListSlot, gains: Array, rows: Array) -> ScoredRule | None:
         own, values, fold = gains[rows], self.pool.values(slot, rows), self.pool.fold[rows]
         total, best, votes, margins = own.sum(), None, own, _MARGINS
-        if slot.spot in WITHIN:
+        if slot.position in WITHIN:
             # Whether a name is still a candidate in other folds depends on this one, and would give its label away.
             name = self.pool.name[rows]
             votes, margins = own / (np.bincount(name)[name] * self.pool.weights[rows]), _MARGINS_WITHIN

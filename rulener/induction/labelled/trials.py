@@ -33,7 +33,7 @@ class LabelledTrials(Trials):
 
     def measured(self, rules: list[ProposedRule]) -> list[ProposedRule]:
         instances = self.read(rules)
-        is_right, measured = self.beliefs(instances, 1), []
+        is_right, measured = self.soft_labels(instances, 1), []
         for rule in rules:
             rows = evidence.rows_of(instances, rule)
             # The matches of one document are alike, and say less of other documents than their number suggests.
@@ -43,7 +43,7 @@ class LabelledTrials(Trials):
             measured.append(replace(evidence.with_evidence(rule, instances, is_right, self.texts), precision=precision))
         return measured
 
-    def beliefs(self, instances: Instances, number: int) -> Array:
+    def soft_labels(self, instances: Instances, number: int) -> Array:
         """A veto is right where the entity that it took away was wrong."""
         is_vetoed = np.array([bool(rule and rule.is_veto) for rule in instances.rules])[instances.rule]
         return np.asarray((instances.label == instances.gold) ^ is_vetoed, float)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rulener.induction.conditions import WITHIN, Spot
+from rulener.induction.conditions import WITHIN, Position
 from rulener.induction.definitions import Definition, Let, WordList
 from rulener.induction.instances import FOLDS, NONE, Array
 from rulener.induction.labelled.held_out import versions, without_each_fold
@@ -14,8 +14,8 @@ from rulener.induction.labelled.token_table import TokenTable, can_be_listed
 from rulener.text.forms import ignoring_case
 from rulener.text.tokens import CAP, PUNCT, WORD
 
-NEAR = (Spot.BEFORE, *WITHIN, Spot.AFTER)
-AROUND = (Spot.SECOND_BEFORE, *NEAR, Spot.SECOND_AFTER)
+NEAR = (Position.BEFORE, *WITHIN, Position.AFTER)
+AROUND = (Position.SECOND_BEFORE, *NEAR, Position.SECOND_AFTER)
 
 Cues = Callable[[str, str], Collection[str]]
 """The words for a label and a side."""
@@ -40,7 +40,7 @@ class WordClass:
 
     test: str
     holds: Array
-    spots: Sequence[Spot] = NEAR
+    positions: Sequence[Position] = NEAR
     title: str = ""
     """What to call it in the name of a rule, if not by its test."""
 
@@ -94,13 +94,20 @@ class WordClasses:
         return without_each_fold(key[where], self.table.fold[where], size)
 
     def _list(
-        self, draft: WordList, is_listed: Array, key: Array, spots: Sequence[Spot] = NEAR, matches: Array | None = None
+        self,
+        draft: WordList,
+        is_listed: Array,
+        key: Array,
+        positions: Sequence[Position] = NEAR,
+        matches: Array | None = None,
     ) -> WordClass:
         """`draft` has all the words; `matches` says which the list matches, if those are more than it has."""
         held_out = versions(draft.words, is_listed)
         name = self._name(draft.name)
         self.definitions.append(WordList(name, held_out[-1], draft.options, draft.comment, held_out=held_out))
-        self.all.append(WordClass(f"@{name}", (is_listed if matches is None else matches)[self.table.fold, key], spots))
+        self.all.append(
+            WordClass(f"@{name}", (is_listed if matches is None else matches)[self.table.fold, key], positions)
+        )
         return self.all[-1]
 
     def _let(self, name: str, body: str, comment: str = "") -> str:
@@ -137,10 +144,13 @@ class WordClasses:
             is_small = self._count(self.folded, len(self.folded_words), ~self.is_capitalised & (table.name_label == 0))
             draft = WordList("small_words", self.folded_words, "ignore case", "Also written without a capital.")
             self._list(draft, is_small > 0, self.folded, WITHIN)
-        for edge, at, spot in (("first", table.gold.first, Spot.FIRST), ("last", table.gold.after - 1, Spot.LAST)):
+        for edge, at, position in (
+            ("first", table.gold.first, Position.FIRST),
+            ("last", table.gold.after - 1, Position.LAST),
+        ):
             is_seldom = 4 * without_each_fold(key[at], table.fold[at], len(words)) < in_names
             draft = WordList(f"seldom_{edge}", words, case, f"Part of names, but seldom their {edge} word.")
-            self._list(draft, is_seldom & (in_names >= 2), key, (spot,))
+            self._list(draft, is_seldom & (in_names >= 2), key, (position,))
 
     def _endings(self) -> None:
         """Endings are for the words that no list has, so frequent words do not count, and the others count once."""
@@ -170,15 +180,15 @@ class WordClasses:
         """A cue is measured where it stands beside a word that could be a name."""
         table, words = self.table, self.folded_words
         could_be = self.uncommon.holds & (self.is_capitalised | (not self.has_capitals)) & (table.name_label == NONE)
-        for spot, step, at in ((Spot.BEFORE, 1, table.gold.first), (Spot.AFTER, -1, table.gold.after - 1)):
-            edge, beside, side = np.zeros(len(table), int), np.roll(self.folded, step), spot.name.lower()
+        for position, step, at in ((Position.BEFORE, 1, table.gold.first), (Position.AFTER, -1, table.gold.after - 1)):
+            edge, beside, side = np.zeros(len(table), int), np.roll(self.folded, step), position.name.lower()
             edge[at] = table.gold.truth
             total = self._count(beside, len(words), could_be | (edge > 0))
             for label, title in self._titles.items():
                 unwanted = rejected(title, side)
                 own = self._count(beside, len(words), edge == label) * [word not in unwanted for word in words]
                 draft = WordList(f"{side}_{title.lower()}", words, "ignore case", f"Often just {side} a {title} name.")
-                self._list(draft, (2 * own > total) & (own >= 2), self.folded, (spot,))
+                self._list(draft, (2 * own > total) & (own >= 2), self.folded, (position,))
 
     def _links(self) -> WordClass:
         """The tokens that, between two words of names, mostly join them into one."""

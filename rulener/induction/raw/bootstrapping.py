@@ -22,10 +22,10 @@ from rulener.progress import tracked
 PRECISION = 0.55
 PACK_PRECISION = 0.75  # what a full pack leaves untagged is seldom a name
 STARTER_PRECISION = 0.42  # a starter has no precision of its own to keep up, so this aims at F1 alone
-LISTED = 0.2  # how far above the threshold the belief in a name must be, for it to be proposed
+LISTED = 0.2  # how far above the threshold the soft label in a name must be, for it to be proposed
 DRIFTED = 0.3  # the first round doubted what later ones find, so this is well below the threshold
 _MEMORY_FLOORS = {Stage.MEMORY: 0.52, Stage.ECHO: 0.7}  # an echo repeats guesses
-_PERSON_AGAIN = 0.1  # beliefs know nothing of the document, where a surname is nearly always the same person
+_PERSON_AGAIN = 0.1  # soft labels know nothing of the document, where a surname is nearly always the same person
 
 
 class Bootstrapper:
@@ -56,7 +56,7 @@ class Bootstrapper:
     def _learnable(self, text: RunningText) -> tuple[list[str], list[str]]:
         """The labels of terms, and those of capitalised names."""
         sure = Counter(mention.label for mention in text.mentions if mention.is_sure)
-        known = {label: sure[label] for label in self.empty.survey.labels}
+        known = {label: sure[label] for label in self.empty.stats.labels}
         own = {label: count for label, count in known.items() if label not in self.of_packs}
         terms = term_labels(text, own)
         if not self.settings.labels and any(own[label] >= FEWEST_EXAMPLES for label in terms):
@@ -66,13 +66,13 @@ class Bootstrapper:
 
     def _learn_language(self, text: RunningText) -> None:
         empty = self.empty
-        # The survey counted terms too, which may have made it seem that names have no capitals.
+        # The corpus statistics counted terms too, which may have made it seem that names have no capitals.
         has_capitals = any(text.is_capitalised(one.first) for one in text.mentions if one.label in self.labels)
-        survey = replace(empty.survey, has_capitals=has_capitals)
+        stats = replace(empty.stats, has_capitals=has_capitals)
         self.nouns = find_nouns(text)
-        learned = language.learn_language(text, survey, self.nouns)
+        learned = language.learn_language(text, stats, self.nouns)
         not_names = [name for name in ("common_noun", "noun_ending", "title") if getattr(learned, name)]
-        empty.define(*macros.for_raw_text(survey, empty.prefix, not_names))
+        empty.define(*macros.for_raw_text(stats, empty.prefix, not_names))
         empty.define(*language.definitions(learned, empty.prefix, self.starter))
         if self.starter is not None:
             self.notes.append(language.summary(learned))
@@ -82,20 +82,20 @@ class Bootstrapper:
         rows = np.concatenate([np.zeros(0, int), *(evidence.rows_of(instances, rule) for rule in new)])
         if not len(rows):
             return f"Stopped at round {number}, which found nothing new."
-        if (precision := self.trials.beliefs(instances, 1)[rows].mean()) < DRIFTED:
+        if (precision := self.trials.soft_labels(instances, 1)[rows].mean()) < DRIFTED:
             reason = f"the evidence from before any round supports only {precision:.0%} of its finds"
             return f"Left out round {number} and stopped: {reason}."
         return None
 
     def _round(self, earlier: list[ProposedRule], number: int) -> list[ProposedRule]:
         drafter, prefix = self.drafter, self.empty.prefix
-        instances, beliefs = self._weighed(earlier)
-        if self.starter and (weak := _weak_guesses(instances, beliefs)):
+        instances, soft_labels = self._weighed(earlier)
+        if self.starter and (weak := _weak_guesses(instances, soft_labels)):
             self.empty.left_out |= weak
-            instances, beliefs = self._weighed(earlier)
+            instances, soft_labels = self._weighed(earlier)
         rules = drafter.listed(names.memory_rules(self.labels, Stage.MEMORY, prefix, number))
-        rules += self._believed_lists(instances, beliefs, earlier, number)
-        for rule in learn_rules(instances, beliefs, self.labels, self.threshold, self.settings.runs, self.progress):
+        rules += self._believed_lists(instances, soft_labels, earlier, number)
+        for rule in learn_rules(instances, soft_labels, self.labels, self.threshold, self.settings.runs, self.progress):
             rules += drafter.learned(rule, instances.labels[rule.template.label], number)
         rules += drafter.listed(names.memory_rules(self.labels, Stage.ECHO, prefix, number))
         return self._without_weak_memory(earlier, rules + drafter.unplaced(number), number)
@@ -106,13 +106,13 @@ class Bootstrapper:
         return instances, from_seed(instances, self.empty, self.nouns.chances)
 
     def _believed_lists(
-        self, instances: Instances, beliefs: Array, earlier: list[ProposedRule], number: int
+        self, instances: Instances, soft_labels: Array, earlier: list[ProposedRule], number: int
     ) -> list[ProposedRule]:
-        verdicts = zip(instances.names, names.by_name(instances, beliefs), strict=True)
+        verdicts = zip(instances.names, names.by_name(instances, soft_labels), strict=True)
         self.trials.verdicts.setdefault(number, {}).update((name, one) for name, one in verdicts if one.any())
-        unwanted = {word.capitalize() for word in self.empty.survey.common_words}
+        unwanted = {word.capitalize() for word in self.empty.stats.common_words}
         unwanted.update(*(rule.words for rule in earlier if rule.stage is Stage.NAMES))
-        believed = names.believed_names(instances, beliefs, min(self.threshold + LISTED, max(self.threshold, 0.88)))
+        believed = names.believed_names(instances, soft_labels, min(self.threshold + LISTED, max(self.threshold, 0.88)))
         found = {name: label for name, label in believed.items() if label in self.labels and name not in unwanted}
         self.trials.rare |= names.in_one_document(instances, found)
         return self.drafter.listed(names.list_rules(found, self.empty.prefix, number))
@@ -121,17 +121,17 @@ class Bootstrapper:
         self, earlier: list[ProposedRule], rules: list[ProposedRule], number: int
     ) -> list[ProposedRule]:
         trials = self.trials.on(self.trials.sample)
-        beliefs = trials.beliefs(instances := trials.read(earlier + rules), number)
+        soft_labels = trials.soft_labels(instances := trials.read(earlier + rules), number)
 
         def holds(rule: ProposedRule) -> bool:
-            own = beliefs[evidence.rows_of(instances, rule)]
+            own = soft_labels[evidence.rows_of(instances, rule)]
             floor = _MEMORY_FLOORS[rule.stage] - _PERSON_AGAIN * (rule.label == PERSON and rule.stage is Stage.MEMORY)
             return bool(own.sum() + 0.5 >= floor * (len(own) + 1))
 
         return [rule for rule in rules if rule.is_accepted or not rule.is_memory or holds(rule)]
 
 
-def _weak_guesses(instances: Instances, beliefs: Array) -> set[str]:
+def _weak_guesses(instances: Instances, soft_labels: Array) -> set[str]:
     """The guesses of a pack that do not suit the language, as one that takes German nouns for surnames."""
     weak = set()
     for number, rule in enumerate(instances.rules):
@@ -142,7 +142,7 @@ def _weak_guesses(instances: Instances, beliefs: Array) -> set[str]:
             rule
             and rule.pack
             and len(rows) >= FEWEST_EXAMPLES
-            and beliefs[rows, instances.label[rows]].mean() < DRIFTED
+            and soft_labels[rows, instances.label[rows]].mean() < DRIFTED
         ):
             weak.add(rule.name)
     return weak

@@ -13,7 +13,7 @@ from rulener.induction.conditions import (
     GOES_ON,
     OPENS,
     UNCOMMON,
-    Spot,
+    Position,
     form_features,
 )
 from rulener.induction.instances import NONE, Instances, Numbers
@@ -36,7 +36,7 @@ def read_instances(proposal: Proposal, texts: Iterable[CorpusText], form: str | 
 
     `form` names a macro to use in place of the runs of capitals. It may take the words of a pack's entities.
     """
-    forms = [form] if form else [one for one in FORMS if one != "compound" or proposal.survey.has_tails]
+    forms = [form] if form else [one for one in FORMS if one != "compound" or proposal.stats.has_tails]
     probes = "".join(
         f"rule {_CANDIDATE.lower()}_{one} priority {int(bool(form))}: {_CANDIDATE}({proposal.prefix}{one})\n"
         for one in forms
@@ -50,7 +50,7 @@ def read_instances(proposal: Proposal, texts: Iterable[CorpusText], form: str | 
 class _InstanceReader:
     def __init__(self, proposal: Proposal, engine: Engine) -> None:
         self.engine, self.tests_pos = engine, proposal.tests_pos
-        self.common_words, self.function_words = set(proposal.survey.common_words), set(proposal.survey.function_words)
+        self.common_words, self.function_words = set(proposal.stats.common_words), set(proposal.stats.function_words)
         # The lists that the seed's rules use, less those that hang on the document or are filled from this corpus.
         self.list_bits = engine.matcher.list_bits(
             name
@@ -61,7 +61,7 @@ class _InstanceReader:
         )
         self.tokens = Numbers[Token | str]("")
         self.names, self.rules, self.labels = Numbers(""), Numbers[Rule | None](None), Numbers("")
-        for label in sorted(proposal.survey.labels):
+        for label in sorted(proposal.stats.labels):
             self.labels[label] = len(self.labels)
         self.classes = len(self.labels)
         self.cells = array("i")
@@ -128,7 +128,7 @@ class _InstanceReader:
         return features + [f"{kind}={value}" for kind, value in (("entity", label), ("pos", pos)) if value]
 
     def result(self) -> Instances:
-        cells = np.frombuffer(self.cells, np.intc).reshape(-1, len(_FIELDS) + len(Spot))
+        cells = np.frombuffer(self.cells, np.intc).reshape(-1, len(_FIELDS) + len(Position))
         tokens = list(self.tokens)
         return Instances(
             **{name: cells[:, column] for column, name in enumerate(_FIELDS)},

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from rulener.engine import Engine
-from rulener.induction.corpus_stats import Survey
+from rulener.induction.corpus_stats import CorpusStats
 from rulener.induction.definitions import Definition, WordList
 from rulener.induction.raw.inflection import find_endings
 from rulener.induction.raw.nouns import Nouns
@@ -58,12 +58,12 @@ def summary(language: Language) -> str:
     return f"Learned of the language: {', '.join(counts)}."
 
 
-def learn_language(text: RunningText, survey: Survey, nouns: Nouns) -> Language:
-    common, function_words = set(survey.common_words), set(survey.function_words)
+def learn_language(text: RunningText, stats: CorpusStats, nouns: Nouns) -> Language:
+    common, function_words = set(stats.common_words), set(stats.function_words)
     ordinary = common | {noun.lower() for noun, chance in nouns.chances.items() if chance > 0.5}
     return Language(
-        survey.common_words,
-        survey.function_words,
+        stats.common_words,
+        stats.function_words,
         nouns.words,
         nouns.endings,
         _titles(text, ordinary - function_words),

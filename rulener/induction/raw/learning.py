@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from rulener.induction.conditions import Condition, Spot
+from rulener.induction.conditions import Condition, Position
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
 from rulener.induction.raw.selection import InstancePool, LearnedRule, select
 from rulener.induction.raw.templates import Template, cue_templates, recurring, shape_templates
@@ -19,7 +19,7 @@ _FEWEST_POSITIVES = 8
 
 def learn_rules(
     instances: Instances,
-    beliefs: Array,
+    soft_labels: Array,
     labels: Sequence[str],
     threshold: float,
     runs: int,
@@ -36,34 +36,36 @@ def learn_rules(
     is_open = instances.label == NONE
     tagged = np.flatnonzero(is_sampled & ~is_open)
     # A rule that changes a label must say which.
-    entities = [(one,) for one in instances.conditions if one.spot is Spot.WHOLE and one.kind == "entity"]
+    entities = [(one,) for one in instances.conditions if one.position is Position.WHOLE and one.kind == "entity"]
     learned = []
     for step, rows, subjects, thresholds in (
         ("Correcting to", tagged, entities, [sure]),
         (
             "Learning",
             np.flatnonzero(is_sampled & is_open),
-            [(Condition(Spot.WHOLE, f"form={form}"),) if form else ()],
+            [(Condition(Position.WHOLE, f"form={form}"),) if form else ()],
             bands,
         ),
     ):
         templates: list[Template] = []
         for label in map(instances.labels.index, labels):
             own = rows[instances.label[rows] != label]
-            if (beliefs[own, label] >= thresholds[-1]).sum() >= _FEWEST_POSITIVES:
-                each_run = recurring(instances, beliefs, own, label, runs)
+            if (soft_labels[own, label] >= thresholds[-1]).sum() >= _FEWEST_POSITIVES:
+                each_run = recurring(instances, soft_labels, own, label, runs)
                 each_run = tracked(each_run, f"{step} {instances.labels[label]}", runs, progress)
                 templates += chain(cue_templates(label), *each_run)
                 templates += shape_templates(label, instances, form) if step == "Learning" else []
         whole = (_about(one, subject) for one in filter(_is_sound, templates) for subject in subjects)
         learned += (
-            select(InstancePool(instances, beliefs, rows), list(dict.fromkeys(whole)), thresholds) if templates else []
+            select(InstancePool(instances, soft_labels, rows), list(dict.fromkeys(whole)), thresholds)
+            if templates
+            else []
         )
     return learned
 
 
 def _about(template: Template, subject: tuple[Condition, ...]) -> Template:
-    is_said = any(condition.spot is Spot.WHOLE for condition in template.fixed)
+    is_said = any(condition.position is Position.WHOLE for condition in template.fixed)
     return template if is_said else template._replace(fixed=(*template.fixed, *subject))
 
 
@@ -72,6 +74,6 @@ def _is_sound(template: Template) -> bool:
     kinds = {condition.kind for condition in template.fixed}
     if "length" in kinds and "Upper" not in kinds:
         return False
-    spots = {condition.spot for condition in (*template.fixed, template.slot) if condition}
-    pairs = ((Spot.SECOND_BEFORE, Spot.BEFORE), (Spot.SECOND_AFTER, Spot.AFTER))
-    return all(near in spots for far, near in pairs if far in spots)
+    positions = {condition.position for condition in (*template.fixed, template.slot) if condition}
+    pairs = ((Position.SECOND_BEFORE, Position.BEFORE), (Position.SECOND_AFTER, Position.AFTER))
+    return all(near in positions for far, near in pairs if far in positions)

@@ -18,22 +18,22 @@ def _can_be_listed(name: str) -> bool:
     return 1 < len(name) <= _LONGEST and name.isprintable() and name[0] != "#"
 
 
-def by_name(instances: Instances, beliefs: Array) -> Array:
-    """For each name, the mean belief in each label over the mentions that the seed is not sure of."""
+def by_name(instances: Instances, soft_labels: Array) -> Array:
+    """For each name, the mean soft label in each label over the mentions that the seed is not sure of."""
     doubtful = instances.is_doubtful
-    sums = np.zeros((len(instances.names), beliefs.shape[1]))
-    np.add.at(sums, instances.name[doubtful], beliefs[doubtful])
+    sums = np.zeros((len(instances.names), soft_labels.shape[1]))
+    np.add.at(sums, instances.name[doubtful], soft_labels[doubtful])
     return np.asarray(sums / sums.sum(axis=1, keepdims=True).clip(min=1e-9))
 
 
-def believed_names(instances: Instances, beliefs: Array, threshold: float) -> Names:
+def believed_names(instances: Instances, soft_labels: Array, threshold: float) -> Names:
     """The names of raw text that recur, that the evidence is clear about, and that the seed is not sure of."""
     doubtful = instances.is_doubtful
     heard = instances.in_distinct_contexts(np.flatnonzero(doubtful))
     contexts = np.bincount(instances.name[heard], minlength=len(instances.names))
-    beliefs = by_name(instances, beliefs)[instances.name]
-    best = beliefs.argmax(axis=1)
-    is_new = doubtful & (best != NONE) & (best != instances.label) & (beliefs.max(axis=1) >= threshold)
+    soft_labels = by_name(instances, soft_labels)[instances.name]
+    best = soft_labels.argmax(axis=1)
+    is_new = doubtful & (best != NONE) & (best != instances.label) & (soft_labels.max(axis=1) >= threshold)
     is_new &= (contexts[instances.name] >= 2) & ~instances.opens_sentence(np.arange(len(instances)))
     sure = set(zip(instances.name[~doubtful].tolist(), instances.label[~doubtful].tolist(), strict=True))
     new = dict(zip(instances.name[is_new].tolist(), best[is_new].tolist(), strict=True))

@@ -8,7 +8,7 @@ from functools import reduce
 
 import numpy as np
 
-from rulener.induction.conditions import INSIDE, Condition, Spot
+from rulener.induction.conditions import INSIDE, Condition, Position
 from rulener.induction.instances import FOLDS, NONE, Array, Instances
 from rulener.induction.raw.templates import Template
 
@@ -34,15 +34,15 @@ class LearnedRule:
 class InstancePool:
     """The rows that new rules may tag: all open, or all tagged."""
 
-    def __init__(self, instances: Instances, beliefs: Array, rows: Array) -> None:
+    def __init__(self, instances: Instances, soft_labels: Array, rows: Array) -> None:
         self.conditions, self.rows = instances.conditions, rows
         self.table = instances.matrix(rows).tocsc()
-        self.beliefs, self.weights = beliefs[rows], instances.weights(rows)
+        self.soft_labels, self.weights = soft_labels[rows], instances.weights(rows)
         self.fold, self.name, self.label = instances.fold[rows], instances.name[rows], instances.label[rows]
         self.columns = {condition: column for column, condition in enumerate(self.conditions)}
-        self._kinds: dict[tuple[Spot, str], list[int]] = defaultdict(list)
+        self._kinds: dict[tuple[Position, str], list[int]] = defaultdict(list)
         for column, condition in enumerate(self.conditions):
-            self._kinds[condition.spot, condition.kind].append(column)
+            self._kinds[condition.position, condition.kind].append(column)
         self._fillers: dict[Condition, Array] = {}
 
     def covered(self, conditions: Iterable[Condition]) -> Array:
@@ -53,7 +53,7 @@ class InstancePool:
     def fillers(self, slot: Condition) -> Array:
         """For each row, the column of the condition that fills the slot, or -1."""
         if slot not in self._fillers:
-            columns = np.array(self._kinds[slot.spot, slot.kind], int)
+            columns = np.array(self._kinds[slot.position, slot.kind], int)
             cells = self.table[:, columns].tocoo()
             self._fillers[slot] = np.full(len(self.rows), -1)
             self._fillers[slot][cells.row] = columns[cells.col]
@@ -65,8 +65,8 @@ class _Family:
 
     def __init__(self, pool: InstancePool, template: Template) -> None:
         self.pool, self.template = pool, template
-        spots = {condition.spot for condition in (*template.fixed, template.slot) if condition}
-        self.lacks_context = spots <= {*INSIDE, Spot.OPENING, Spot.CLOSING}
+        positions = {condition.position for condition in (*template.fixed, template.slot) if condition}
+        self.lacks_context = positions <= {*INSIDE, Position.OPENING, Position.CLOSING}
         rows = pool.covered(template.fixed)
         self.base = rows = rows[pool.label[rows] != template.label]
         columns = pool.fillers(template.slot)[rows] if template.slot else np.zeros(len(rows), int)
@@ -82,14 +82,14 @@ class _Family:
         cell = self.word * FOLDS + pool.fold[rows]
         right, total, names = (
             np.bincount(cell, values, len(self.columns) * FOLDS).reshape(-1, FOLDS)
-            for values in (weights * pool.beliefs[rows, label] * trust, weights, self.is_new_name * is_left[rows])
+            for values in (weights * pool.soft_labels[rows, label] * trust, weights, self.is_new_name * is_left[rows])
         )
         base = self.base[is_left[self.base]]
-        usual = pool.weights[base] @ pool.beliefs[base, label] / (pool.weights[base].sum() + 1)
+        usual = pool.weights[base] @ pool.soft_labels[base, label] / (pool.weights[base].sum() + 1)
         usual = min(usual, threshold - 0.15)
 
         slot = self.template.slot
-        fewest = FEWEST_NAMES_FOR_A_CUE if slot and slot.spot not in INSIDE else FEWEST_NAMES
+        fewest = FEWEST_NAMES_FOR_A_CUE if slot and slot.position not in INSIDE else FEWEST_NAMES
 
         def holds(right: Array, total: Array, names: Array) -> Array:
             is_precise = right + _DOUBT * usual >= threshold * (total + _DOUBT)
@@ -106,8 +106,8 @@ def select(pool: InstancePool, templates: Sequence[Template], thresholds: Sequen
     is_left = np.ones(len(pool.rows), bool)
     least = max(3, pool.weights.sum() / 4000)
     learned: list[LearnedRule] = []
-    # Beliefs about raw text are partly drawn from spelling, so they flatter a rule that has no context.
-    flattery = 0 if np.isin(pool.beliefs, (0, 1)).all() else FLATTERY
+    # Soft labels about raw text are partly drawn from spelling, so they flatter a rule that has no context.
+    flattery = 0 if np.isin(pool.soft_labels, (0, 1)).all() else FLATTERY
     for band, threshold in enumerate(thresholds):
         # A gain seldom grows as rows are taken, so only the best is worked out again.
         queue = [(-np.inf, number) for number in range(len(families))]

@@ -40,13 +40,13 @@ def _certain(labels: Array, classes: int) -> Array:
 
 def from_seed(instances: Instances, proposal: Proposal, nouns: Mapping[str, float]) -> Array:
     """A row for each instance; column 0 is for no label, and the others follow `instances.labels`."""
-    beliefs, is_name = _certain(instances.label, instances.classes), instances.label < instances.classes
+    soft_labels, is_name = _certain(instances.label, instances.classes), instances.label < instances.classes
     sure, unknown = np.flatnonzero(is_name & ~instances.is_doubtful), np.flatnonzero(is_name & instances.is_doubtful)
     if not len(sure) or not len(unknown):
-        return beliefs
+        return soft_labels
     names, name_of, mentions = np.unique(instances.name[unknown], return_inverse=True, return_counts=True)
     written = [instances.names[name] for name in names]
-    common = {word.capitalize() for word in proposal.survey.common_words}
+    common = {word.capitalize() for word in proposal.stats.common_words}
 
     by_mention, shares = _by_context(instances, unknown, instances.in_distinct_contexts(sure))
     heard = np.searchsorted(unknown, instances.in_distinct_contexts(unknown))
@@ -63,13 +63,13 @@ def from_seed(instances: Instances, proposal: Proposal, nouns: Mapping[str, floa
 
     scores = scores[name_of] + _OWN_CONTEXT * by_mention
     # A guess says nothing against a label that no rule guesses, such as one that the user has added to a pack.
-    guessed = beliefs[unknown, 1:]
+    guessed = soft_labels[unknown, 1:]
     scores[:, 1:] += _GUESS * (guessed + np.outer(guessed.any(axis=1), ~guessed.any(axis=0)))
     is_no_noun = np.array([1 - max(nouns.get(word, 0) for word in name.split()) for name in written])
     verdicts = np.minimum(softmax(scores, axis=1) * is_no_noun[name_of, None], MOST_BELIEVED)
     verdicts[:, NONE] = 1 - verdicts[:, 1:].sum(axis=1)
-    beliefs[unknown] = verdicts
-    return beliefs
+    soft_labels[unknown] = verdicts
+    return soft_labels
 
 
 def _oddities(name: str, common: set[str]) -> int:
@@ -85,7 +85,7 @@ def _by_context(instances: Instances, unknown: Array, known: Array) -> tuple[Arr
     weights = np.concatenate([instances.weights(unknown), instances.weights(known)])
     targets = _certain(np.concatenate([np.full(len(unknown), NONE), instances.label[known]]), instances.classes)
     targets[: len(unknown), 1:] = _GUESSED_EXAMPLE * _certain(instances.label[unknown], instances.classes)[:, 1:]
-    around = [column for column, condition in enumerate(instances.conditions) if condition.spot not in INSIDE]
+    around = [column for column, condition in enumerate(instances.conditions) if condition.position not in INSIDE]
     chunks = (instances.matrix(rows[start : start + _CHUNK])[:, around] for start in range(0, len(rows), _CHUNK))
     odds = held_out_odds(sparse.vstack(list(chunks), "csr"), targets, weights, instances.name[rows])
     odds = odds / odds[:, [NONE]]

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from rulener.induction.conditions import Spot
+from rulener.induction.conditions import Position
 from rulener.induction.instances import NONE, Array, Instances
 from rulener.language.ruleset import NameList
 from rulener.learn.features import outline
@@ -25,7 +25,7 @@ def examples(
         spelt[label].update([instances.names[name], words[-1]])
     table = instances.matrix(distinct).tocsc()
     for column, condition in enumerate(instances.conditions):
-        if condition.spot is Spot.FIRST and condition.kind == "list":
+        if condition.position is Position.FIRST and condition.kind == "list":
             labels = instances.label[distinct[table[:, column].indices]]
             if len(labels) >= 5 and (counts := np.bincount(labels)).max() >= 0.75 * len(labels):
                 spelt[int(counts.argmax())].update(name for name in lists[condition.value].names if name[:1].isupper())

@@ -71,21 +71,21 @@ class Vocabulary:
             ):
                 yield f"{near - token} {words[near]} {mention.label}"
 
-    def beliefs(self, examples: Collection[str]) -> Array:
+    def soft_labels(self, examples: Collection[str]) -> Array:
         """For each of `words`."""
         is_example = np.array([word in examples for word in self.words])
         if is_example.sum() < _FEWEST_EXAMPLES:
             return is_example.astype(float)
         # A seed has the commonest terms, so a word that it lacks is no term if it is commoner than most of them.
         is_open = self.counts <= np.quantile(self.counts[is_example], 0.6)
-        beliefs, numbers, heard = is_example.astype(float), np.arange(len(self.words)), np.bincount(self.speaker)
+        soft_labels, numbers, heard = is_example.astype(float), np.arange(len(self.words)), np.bincount(self.speaker)
         for _ in range(_PASSES):
-            by_spelling = _log_odds(self.spellings, beliefs, np.ones(len(numbers)), numbers)
-            by_mention = _log_odds(self.contexts, beliefs[self.speaker], heard[self.speaker] ** -0.5, self.speaker)
+            by_spelling = _log_odds(self.spellings, soft_labels, np.ones(len(numbers)), numbers)
+            by_mention = _log_odds(self.contexts, soft_labels[self.speaker], heard[self.speaker] ** -0.5, self.speaker)
             scores = (
-                by_spelling + np.bincount(self.speaker, by_mention) / heard**0.5 + logit(beliefs.mean()) + _UNLISTED
+                by_spelling + np.bincount(self.speaker, by_mention) / heard**0.5 + logit(soft_labels.mean()) + _UNLISTED
             )
-            beliefs = np.maximum(is_example, expit(scores) * (scores > 0) * is_open)
+            soft_labels = np.maximum(is_example, expit(scores) * (scores > 0) * is_open)
         scores += _UNLISTED_AT_LAST
         is_frequent = self.counts >= np.quantile(self.counts[is_example], 0.25)
         scores -= max(0, _safe_score(scores[is_frequent], is_example[is_frequent]))
@@ -99,9 +99,9 @@ def _safe_score(scores: Array, is_example: Array) -> float:
     return float(scores[order][is_safe][-1]) if is_safe.any() else np.inf
 
 
-def _log_odds(features: sparse.csr_matrix, beliefs: Array, weights: Array, words: Array) -> Array:
-    targets = np.column_stack([1 - beliefs, beliefs])
-    weights = weights * np.where(beliefs > 0, _EXAMPLE_WEIGHT, 1)
+def _log_odds(features: sparse.csr_matrix, soft_labels: Array, weights: Array, words: Array) -> Array:
+    targets = np.column_stack([1 - soft_labels, soft_labels])
+    weights = weights * np.where(soft_labels > 0, _EXAMPLE_WEIGHT, 1)
     odds = classifiers.held_out_odds(features, targets, weights, words)
     return np.asarray(np.log(odds[:, 1] / odds[:, 0]))
 

@@ -68,30 +68,34 @@ class TermLearner:
 
     def learn(self) -> list[ProposedRule]:
         each_label = tracked(self.labels, "Weighing the words", len(self.labels), self.trials.progress)
-        beliefs = np.column_stack([self._beliefs(label) for label in each_label])
-        beliefs /= beliefs.sum(axis=1, keepdims=True).clip(min=1)
+        soft_labels = np.column_stack([self._soft_labels(label) for label in each_label])
+        soft_labels /= soft_labels.sum(axis=1, keepdims=True).clip(min=1)
         self._define()
-        is_rare = (self.vocabulary.spread == 1) & (beliefs.max(axis=1) >= self.threshold)
+        is_rare = (self.vocabulary.spread == 1) & (soft_labels.max(axis=1) >= self.threshold)
         seeds = {name[-1] for own in self.known.values() for name in own.values()}
         self.trials.rare |= {word for word in compress(self.vocabulary.words, is_rare) if word.islower()} - seeds
         rules = self.drafter.listed(map(self._variants, self.labels))
-        learned = list(self._learned(rules, beliefs))
-        for label, own in zip(self.labels, beliefs.T, strict=True):
-            words = {word for word, belief in zip(self.vocabulary.words, own, strict=True) if belief >= self.threshold}
+        learned = list(self._learned(rules, soft_labels))
+        for label, own in zip(self.labels, soft_labels.T, strict=True):
+            words = {
+                word
+                for word, soft_label in zip(self.vocabulary.words, own, strict=True)
+                if soft_label >= self.threshold
+            }
             rules += self.drafter.listed([*self._lists(label, words), *self._patterns(label, words)])
         return rules + learned
 
-    def _beliefs(self, label: str) -> Array:
+    def _soft_labels(self, label: str) -> Array:
         """Words and codes are judged apart, as they are spelt nothing alike."""
         names, vocabulary = self.known[label], self.vocabulary
         single = {name[0] for name in names.values() if len(name) == 1}
         is_word = np.array([word.islower() and word[-1].isalpha() for word in vocabulary.words], bool)
         words = {word for word in single | self.heads[label] if word.islower() and word[-1].isalpha()}
         codes = single - words - {short.text for short in self.short_forms}
-        beliefs = vocabulary.beliefs(words) * is_word
+        soft_labels = vocabulary.soft_labels(words) * is_word
         if len(codes) >= _CODES * len(names):
-            beliefs += vocabulary.beliefs(codes) * ~is_word
-        return np.asarray(beliefs)
+            soft_labels += vocabulary.soft_labels(codes) * ~is_word
+        return np.asarray(soft_labels)
 
     def _define(self) -> None:
         prefix, vocabulary = self.prefix, self.vocabulary
@@ -133,13 +137,13 @@ class TermLearner:
         names |= {name for name in singulars if len(name) > 3 and name.split()[-1] in self.text.counts}
         return self._listing(label, "variants", names, f"ignore case pieces {self.plural}")
 
-    def _learned(self, earlier: list[ProposedRule], beliefs: Array) -> Iterator[ProposedRule]:
+    def _learned(self, earlier: list[ProposedRule], soft_labels: Array) -> Iterator[ProposedRule]:
         """Endings, cue words and coordination, for the words that are on no list."""
         trials = self.trials
         texts = tracked(trials.sample, "Finding unknown words", len(trials.sample), trials.progress)
         instances = read_instances(self.proposal.with_rules(earlier), texts, "term")
-        by_word = np.zeros((len(beliefs) + 1, instances.classes))  # the last row is for what is no word
-        by_word[:-1, list(map(instances.labels.index, self.labels))] = beliefs
+        by_word = np.zeros((len(soft_labels) + 1, instances.classes))  # the last row is for what is no word
+        by_word[:-1, list(map(instances.labels.index, self.labels))] = soft_labels
         numbers = {word: number for number, word in enumerate(self.vocabulary.words)}
         trials.verdicts.setdefault(1, {}).update(
             (word, row) for word, row in zip(numbers, by_word[:-1], strict=True) if row.max() >= 0.5
