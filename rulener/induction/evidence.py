@@ -34,10 +34,7 @@ def with_evidence(
     distinct = rows[np.sort(np.unique(instances.name[rows], return_index=True)[1])]
     shown = distinct[np.random.RandomState(0).permutation(len(distinct))[:SHOWN]]
     matches = [Match(_excerpt(instances, texts, row, 60), float(soft_labels[row])) for row in shown]
-    # A learned rule keeps its estimate from held-out documents.
-    is_measured_here = len(rows) and (rule.is_memory or rule.stage is Stage.NAMES or rule.is_edited)
-    precision = float((soft_labels[rows].sum() + 0.5) / (len(rows) + 1)) if is_measured_here else rule.precision
-    return replace(rule, support=len(rows), names=len(distinct), matches=matches, precision=precision)
+    return replace(rule, support=len(rows), names=len(distinct), matches=matches)
 
 
 def _excerpt(instances: Instances, texts: Sequence[CorpusText], row: int, width: int) -> Excerpt:

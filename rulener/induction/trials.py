@@ -39,7 +39,7 @@ class Trials:
         soft_labels = {number: self.soft_labels(instances, number) for number in {rule.round for rule in rules}}
         rules = [evidence.with_evidence(rule, instances, soft_labels[rule.round], self.texts) for rule in rules]
         # Soft labels rank the rules of raw text well, but as a rule's precision they are often 20 points off.
-        return rules if self.is_labelled else [replace(rule, precision=None) for rule in rules]
+        return [replace(rule, precision=None) for rule in rules]
 
     def soft_labels(self, instances: Instances, number: int) -> Array:
         """How likely each row's label is right, by what was known when this round began."""

@@ -82,13 +82,6 @@ def folds(documents: Sequence[Document], count: int = FOLDS) -> list[list[Docume
     return parts
 
 
-def hold_out(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
-    """The text to learn from, and the text to score on: a fifth, or less of a large corpus."""
-    size = sum(len(document.text) for document in documents)
-    *others, held_out = folds(documents, max(FOLDS, size // MOST_HELD_OUT + 1))
-    return list(chain.from_iterable(others)), held_out
-
-
 def finder(engine: Engine) -> Finder:
     return lambda document: engine.tag(document.text)
 

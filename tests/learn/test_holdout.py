@@ -1,5 +1,5 @@
 from rulener.corpus import Document
-from rulener.learn.holdout import dictionary, folds, hold_out, passages, score
+from rulener.learn.holdout import dictionary, folds, passages, score
 from tests.learn.town_news import documents, marked_news
 
 
@@ -26,7 +26,8 @@ def test_passages_keep_their_words_and_parts_of_speech():
 
 
 def test_a_repeat_is_never_on_both_sides():
-    train, held_out = hold_out(documents(marked_news(30) * 2))
+    *others, held_out = folds(documents(marked_news(30) * 2))
+    train = [one for fold in others for one in fold]
     assert len(train) + len(held_out) == 30
     assert 4 <= len(held_out) <= 8
     assert not {one.text for one in train} & {one.text for one in held_out}
