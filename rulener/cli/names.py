@@ -3,7 +3,6 @@
 import shutil
 import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +12,7 @@ from rulener.bulk.name_index import NameIndex, NameRow, index_names, usual_label
 from rulener.cli.options import Files, InputOptions, RuleOptions, comma_separated, list_entries
 from rulener.cli.progress import progress
 from rulener.cli.terminal import SafeStream, counted, label_colour, one_line, paint, print_table, safe
+from rulener.corpus.detection import suffix_of
 from rulener.corpus.labels import checked_labels, labels_of
 from rulener.corpus.output import refuse_to_overwrite, whole_file
 from rulener.errors import InputError, RulenerError
@@ -57,7 +57,7 @@ def run(
     if output and output_format is NamesFormat.TABLE:
         raise RulenerError("a table is for the terminal; -o writes csv or html")
     if output and not output_format:
-        is_page = Path(output.lower().removesuffix(".gz")).suffix in (".html", ".htm")
+        is_page = suffix_of(output) in (".html", ".htm")
         output_format = NamesFormat.HTML if is_page else NamesFormat.CSV
     corpus = reading.corpus(files)
     engine = rules.load()

@@ -13,7 +13,6 @@ from typing import Any
 from rulener.errors import RulenerError
 from rulener.language import limits
 from rulener.language.files import Files
-from rulener.language.syntax import quote
 from rulener.loading import source_of
 from rulener.text.decoding import decode
 from rulener.text.workbooks import WORKBOOK_SUFFIXES
@@ -31,12 +30,14 @@ def first_file(names: Sequence[str]) -> tuple[str, str]:
         if not Path(name).parent.is_dir():
             raise RulenerError(f"there is no folder {Path(name).parent} for {name}")
         return name, (STARTER / "starter.rules").read_text("utf-8")
-    sources = list(map(source_of, names))
-    if len(names) == 1 and sources[0].files.texts:
+    source = source_of(names)
+    if len(names) == 1 and source.files.texts:
         return names[0], ""
-    imports = "".join(f"import {quote(one.file)}\n" if one.files.texts else f"{one.text}\n" for one in sources)
     stems = "-".join(Path(name).name.removesuffix(".rules") for name in names)
-    return f"my-{stems}.rules", f'{imports}\n# Your own rules go here, such as\n# rule order: ORDER("order"i Number)\n'
+    return (
+        f"my-{stems}.rules",
+        f'{source.text}\n\n# Your own rules go here, such as\n# rule order: ORDER("order"i Number)\n',
+    )
 
 
 def learned_file(first: str, number: int) -> str:

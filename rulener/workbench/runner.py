@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rulener.corpus import Span
+from rulener.corpus.labels import labels_of
 from rulener.engine import Engine
 from rulener.errors import Place, RuleError
 from rulener.inspection.examples import run_examples
@@ -52,7 +53,7 @@ class DraftRunner:
             "files": [*self._files.texts],
             "marks": marks,
             "examples": len(outcomes),
-            "labels": list(map(label_view, sorted({*engine.rules.labels, *getattr(engine.model, "labels", ())}))),
+            "labels": list(map(label_view, sorted(labels_of(engine)))),
             "lists": [*_lists(engine)],
         }
 
