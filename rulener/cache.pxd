@@ -10,6 +10,10 @@ cdef class Generations:
     cpdef recalled(self, key)
     cpdef keep(self, table, key, value)
 
+cdef class Cache(dict):
+    cdef public object compute
+    cdef public Generations generations
+
 @cython.final
 cdef class Budget:
     cdef public long long most_bytes, spent

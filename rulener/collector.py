@@ -3,25 +3,25 @@
 import gc
 import os
 from _thread import get_ident
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 _paused_by: list[int] = []  # the threads that will switch the collector on again
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Each full collection walks all that the work has made so far, which can take as long as the work itself."""
-    if not gc.isenabled():
-        yield
-        return
-    _paused_by.append(get_ident())
-    try:
-        gc.disable()
-        yield
-    finally:
-        gc.enable()
-        _paused_by.remove(get_ident())
+class CollectorPaused:
+    """A context without collections. Each walks what the work has made so far, which can take as long as the work."""
+
+    __slots__ = ("_pauses",)
+
+    def __enter__(self) -> None:
+        self._pauses = gc.isenabled()
+        if self._pauses:
+            _paused_by.append(get_ident())
+            gc.disable()
+
+    def __exit__(self, *_: object) -> None:
+        if self._pauses:
+            gc.enable()
+            _paused_by.remove(get_ident())
 
 
 def _resume_after_fork() -> None:

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
-from rulener.collector import collector_paused
+from rulener.collector import CollectorPaused
 from rulener.coreference.document import link_mentions
 from rulener.coreference.names import NameReader
 from rulener.coreference.vocabulary import PackWords
@@ -18,7 +18,7 @@ from rulener.text.words import iob2_tags, running_text
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_LONG_TEXT = 100_000
+_LONG_TEXT = 1000
 
 
 class Fallback(Protocol):
@@ -53,7 +53,7 @@ class Engine:
 
     def __init__(self, source: Source, hard_lines: bool = False, model: Fallback | None = None) -> None:
         self.source, self.hard_lines, self.model = source, hard_lines, model
-        with collector_paused():
+        with CollectorPaused():
             self.rules = resolve(source)
             if errors := self.rules.errors:
                 raise RuleError(errors[0].reason, errors[0].place, errors[1:])
@@ -75,7 +75,7 @@ class Engine:
         `today` is the day that the rules' expressions count from.
         """
         if isinstance(text, str) and len(text) > _LONG_TEXT:
-            with collector_paused():
+            with CollectorPaused():
                 return self._tag(text, pos, entities, today)
         return self._tag(text, pos, entities, today)
 

@@ -97,10 +97,14 @@ def compiled(expression: syntax.Expression) -> regex.Pattern[str]:
     return _compile(expression.source, expression.ignore_case)
 
 
+def _is_possessive(piece: str) -> bool:
+    return _REPEAT.match(piece) is not None and piece[1:].endswith("+")
+
+
 def _without_look_behinds(source: str) -> list[str]:
     """The pieces of an expression that matches as much, or more. In a negative or atomic group it could match less."""
     pieces, kept, depth = _PIECE.findall(source), [], 0
-    if any(piece in ("(?!", "(?>") or (_REPEAT.match(piece) and piece[1:].endswith("+")) for piece in pieces):
+    if any(piece in ("(?!", "(?>") or _is_possessive(piece) for piece in pieces):
         return pieces
     for piece in pieces:
         if depth or piece in ("(?<=", "(?<!"):
@@ -122,6 +126,38 @@ def for_beginnings(expression: syntax.Expression) -> regex.Pattern[str] | None:
     patient = (rf"(?:\Z[\s\S]|{piece})" if piece in _ASSERTIONS - {"^", "\\A"} else piece for piece in pieces)
     try:
         return _compile("".join(patient), expression.ignore_case)
+    except regex.error:
+        return None
+
+
+def _mirrored(pieces: Iterator[str]) -> str:
+    choices: list[list[str]] = [[]]
+    for piece in pieces:
+        if piece == ")":
+            break
+        if piece == "|":
+            choices.append([])
+        elif _REPEAT.match(piece) and choices[-1]:
+            choices[-1][-1] += piece
+        elif piece[0] == "(":
+            choices[-1].append(f"(?:{_mirrored(pieces)})")
+        else:  # In brackets, a mark cannot join its new neighbour.
+            choices[-1].append(piece if piece.isalpha() or len(piece) > 1 else f"(?:{piece})")
+    return "|".join("".join(reversed(items)) for items in choices)
+
+
+def for_endings(expression: syntax.Expression) -> regex.Pattern[str] | None:
+    """An expression whose partial match finds every ending of a match, spelt backwards, or None if that cannot be had.
+
+    A partial match with `regex.REVERSE` would miss some, such as the `an` of `/.+(mann?|son)/`.
+    """
+    pieces = _PIECE.findall(source := normalize("NFC", expression.source))
+    if _EXOTIC.search(source) or re.search(r"\(\?[^:]|\\[xuUL0]", source):
+        return None
+    if any(piece in _ASSERTIONS or _is_possessive(piece) for piece in pieces):
+        return None
+    try:
+        return _compile(_mirrored(iter(pieces)), expression.ignore_case)
     except regex.error:
         return None
 

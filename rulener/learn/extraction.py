@@ -81,8 +81,8 @@ class FeatureExtractor:
                 self._phrases[token] = (*self._phrases.get(token, ()), (marks[token - first], bits))
 
     def _note_finds(self, document: Analysis) -> None:
-        for first, after, _, entity in document.found.values():
-            label, rule = entity.label, entity.rule
+        for found in document.found.values():
+            first, after, label, rule = found.first, found.after, found.entity.label, found.entity.rule
             tags = _tags[after - first, label]
             for token in range(first, after):
                 self._finds[token] = tags[token - first]

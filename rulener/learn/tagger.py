@@ -39,7 +39,7 @@ class Tagger:
         result: list[Entity] = []
         unjudged: list[EntitySpan] = []
         for found in _every_find(document):
-            first, after, rule, entity = found
+            first, after, rule, entity = found.first, found.after, found.rule, found.entity
             if rule is None or rule.is_final or entity.label not in self._open_to_doubt:
                 taken[first:after] = b"\1" * (after - first)
                 result.append(entity)
@@ -55,7 +55,7 @@ class Tagger:
                     ours[first:after] = taken[first:after]
                 made.confidence = chance
                 result.append(made)
-        result += [entity for first, after, _, entity in unjudged if ours.find(1, first, after) < 0]
+        result += [found.entity for found in unjudged if ours.find(1, found.first, found.after) < 0]
         result.sort(key=attrgetter("start"))
         return result
 
@@ -150,8 +150,8 @@ def _every_find(document: Analysis) -> list[EntitySpan]:
     """Also those that share a token with an earlier one, and so are not in `found`."""
     finds = list(document.found.values())
     if len(matched := document.as_matched().found) > len(finds):
-        shown = {entity.start for _, _, _, entity in finds}
-        for _, _, rule, entity in matched.values():
-            if entity.start not in shown:
-                finds.append(EntitySpan(*document.tokens_at(entity.start, entity.end), rule, entity))
+        shown = {found.entity.start for found in finds}
+        for found in matched.values():
+            if (entity := found.entity).start not in shown:
+                finds.append(EntitySpan(*document.tokens_at(entity.start, entity.end), found.rule, entity))
     return finds

@@ -73,7 +73,7 @@ class TrainingSet:
 
     def _metadata(self, ignores_pack: bool) -> Metadata:
         rules, documents = self.corpus.engine.rules, [example.document for example in self.examples]
-        finds = {(rule, entity.label) for one in documents for _, _, rule, entity in one.found.values() if rule}
+        finds = {(span.rule, span.entity.label) for one in documents for span in one.found.values() if span.rule}
         own_rules = sorted({rule.name for rule, _ in finds if rule.pack is None})
         packs, labels = packs_of(rules), sorted({label for _, label in finds})
         overruled = self._overruled_vetoes()

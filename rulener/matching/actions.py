@@ -27,10 +27,10 @@ def entity_of(kind: type[E], lattice: Lattice, first: int, mark: Capture, origin
     after, found = first + mark.length, lattice.found
     start, end = lattice.span(first, after)
     if not (mark.parts or mark.lists or mark.taken or mark.program):
-        return kind(lattice.text[start:end], mark.label, start, end, mark.rule.name, None, mark, None)
+        return kind(lattice.text[start:end], mark.label, start, end, mark.rule_name, None, mark, None)
     taken = [(at, found[first + at].entity) for at in mark.taken if first + at in found] if mark.taken else ()
     context = lattice.offsets[first : after + 1], origins, taken, lattice.today
-    entity = kind(lattice.text[start:end], mark.label, start, end, mark.rule.name, None, mark, context)
+    entity = kind(lattice.text[start:end], mark.label, start, end, mark.rule_name, None, mark, context)
     if taken and mark.program:  # Their values may be added to later.
         entity._values = mark.values_of(entity)
     return entity
@@ -71,9 +71,9 @@ class Actions:
         for matches in self._facts.values():
             self._make_facts(matches)
         for first, mark, values in sorted(self.added, key=lambda one: (-one[1].rule.priority, one[1].order))[::-1]:
-            _, _, rule, entity = self.lattice.found[first]
-            if not mark.rule.pack or (rule and rule.pack):  # A pack leaves the user's entities alone.
-                entity.values.update(values)
+            found = self.lattice.found[first]
+            if not mark.rule.pack or (found.rule and found.rule.pack):  # A pack leaves the user's entities alone.
+                found.entity.values.update(values)
 
     def _entity(self, first: int, mark: Capture) -> Entity:
         return entity_of(Entity, self.lattice, first, mark, self.origins)

@@ -99,7 +99,7 @@ class Analysis:
             start, end = self._lattice.span(edge.first, edge.after)
             first, after = self.tokens_at(start, end)
             if hits and after - first > 1 and self.span(first, after) == (start, end):
-                found.append(Hit(first, after, hits))
+                found.append((first, after, hits))
         return found
 
     @cached_property
@@ -108,19 +108,22 @@ class Analysis:
         if self._is_as_matched:
             return self._lattice.found
         found, taken = {}, 0
-        for position in sorted(self._lattice.found):
-            _, _, rule, entity = self._lattice.found[position]
-            first, after = self.tokens_at(entity.start, entity.end)
+        for span in self._lattice.spans():
+            first, after = self.tokens_at(span.entity.start, span.entity.end)
             if first >= taken:
-                found[first], taken = EntitySpan(first, after, rule, entity), after
+                found[first], taken = EntitySpan(first, after, span.rule, span.entity), after
         return found
+
+    def in_order(self) -> list[EntitySpan]:
+        """Those in `found`, from left to right."""
+        return [self.found[first] for first in sorted(self.found)]
 
     @cached_property
     def cover(self) -> bytearray:
         """Not zero for the tokens of an entity."""
         cover = bytearray(len(self._tokens.tokens))
-        for first, after, _, _ in self.found.values():
-            cover[first:after] = [FIRST] + [INSIDE] * (after - first - 1)
+        for span in self.found.values():
+            cover[span.first : span.after] = [FIRST] + [INSIDE] * (span.after - span.first - 1)
         return cover
 
     def is_capitalised(self, token: int) -> bool:
@@ -173,7 +176,7 @@ def _features(lattice: Lattice, tokens: Tokens) -> list[int]:
         symbol = token.kind.symbol
         if position <= last and lattice.offsets[position] == offset:
             in_text = lattice.bare[position]
-            if in_text is not symbol and (in_sentence := in_text.features & IN_SENTENCE):
+            if in_text is not symbol and (in_sentence := in_text.flags & IN_SENTENCE):
                 symbol = symbol.plus(in_sentence)
             position += 1
         features.append(symbol.features)

@@ -17,6 +17,7 @@ NO_START, NO_END = 1 << 15, 1 << 16  # It is a seam, where no match starts, or e
 
 FULL_STOP, ENTITY_FIRST, ENTITY_LAST, IN_ENTITY = (1 << n for n in range(17, 21))
 JOINT = 1 << 21  # A joining - or ', or the letters after digits: a piece that only a string or an entry can take.
+BUILT_IN = 2 * JOINT - 1
 IN_SENTENCE = SENTENCE_START | SENTENCE_END | FULL_STOP
 
 # Flags of tokens, beside those that the tokenizer gives.

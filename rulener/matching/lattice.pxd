@@ -7,6 +7,13 @@ from rulener.text.tokenizer cimport Token, Tokens
 cdef int SEAM
 
 @cython.final
+@cython.no_gc
+cdef class EntitySpan:
+    cdef public Py_ssize_t first, after
+    cdef public object rule, entity
+
+@cython.final
+@cython.no_gc
 cdef class Edge:
     cdef public Py_ssize_t first, after, slot
     cdef public object hits, token
@@ -14,7 +21,8 @@ cdef class Edge:
 @cython.final
 cdef class Lattice(Tokens):
     cdef public Tokens unsplit
-    cdef public list bare, symbols, edges, facts, looks
+    cdef public list bare, symbols, edges, facts
+    cdef public bint has_looks
     cdef public dict wholes, found
     cdef public object today, joined
     cdef public bytearray cover
@@ -38,7 +46,12 @@ cdef class Lattice(Tokens):
     cdef _mark_within(self, list symbols, Py_ssize_t first, Py_ssize_t after, hits, of_pieces)
 
     @cython.locals(first=Py_ssize_t, after=Py_ssize_t, inner=Py_ssize_t)
-    cpdef add(self, found)
+    cpdef add(self, EntitySpan found)
+
+    cpdef list spans(self)
+
+    @cython.locals(span=EntitySpan)
+    cpdef list entities(self)
 
     @cython.locals(position=Py_ssize_t, whole=Edge, symbol=Symbol)
     cpdef show(self, Py_ssize_t first, Py_ssize_t after, features, rank)

@@ -1,7 +1,7 @@
 """One text on its way through the phases."""
 
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulener.entity import Entity, Fact
 from rulener.language.ruleset import Rule
@@ -14,25 +14,20 @@ from rulener.text.tokens import SEAM
 FIRST, INSIDE = 1, 2  # what `cover` has for the tokens of an entity
 EXTENT_OF_TOKEN = 256
 
-Looks = list[int | None]
-"""At each position, the bits of the look-arounds that match there."""
+Hit = tuple[int, int, int]
+"""A match of strings, lists or expressions: its first token, the token after its last, and their hit bits."""
 
 
-class Hit(NamedTuple):
-    """A match of strings, lists or expressions: its first token, the token after its last, and their hit bits."""
-
-    first: int
-    after: int
-    hits: int
-
-
-class EntitySpan(NamedTuple):
+class EntitySpan:
     """An entity with its first token, the token after its last, and its rule (None for one that was passed in)."""
 
-    first: int
-    after: int
-    rule: Rule | None
-    entity: Entity
+    __slots__ = ("after", "entity", "first", "rule")
+
+    def __init__(self, first: int, after: int, rule: Rule | None, entity: Entity) -> None:
+        self.first = first
+        self.after = after
+        self.rule = rule
+        self.entity = entity
 
 
 class Edge:
@@ -63,8 +58,8 @@ class Lattice(Tokens):
         "edges",
         "facts",
         "found",
+        "has_looks",
         "joined",
-        "looks",
         "symbols",
         "today",
         "unsplit",
@@ -87,7 +82,7 @@ class Lattice(Tokens):
         self.cover = bytearray()
         self.joined: tuple[str, list[int], list[int]] | None = None  # the text as long runs of an expression see it
         self.vetoes = Vetoes()
-        self.looks: Looks | None = None  # those that all phases share
+        self.has_looks = False  # whether the symbols have the look-arounds that all phases share
 
     def is_seam(self, position: int) -> bool:
         token = self.tokens[position]
@@ -154,7 +149,7 @@ class Lattice(Tokens):
 
     def add(self, found: EntitySpan) -> None:
         """Add an entity, in place of those that it covers."""
-        first, after, cover = found[0], found[1], self.cover
+        first, after, cover = found.first, found.after, self.cover
         cover[first] = FIRST
         self.found[first] = found
         for inner in range(first + 1, after):
@@ -174,14 +169,14 @@ class Lattice(Tokens):
             bits = features | ENTITY_FIRST if position == first else features
             symbol = self.bare[position]
             self.symbols[position] = symbol.plus(bits | ENTITY_LAST if position == after - 1 else bits)
-            whole = self.wholes.get(position) if self.wholes else None
+            whole = self.wholes.get(position) if self.wholes and position + 1 < after else None
             if whole is not None and whole.after <= after:
                 symbol = self.bare[whole.slot]
                 self.symbols[whole.slot] = symbol.plus(bits | ENTITY_LAST if whole.after == after else bits)
 
     def _open(self, seam: int, bar: int, rank: int) -> None:
         """An entity ends inside a token: matches may end there too, and any test can take the token's pieces."""
-        whole, self.looks = self.whole_around(seam), None
+        whole, self.has_looks = self.whole_around(seam), False
         for symbols in (self.bare, self.symbols):
             for position in range(whole.first, whole.after):
                 symbols[position] = symbols[position].minus(JOINT | bar if position == seam else JOINT)

@@ -4,24 +4,30 @@ from rulener.matching.automaton.alphabet cimport Symbol
 from rulener.text.forms cimport ignoring_case, spelling
 from rulener.text.tokenizer cimport Token
 
-cdef long long _HASHES
+cdef int _LAST_HASH, LETTERS
 
 @cython.final
 cdef class LexemeKind:
-    cdef public object facts, opens, continues
     cdef public Symbol symbol
     cdef public tuple finders
+    cdef public object facts, opens, continues
 
 @cython.final
+@cython.no_gc
 cdef class Lexeme(Token):
     cdef public LexemeKind kind
+    cdef public int word_hash, head_hash
     cdef public list hyphenated, pieces
-    cdef public long long signature
     cdef str _spelling, _caseless
 
-    @cython.locals(word=str, heads=cython.longlong)
-    cpdef long long sign(self)
-
+    cpdef add_hashes(self)
     cpdef str key(self, int fold)
 
-cpdef long long head_hash(str key)
+@cython.locals(code=Py_hash_t)
+cpdef int hash_of_word(str caseless) except -1
+
+@cython.locals(code=int, size=Py_ssize_t)
+cpdef int hash_of_head(str caseless, bint is_capital) except -1
+
+@cython.locals(code=int, count=int, first=int, is_capital=bint)
+cpdef mark_heads(bytearray wanted, str start, bint ignores_case)

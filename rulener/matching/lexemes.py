@@ -6,11 +6,13 @@ from rulener.cache import Cache
 from rulener.matching.automaton.alphabet import Symbol
 from rulener.text.forms import FOLDS, ignoring_case, spelling
 from rulener.text.tokenizer import Token
+from rulener.text.tokens import LETTERS
 
-# A signature has three hashes: of the first word without case, of the first letters, and of those without case.
-BY_WORD, BY_HEAD, BY_CASELESS_HEAD = 0, 13, 26
-HASHES = _HASHES = 1 << BY_HEAD  # Compiled, the second is a C variable.
+HASHES = 1 << 13
+BROKEN = HASHES  # stands for both hashes of a word that is broken at a line's end
+NO_WORD = HASHES + 1  # and of a blank
 
+_LAST_HASH = HASHES - 1
 _without_accents = [Cache(fold) for fold in FOLDS[2:]]
 
 
@@ -28,29 +30,28 @@ class LexemeKind:
 
 
 class Lexeme(Token):
-    """`hyphenated` are the other readings of a word that is broken at a line's end."""
+    """`hyphenated` are the other readings of a word that is broken at a line's end. The lexicon gives it its `kind`."""
 
-    __slots__ = ("_caseless", "_spelling", "hyphenated", "kind", "pieces", "signature")
+    __slots__ = ("_caseless", "_spelling", "head_hash", "hyphenated", "kind", "pieces", "word_hash")
+    kind: LexemeKind
 
-    def __init__(self, form: str, flags: int, kind: LexemeKind) -> None:
+    def __init__(self, form: str, flags: int, hyphenated: list[str] | None) -> None:
         self.form = form
         self.flags = flags
-        self.kind = kind
-        self.hyphenated: list[str] | None = None
+        self.hyphenated = hyphenated
         self.pieces: list[Lexeme] | None = None
-        self.signature = 0
-        self._spelling: str | None = None
+        self.word_hash = self.head_hash = NO_WORD
+        self._spelling = form if flags & LETTERS else None
         self._caseless: str | None = None
 
-    def sign(self) -> int:
-        """Work out the `signature`, by which memory passes over most tokens without reading their text."""
-        caseless = self.key(1)
-        word = caseless if " " not in caseless else caseless.partition(" ")[0]
-        heads = (_HASHES + head_hash(caseless)) * _HASHES + head_hash(
-            self.key(0)
-        )  # Never 0, which stands for "not yet".
-        self.signature = heads * _HASHES + (hash(word) & _HASHES - 1)
-        return self.signature
+    def add_hashes(self) -> None:
+        """By these, memory passes over most tokens without reading their text."""
+        if self.hyphenated is not None:
+            self.word_hash = self.head_hash = BROKEN
+        elif self.form:
+            caseless = self.key(1)
+            self.word_hash = hash_of_word(caseless if self.flags & LETTERS else caseless.partition(" ")[0])
+            self.head_hash = hash_of_head(caseless, self.form[0].isupper())
 
     def key(self, fold: int) -> str:
         """The token's spelling, under one of `FOLDS`."""
@@ -61,11 +62,32 @@ class Lexeme(Token):
         if fold == 0:
             return self._spelling
         if fold > 1:
-            return _without_accents[fold - 2][self._spelling]
+            return self.key(fold - 2) if self.form.isascii() else _without_accents[fold - 2][self._spelling]
         caseless = ignoring_case(self._spelling)
         self._caseless = self._spelling if caseless == self._spelling else caseless
         return self._caseless
 
 
-def head_hash(key: str) -> int:
-    return (ord(key[0]) * 89 + ord(key[1])) & _HASHES - 1 if len(key) > 1 else 0
+def hash_of_word(caseless: str) -> int:
+    code = hash(caseless)
+    return code & _LAST_HASH
+
+
+def hash_of_head(caseless: str, is_capital: bool) -> int:
+    """Of the first three characters. Texts that start with the same one or two have hashes in one range."""
+    size = len(caseless)
+    code = is_capital << 12 | (ord(caseless[0]) & 31) << 7
+    if size > 1:
+        code |= (ord(caseless[1]) & 15) << 3
+    return code | ord(caseless[2]) & 7 if size > 2 else code
+
+
+def mark_heads(wanted: bytearray, start: str, ignores_case: bool) -> None:
+    """Mark the hashes of all texts that start so."""
+    caseless = ignoring_case(start)
+    count = 1 if len(caseless) > 2 else 8 if len(caseless) > 1 else 128
+    for is_capital in (False, True):
+        if ignores_case or is_capital == start[0].isupper():
+            first = hash_of_head(caseless, is_capital)
+            for code in range(first, first + count):
+                wanted[code] = 1

@@ -10,7 +10,7 @@ from rulener.text.forms cimport is_one_run
 from rulener.text.tokens cimport may_have_seams
 from rulener.text.tokenizer cimport Token, Tokenizer
 
-cdef int GLUED, IRREGULAR, OPENER, STOP_MARK, TOKEN_FEATURES
+cdef int GLUED, IRREGULAR, LETTERS, OPENER, SPLITS, STOP_MARK, TOKEN_FEATURES
 
 cdef class Lexicon(Tokenizer):
     cdef public Alphabet alphabet
@@ -24,12 +24,13 @@ cdef class Lexicon(Tokenizer):
     cdef public bint may_split
     cdef bint _splits_all, _remembers
 
+    @cython.locals(folded=FoldedIndexes, lexeme=Lexeme)
     cpdef Token new_token(self, str form, int flags, list hyphenated)
 
     @cython.locals(folded=FoldedIndexes, index=Index)
     cdef _listed(self, str form, facts)
 
     @cython.locals(kind=LexemeKind)
-    cdef Lexeme _lexeme(self, str form, int flags, facts)
+    cdef Lexeme _finished(self, Lexeme lexeme, facts)
 
     cpdef list pieces_of(self, Lexeme whole)

@@ -27,9 +27,9 @@ from rulener.matching.gazetteer.phrases import PhraseFinder
 from rulener.matching.gazetteer.prefilter import grouped_by_fold
 from rulener.matching.lexemes import Lexeme, LexemeKind
 from rulener.matching.regexes import RegexTest, RegexTests
-from rulener.text.forms import is_one_run, spellings
+from rulener.text.forms import FOLDS, is_one_run, spellings
 from rulener.text.tokenizer import BLANK_LINE, Token, Tokenizer
-from rulener.text.tokens import BLANK, GLUED, SEAM, STOP_MARK, may_have_seams, pieces
+from rulener.text.tokens import BLANK, GLUED, LETTERS, SEAM, STOP_MARK, may_have_seams, pieces
 
 _JOINERS = ("-", "'")
 
@@ -57,11 +57,11 @@ class Lexicon(Tokenizer):
         self._kinds: dict[int, LexemeKind] = {}
         self._older_kinds = Generations(20_000)
         self._by_initial: Cache[str, int] = Cache(self._facts_of_initial, 20_000)
-        self.blank = self._lexeme(BLANK_LINE, BLANK, 0)
         self._spelled = sum([index.hits | index.hits << OPENS for index in self._filled])
         self._splits_all = bool(features.hits_in_pieces)
         self.may_split = self._splits_all or features.has_sequences
         self._remembers = any(listed.names.memories for listed in self.lists.values())
+        self.blank = self._finished(Lexeme(BLANK_LINE, BLANK, None), 0)
         self._joiners = [joiner for joiner in _JOINERS if self._is_spelled_at_an_edge(joiner)]
 
     def _index(self, options: Options) -> Index:
@@ -91,27 +91,32 @@ class Lexicon(Tokenizer):
 
     def new_token(self, form: str, flags: int, hyphenated: list[str] | None) -> Token:
         """Its facts are those that hold if the next token touches it."""
-        facts = self._listed(form, flags & TOKEN_FEATURES)
+        lexeme, facts = Lexeme(form, flags, hyphenated), flags & TOKEN_FEATURES
+        if flags & LETTERS:
+            for folded in self._by_fold:
+                facts = folded.with_facts_of(form, lexeme.key(folded.fold), facts)
+        else:
+            facts = self._listed(form, facts)
         if self.regexes.across_tokens or flags & GLUED:
             facts |= self._by_initial[form[:1] if flags & GLUED else " " + form[:1]]
         if flags & STOP_MARK and form == "." and facts & self.abbreviations:
-            flags ^= STOP_MARK
-        if hyphenated is not None:
+            lexeme.flags ^= STOP_MARK
+        if hyphenated:
+            lexeme.flags |= IRREGULAR
             for reading in hyphenated:
                 facts = self._listed(reading, facts)
         if self.regexes.tests:
             facts = self.regexes.with_facts_of(form, facts)
-        lexeme = self._lexeme(form, flags | IRREGULAR if hyphenated else flags, facts)
-        lexeme.hyphenated = hyphenated
-        written = hyphenated[-1] if hyphenated else form
-        if self.may_split and may_have_seams(written) and self._is_worth_splitting(written):
-            lexeme.flags |= SPLITS
-        return lexeme
+        if self.may_split and (hyphenated or not flags & LETTERS):
+            written = hyphenated[-1] if hyphenated else form
+            if may_have_seams(written) and self._is_worth_splitting(written):
+                lexeme.flags |= SPLITS
+        return self._finished(lexeme, facts)
 
     def _listed(self, form: str, facts: int) -> int:
         if is_one_run(form):
             for folded in self._by_fold:
-                facts = folded.with_facts_of(form, facts)
+                facts = folded.with_facts_of(form, FOLDS[folded.fold](form), facts)
         else:
             for index in self._filled:
                 facts |= index.facts(form)
@@ -124,12 +129,17 @@ class Lexicon(Tokenizer):
             facts |= sum([index.continued_by(initial) for index in self._filled]) << CONTINUES
         return facts
 
-    def _lexeme(self, form: str, flags: int, facts: int) -> Lexeme:
+    def _finished(self, lexeme: Lexeme, facts: int) -> Lexeme:
         kind = self._kinds.get(facts)
         if kind is None:
             kind = self._older_kinds.recalled(facts) or self._kind(facts)
             self._older_kinds.keep(self._kinds, facts, kind)
-        return Lexeme(form, flags | OPENER if kind.finders else flags, kind)
+        lexeme.kind = kind
+        if kind.finders:
+            lexeme.flags |= OPENER
+        if self._remembers:
+            lexeme.add_hashes()
+        return lexeme
 
     def _kind(self, facts: int) -> LexemeKind:
         opens = facts >> OPENS & self.hits
@@ -155,7 +165,7 @@ class Lexicon(Tokenizer):
     def _piece(self, forms: list[str], at: int, whole: Lexeme) -> Lexeme:
         form, is_glued = forms[at], at > 0 or whole.flags & GLUED != 0
         alone: Any = self.token(form, is_glued)
-        facts, flags = alone.kind.facts, alone.flags & TOKEN_FEATURES | IRREGULAR
+        facts, flags = alone.kind.facts, alone.flags & (TOKEN_FEATURES | LETTERS) | IRREGULAR
         if at:
             facts, flags = facts | NO_START | NO_END, flags | SEAM
         is_letters = _is_letters_after_digits(forms, at)
@@ -169,7 +179,7 @@ class Lexicon(Tokenizer):
         if at + 1 < len(forms) and _is_letters_after_digits(forms, at + 1):
             run = self._listed(form + forms[at + 1], 0)
             facts |= run & ~self._not_features | (run & self.hits) << OPENS
-        return self._lexeme(form, flags, facts)
+        return self._finished(Lexeme(form, flags, None), facts)
 
 
 def _is_letters_after_digits(forms: list[str], at: int) -> bool:

@@ -9,14 +9,15 @@ from rulener.language import syntax
 from rulener.language.ruleset import Rule, RuleSet
 from rulener.matching.analysis import Analysis
 from rulener.matching.automaton.alphabet import Alphabet
+from rulener.matching.automaton.bitsets import members
 from rulener.matching.automaton.compiler import Compiler
-from rulener.matching.automaton.lazy_dfa import LazyDfa
-from rulener.matching.automaton.nfa import members
+from rulener.matching.automaton.lazy_dfa import LazyDfa, add_looks
+from rulener.matching.automaton.numbering import renumber
 from rulener.matching.automaton.predicates import holds
 from rulener.matching.automaton.token_tests import token_condition
 from rulener.matching.features import GIVEN_RANK, Features
 from rulener.matching.gazetteer.entries import Gazetteer
-from rulener.matching.lattice import EntitySpan
+from rulener.matching.lattice import EntitySpan, Lattice
 from rulener.matching.lexicon import Lexicon
 from rulener.matching.phase import Phase, PhaseTrace, compile_phase
 from rulener.matching.reader import Reader
@@ -39,6 +40,8 @@ class Matcher:
         abbreviations = sum({features.phrase(syntax.ListRef(Place("", 1, 1), name)) for name in rules.abbreviations})
         self.budget = Budget()
         with_looks = [compiler.nfa for compiler in shared.values() if compiler.nfa.reports]
+        for nfa in with_looks:
+            renumber(nfa)
         passes = [nfa.passes for nfa in [*(compiler.nfa for compiler, _ in built.values()), *with_looks]]
         self._looks = [LazyDfa(nfa, sum(passes[:at]), self.budget) for at, nfa in enumerate(with_looks, len(built))]
         self.lexicon = Lexicon(rules, features, abbreviations, Alphabet(sum(passes), self.budget), hard_lines)
@@ -108,10 +111,20 @@ class Matcher:
             trace = None
             if traces is not None:
                 traces.append(trace := PhaseTrace(phase, lattice))
-            for dfa in self._looks if lattice.looks is None else ():  # Again only if an entity has opened a token.
-                lattice.looks = dfa.with_reports(lattice.looks, lattice, lattice.bare, lattice.edges)
+            if self._looks and not lattice.has_looks:
+                self._answer_looks(lattice, phase is not self.phases[0])
             phase.run(lattice, phase is self.phases[-1], trace)
         document.changed()
+
+    def _answer_looks(self, lattice: Lattice, again: bool) -> None:
+        """Those that all phases share. They are answered `again` only if an entity has opened a token."""
+        answers = [dfa.answers(lattice, lattice.bare, lattice.edges) for dfa in self._looks]
+        for symbols in (lattice.bare,) if lattice.symbols is lattice.bare else (lattice.bare, lattice.symbols):
+            if again:
+                symbols[:] = [symbol.plain or symbol for symbol in symbols]
+            for states in answers:
+                add_looks(states, symbols)
+        lattice.has_looks = True
 
     def lists_in(self, hits: int) -> list[str]:
         """The lists whose hit bits are among these features."""

@@ -4,9 +4,9 @@ from rulener.matching.actions cimport entity_of
 from rulener.matching.automaton.captures cimport Capture
 from rulener.matching.automaton.lazy_dfa cimport LazyDfa, State
 from rulener.matching.automaton.pikevm cimport PikeVm, Walk
-from rulener.matching.conflicts cimport settle
+from rulener.matching.conflicts cimport Candidate, in_order, settle
 from rulener.matching.gazetteer.memory cimport Recall
-from rulener.matching.lattice cimport Lattice
+from rulener.matching.lattice cimport EntitySpan, Lattice
 
 @cython.final
 cdef class _Triggers:
@@ -27,11 +27,11 @@ cdef class Phase:
     @cython.locals(triggers=_Triggers)
     cpdef list _walks_from(self, State state)
 
-    @cython.locals(recall=Recall)
+    @cython.locals(recall=Recall, veto=Candidate)
     cpdef run(self, Lattice lattice, bint is_last, trace)
 
-    @cython.locals(capture=Capture, first=Py_ssize_t, after=Py_ssize_t)
+    @cython.locals(one=Candidate, number=Py_ssize_t, entities=list)
     cdef _accept(self, Lattice lattice, list accepted, dict origins, actions, bint is_last)
 
     @cython.locals(state=State, walk=Walk, capture=Capture, start=Py_ssize_t, first=Py_ssize_t)
-    cdef list _candidates(self, Lattice lattice, list states, actions, list vetoes)
+    cdef list _candidates(self, Lattice lattice, list states, list matching, actions, list vetoes)

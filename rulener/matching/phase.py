@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from rulener.cache import Budget
@@ -10,20 +11,20 @@ from rulener.entity import Entity
 from rulener.language.ruleset import Rule, RuleSet
 from rulener.matching.actions import Actions, FailedCondition, entity_of
 from rulener.matching.automaton.alphabet import Symbol
+from rulener.matching.automaton.bitsets import as_bits, members
 from rulener.matching.automaton.captures import Capture, Capturer
 from rulener.matching.automaton.compiler import Compiler, Context, Starts
 from rulener.matching.automaton.lazy_dfa import LazyDfa, State
-from rulener.matching.automaton.nfa import MAY_START, Lengths, NodeKind, as_bits, members
+from rulener.matching.automaton.nfa import MAY_START, Lengths, Nfa, NodeKind
+from rulener.matching.automaton.numbering import renumber
 from rulener.matching.automaton.pikevm import Matches, PikeVm, Walk
-from rulener.matching.conflicts import Candidate, Obstacle, exact_first, in_mixed_order, settle
+from rulener.matching.conflicts import Candidate, Obstacle, exact_first, in_mixed_order, in_order, settle
 from rulener.matching.features import GIVEN_RANK, Features, gives_way, rank_of
 from rulener.matching.gazetteer.entries import Gazetteer, Origins
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.memory import Recall
-from rulener.matching.lattice import Edge, EntitySpan, Hit, Lattice, Looks
+from rulener.matching.lattice import Edge, EntitySpan, Hit, Lattice
 from rulener.matching.vetoes import Vetoes
-
-_new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
 
 
 class PhaseTrace:
@@ -35,7 +36,6 @@ class PhaseTrace:
         self.origins: Origins = {}
         self.symbols: list[Symbol] = []
         self.edges: list[Edge] = []
-        self.looks: Looks | None = None
         self.states: list[State] = []
         self.vetoes: list[Candidate] = []
         self.vetoed = Vetoes()  # those of this phase and of earlier ones
@@ -60,17 +60,14 @@ class PhaseTrace:
     def tests(self, positions: range) -> dict[int, tuple[int, Lengths]]:
         """At each position, the nodes whose test passes, whether or not a match follows; and those that take edges."""
         dfa, nfa, lattice = self.phase.dfa, self.phase.nfa, self.lattice
-        spans, look_nodes = as_bits(nfa.of_kind(NodeKind.SPAN)), nfa.of_kind(NodeKind.LOOK)
+        look_nodes = nfa.of_kind(NodeKind.LOOK)
         lengths: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for edge in self.edges:
             if edge.first in positions:
                 lengths[edge.first].append((edge.after - edge.first, dfa.nodes_taking(edge, lattice, self.symbols)))
         tests = {}
         for position in positions:
-            passing, reach = (
-                dfa.class_at(position, self.symbols, self.looks).passing & ~spans,
-                self.states[position].reach,
-            )
+            passing, reach = dfa.classes.of(self.symbols[position]).alone, self.states[position].reach
             lengths[position].append((1, passing))
             for _, nodes in lengths[position]:
                 passing |= nodes
@@ -106,7 +103,7 @@ class Phase:
     ) -> None:
         self.name = name
         self.nfa = compiler.nfa
-        self.starts = starts
+        self.starts = starts = _renumbered(compiler.nfa, starts)
         self._features = compiler.features
         self._is_mixed = len({rule.pack is None for rule in starts if not rule.is_veto}) > 1
         self._is_fuzzy = any([lists[used].names.options.fuzzy for used in compiler.blocked_for_list])
@@ -147,10 +144,12 @@ class Phase:
         if remembered:
             symbols = symbols.copy()
             edges = lattice.with_hits(symbols, remembered, self._features)
-        states = self.dfa.scan(lattice, symbols, edges)
+        symbols = self.dfa.prepared(lattice, symbols, edges)
+        matching: list[int] = []
+        states = self.dfa.scan(lattice, symbols, edges, matching)
         actions = Actions(lattice, origins, partial(self._matches, states)) if self._acting else None
         vetoes: list[Candidate] = []
-        candidates = self._candidates(lattice, states, actions, vetoes)
+        candidates = self._candidates(lattice, states, matching, actions, vetoes)
         for veto in vetoes:
             lattice.vetoes.add(veto.first, veto.after, veto.capture.label, veto.capture.rule)
         if self._is_fuzzy:
@@ -160,8 +159,9 @@ class Phase:
         accepted = settle(lattice, candidates, None if trace is None else trace.losers) if candidates else candidates
         if trace is not None:
             trace.remembered, trace.symbols, trace.edges, trace.states = remembered, symbols.copy(), edges, states
-            trace.vetoes, trace.vetoed, trace.accepted = vetoes, lattice.vetoes.copy(), accepted
-            trace.origins, trace.looks = origins, self.dfa.looks(lattice, symbols, edges)
+            trace.vetoes, trace.vetoed, trace.accepted = vetoes, lattice.vetoes.copy(), sorted(accepted)
+            trace.losers.sort(key=itemgetter(0))
+            trace.origins = origins
             trace.failed, trace.added = (actions.failed, actions.added) if actions else ([], [])
         self._accept(lattice, accepted, origins, actions, is_last)
         if trace is not None:
@@ -174,26 +174,26 @@ class Phase:
         entities = [entity_of(Entity, lattice, one.first, one.capture, origins) for one in accepted]
         if actions is not None:
             actions.finish()
-        for number in range(len(accepted)):
-            first, capture = accepted[number].first, accepted[number].capture
-            after = first + capture.length
-            lattice.add(_new_tuple(EntitySpan, (first, after, capture.rule, entities[number])))
+        for number, one in enumerate(accepted):
+            lattice.add(EntitySpan(one.first, one.after, one.capture.rule, entities[number]))
             if not is_last:
-                lattice.show(first, after, capture.features, capture.rank)
+                lattice.show(one.first, one.after, one.capture.features, one.capture.rank)
 
     def _matches(self, states: list[State], rule: Rule, node: int, position: int) -> Matches:
         return self._vm.finish(self._vm.start(rule, node), states, position).matches
 
     def _candidates(
-        self, lattice: Lattice, states: list[State], actions: Actions | None, vetoes: list[Candidate]
+        self,
+        lattice: Lattice,
+        states: list[State],
+        matching: list[int],
+        actions: Actions | None,
+        vetoes: list[Candidate],
     ) -> list[Candidate]:
         """The spans that rules mark, in order. Those that vetoes mark go to `vetoes`."""
         candidates: list[Candidate] = []
-        start = -1
-        for state in states:
-            start += 1
-            if state.outcome is None:
-                continue
+        for start in reversed(matching):
+            state = states[start]
             for walk in state.outcome:
                 if walk.threads:
                     walk = self._vm.finish(walk, states, start)
@@ -204,11 +204,16 @@ class Phase:
                     captures = actions.take(walk.matches, start)
                 for capture in captures:
                     first = start + capture.offset
-                    precedence = capture.weight - lattice.extent(first, first + capture.length)
-                    candidate = _new_tuple(Candidate, (precedence, first, capture.order, start, capture))
-                    (vetoes if capture.rule.is_veto else candidates).append(candidate)
-        candidates.sort()
-        return candidates
+                    candidate = Candidate(capture, start, lattice.extent(first, first + capture.length))
+                    (vetoes if capture.is_veto else candidates).append(candidate)
+        return in_order(candidates)
+
+
+def _renumbered(nfa: Nfa, starts: Mapping[Rule, Starts]) -> dict[Rule, Starts]:
+    new = renumber(nfa, [node for one in starts.values() for node in (one.trigger, one.at_seam) if node])
+    return {
+        rule: Starts(new[one.first], new[one.trigger], one.at_seam and new[one.at_seam]) for rule, one in starts.items()
+    }
 
 
 class _Triggers:

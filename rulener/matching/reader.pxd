@@ -36,5 +36,5 @@ cdef list _starts(list parts, Lexeme token, str written)
 @cython.locals(before=Lexeme, whole=Edge, position=Py_ssize_t, extra=Py_ssize_t)
 cdef _mark_lines(Lattice lattice)
 
-@cython.locals(token=Lexeme)
+@cython.locals(token=Lexeme, symbol=Symbol)
 cdef _mark_start(Lattice lattice, Py_ssize_t position)

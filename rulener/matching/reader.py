@@ -131,8 +131,8 @@ def _starts(parts: list[Lexeme], token: Lexeme, written: str) -> list[int]:
 def _mark_start(lattice: Lattice, position: int) -> None:
     """A sentence starts before its first word, and before each mark that leads up to that."""
     while True:
-        token = lattice.tokens[position]
-        if token.flags & BLANK or lattice.bare[position].features & SENTENCE_START:
+        token, symbol = lattice.tokens[position], lattice.bare[position]
+        if token.flags & BLANK or symbol.flags & SENTENCE_START:
             return
         lattice.add_features(position, SENTENCE_START)
         if not token.flags & PUNCT:

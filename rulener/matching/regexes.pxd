@@ -6,12 +6,14 @@ from rulener.matching.automaton.predicates cimport deciding_bits
 cdef class RegexTest:
     cdef public object expression, hits, rule
     cdef public bint spans_tokens
-    cdef object _whole, _beginnings, _characters
+    cdef object _whole, _beginnings, _endings, _characters
+    cdef long long _wait
     cdef Py_ssize_t _harmless_length
 
     cpdef bint may_begin_with(self, str text) except -1
+    cpdef bint may_end_with(self, str text) except -1
     cpdef facts(self, str text, bint touches_next=*)
-    cdef bint _matches(self, pattern, str text, bint partial) except -1
+    cdef bint _matches(self, pattern, str text, bint is_part) except -1
 
 @cython.final
 cdef class RegexTests:

@@ -1,14 +1,18 @@
 """Running users' regular expressions on tokens and runs of tokens."""
 
+from functools import partial
+
 import regex
 
 from rulener.cache import Cache
 from rulener.errors import RuleError
 from rulener.language import regexes, syntax
 from rulener.language.limits import EXPRESSION_SECONDS
-from rulener.matching.automaton.nfa import members
+from rulener.matching.automaton.bitsets import members
 from rulener.matching.automaton.predicates import Predicate, bits_read, deciding_bits
 from rulener.matching.features import CONTINUES, OPENS, TOKEN_FEATURES, WITHIN, Features
+
+_MATCHES_A_CHARACTER = 15  # Compiling an expression takes as long as this many matches for each of its characters.
 
 
 class RegexTest:
@@ -18,10 +22,25 @@ class RegexTest:
         self._whole = regexes.compiled(expression)
         self._beginnings = regexes.for_beginnings(expression)
         self._characters = regexes.for_characters(expression) if self.spans_tokens else None
+        self._endings: Cache[str, bool] | None = None
+        self._wait = 0 if self.spans_tokens else _MATCHES_A_CHARACTER * len(expression.source)
         self._harmless_length = regexes.harmless_length(expression)
 
     def may_begin_with(self, text: str) -> bool:
         return self._beginnings is None or self._matches(self._beginnings, text, True)
+
+    def may_end_with(self, text: str) -> bool:
+        """It rules endings out only once it has been asked often enough for that to pay."""
+        if self._endings is not None:
+            return self._endings[text]
+        if self._wait > 0:
+            self._wait -= 1
+            if self._wait == 0 and (mirrored := regexes.for_endings(self.expression)):
+                self._endings = Cache(partial(self._is_ending, mirrored), 5_000)
+        return True
+
+    def _is_ending(self, mirrored: regex.Pattern[str], text: str) -> bool:
+        return self._matches(mirrored, text[::-1], True)
 
     def may_hold(self, character: str) -> bool:
         return self._characters is None or self._characters.fullmatch(character) is not None
@@ -43,11 +62,11 @@ class RegexTest:
             raise self._stopped(text) from None
         return found.end() if found else 0
 
-    def _matches(self, pattern: regex.Pattern[str], text: str, partial: bool) -> bool:
+    def _matches(self, pattern: regex.Pattern[str], text: str, is_part: bool) -> bool:
         # Reading the clock takes longer than most matches.
         timeout = None if len(text) <= self._harmless_length else EXPRESSION_SECONDS
         try:
-            return pattern.fullmatch(text, None, None, False, partial, timeout) is not None
+            return pattern.fullmatch(text, None, None, False, is_part, timeout) is not None
         except (TimeoutError, MemoryError):
             raise self._stopped(text) from None
 
@@ -60,7 +79,7 @@ class RegexTest:
 
 
 class RegexTests:
-    """Runs on a token only the expressions that its first letters leave possible, and that could decide a test.
+    """Runs on a token only the expressions that its two ends leave possible, and that could decide a test.
 
     `fixed` are the hit bits of the strings, and of the lists that remember nothing.
     """
@@ -110,9 +129,13 @@ class RegexTests:
         """What a token is to the strings and lists and, with that, to the expressions."""
         tests = self._by_head[form[:2]]
         if tests:
-            listed = facts & self._read
-            deciding = self._by_facts[listed]
+            listed, tail, deciding = facts, form[-2:], None
             for test in tests:
+                if not test.may_end_with(tail):
+                    continue
+                if deciding is None:
+                    listed &= self._read
+                    deciding = self._by_facts[listed]
                 can_decide = deciding.get(test)
                 if can_decide is None:
                     can_decide = deciding[test] = self._can_decide(test, listed)

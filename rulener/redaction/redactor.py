@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import TextIO
 
-from rulener.collector import collector_paused
+from rulener.collector import CollectorPaused
 from rulener.corpus import Corpus, InputWarning, ReadOptions
 from rulener.corpus.labels import checked_labels, labels_of
 from rulener.corpus.output import refuse_if_filled, refuse_to_overwrite, whole_file, write_folder
@@ -61,7 +61,7 @@ class Redactor:
         fields = list(map(TextField, texts))
         if others := [type(field.text).__name__ for field in fields if not isinstance(field.text, str)]:
             raise TypeError(f"the text must be a str, not {others[0]}")
-        with Discretion(FileNames(self._run.name_words), []).kept(), collector_paused():
+        with Discretion(FileNames(self._run.name_words), []).kept(), CollectorPaused():
             self._run.learn(fields, workers)
             redacted = [self._run.rewritten([field])[0] for field in fields]
             self._save_map()

@@ -8,6 +8,7 @@ cpdef str spaced(str text)
 cpdef list readings(str text)
 cpdef bint has_unspaced(str text) except -1
 cpdef bint is_one_run(str text) except -1
+cpdef bint is_plain_word(str text) except -1
 
 @cython.locals(folded=str)
 cpdef str ignoring_case(str text)

@@ -96,6 +96,11 @@ def is_one_run(text: str) -> bool:
     return not has_unspaced(text)
 
 
+def is_plain_word(text: str) -> bool:
+    """Whether a text is Latin, Greek or Cyrillic letters in their compared form, as most new words are."""
+    return text.isalpha() and (text.isascii() or _is_plain(text))
+
+
 def has_unspaced(text: str) -> bool:
     """Whether a text has a letter of a script without spaces."""
     if text.isascii() or (len(text) < 50 and _is_plain(text)):

@@ -1,12 +1,14 @@
 cimport cython
 
 from rulener.cache cimport Generations
-from rulener.text.forms cimport compared, is_one_run
-from rulener.text.tokens cimport shape
+from rulener.text.forms cimport compared, is_one_run, is_plain_word
+from rulener.text.tokens cimport shape, word_shape
 
-cdef int BLANK, GLUED, STOP_MARK
+cdef int BLANK, GLUED, LETTERS, STOP_MARK
+cdef frozenset _STOP_MARKS
 cdef str _ASCII_MARKS, HYPHENS, LINE_BREAKS
 
+@cython.no_gc
 cdef class Token:
     cdef public str form
     cdef public int flags

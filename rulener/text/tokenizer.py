@@ -6,8 +6,8 @@ from typing import Any
 import regex
 
 from rulener.cache import Cache, Generations
-from rulener.text.forms import BROKEN_WORD, HYPHENS, LINE_BREAKS, UNSEEN, compared, is_one_run, readings
-from rulener.text.tokens import BLANK, GLUED, STOP_MARK, cut_chunk, shape
+from rulener.text.forms import BROKEN_WORD, HYPHENS, LINE_BREAKS, UNSEEN, compared, is_one_run, is_plain_word, readings
+from rulener.text.tokens import BLANK, GLUED, LETTERS, STOP_MARK, cut_chunk, shape, word_shape
 
 BLANK_LINE = ""
 CACHED_CHUNKS = 150_000
@@ -152,14 +152,18 @@ class Tokenizer:
         return found
 
     def _new(self, form: str, flags: int, hyphenated: list[str] | None) -> Token:
+        if len(form) == 1 and form in _STOP_MARKS:
+            flags |= STOP_MARK
         return self.new_token(
-            form, flags | shape(form) | (STOP_MARK if len(form) == 1 and form in _STOP_MARKS else 0), hyphenated
+            form, flags | (word_shape(form) | LETTERS if is_plain_word(form) else shape(form)), hyphenated
         )
 
     def _new_glued(self, form: str) -> Token:
         return self._new(form, GLUED, None)
 
     def _cut(self, chunk: str) -> Any:
+        if is_plain_word(chunk):
+            return self.new_token(chunk, word_shape(chunk) | LETTERS, None)
         if chunk and chunk[-1] in _ASCII_MARKS:
             word = chunk[:-1]
             if is_one_run(word):  # After a word on its own, this is by far the most common.

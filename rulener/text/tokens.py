@@ -18,6 +18,7 @@ GLUED = 1 << 7  # It touches the token before it.
 STOP_MARK = 1 << 8  # It can end a sentence.
 BLANK = 1 << 9  # It stands for a blank line, or for the end of the text.
 SEAM = 1 << 10  # It is a piece of a token, and not the first.
+LETTERS = 1 << 11  # It is known to be letters alone, of a script with spaces.
 
 MOST_PIECES = 64
 _SMALL_WORD = LOWER | WORD
@@ -115,10 +116,16 @@ def _aligned(text: str, at_break: str) -> tuple[str, list[int]]:
 
 def shape(form: str) -> int:
     """The bits of `SHAPES` that a token has."""
-    if form.isascii() and form.islower() and form[0].isalpha():
-        return _SMALL_WORD
-    if form.isalpha() or _LETTER.search(form):
-        return _case_of[form[:1]] | (WORD | UPPER if form.isupper() else WORD)
-    if _NUMBER.fullmatch(form):
+    if form and (form[0].isalpha() or (not form.isdecimal() and _LETTER.search(form))):
+        return word_shape(form)
+    if form.isdecimal() or _NUMBER.fullmatch(form):
         return NUMBER
     return OTHER if _LETTER_OR_DIGIT.search(form) else PUNCT
+
+
+def word_shape(form: str) -> int:
+    """The shape of a token that has a letter."""
+    first = form[0]
+    if "a" <= first <= "z":
+        return _SMALL_WORD
+    return (CAP if "A" <= first <= "Z" else _case_of[first]) | (WORD | UPPER if form.isupper() else WORD)

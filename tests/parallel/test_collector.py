@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from rulener.collector import collector_paused
+from rulener.collector import CollectorPaused
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -13,7 +13,7 @@ def test_a_fork_during_the_pause_of_another_thread_collects_garbage():
     paused, forked = threading.Event(), threading.Event()
 
     def work():
-        with collector_paused():
+        with CollectorPaused():
             paused.set()
             forked.wait()
 
@@ -30,7 +30,7 @@ def test_a_fork_during_the_pause_of_another_thread_collects_garbage():
 def test_a_collector_that_the_program_switched_off_stays_off():
     gc.disable()
     try:
-        with collector_paused():
+        with CollectorPaused():
             pass
         assert not gc.isenabled()
     finally:

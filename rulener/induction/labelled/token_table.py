@@ -170,12 +170,13 @@ class _FindsReader:
 
     def add(self, number: int, document: Analysis) -> None:
         at, gold, labels = self.table.starts[number], self.table.gold_of[number], self.table.labels
-        for first, after, rule, entity in map(document.found.__getitem__, sorted(document.found)):
+        for found in document.in_order():
+            first, after, entity = found.first, found.after, found.entity
             place = entity.start, entity.end
             is_whole = place == document.span(first, after)
             self.cells.extend((at + first, at + after, gold.get(place, NONE), labels[entity.label], is_whole))
             self.texts.append(entity.text)
-            self.rules.append(rule)
+            self.rules.append(found.rule)
 
     def result(self) -> Finds:
         first, after, truth, label, is_whole = np.array(self.cells, np.int32).reshape(-1, 5).T

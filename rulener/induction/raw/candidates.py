@@ -72,9 +72,9 @@ class _InstanceReader:
         pos = document.pos if self.tests_pos else None
         gold = {(start, end): label for start, end, label in text.gold or ()}
         labels: dict[int, str] = {}
-        for first, after, _, entity in document.found.values():
-            if entity.label != _CANDIDATE:
-                labels.update(dict.fromkeys(range(first, after), entity.label))
+        for found in document.found.values():
+            if found.entity.label != _CANDIDATE:
+                labels.update(dict.fromkeys(range(found.first, found.after), found.entity.label))
         in_phrases: dict[int, int] = {}
         for first, after, hits in document.phrases:
             for inner in range(first, after) if hits & self.list_bits else ():
@@ -90,8 +90,8 @@ class _InstanceReader:
         def beyond(near: int, far: int) -> int:
             return token(far) if forms[near] and not document.is_full_stop(near) else NONE
 
-        for first in sorted(document.found):
-            _, after, rule, entity = document.found[first]
+        for found in document.in_order():
+            first, after, rule, entity = found.first, found.after, found.rule, found.entity
             is_open = entity.label == _CANDIDATE
             whole = f"form={entity.rule[len(_CANDIDATE) + 1 :]}" if is_open else f"entity={entity.label}"
             is_abbreviation = forms[first - 1] == "." and len(forms[first - 2]) <= 4 and forms[first - 2].isalpha()

@@ -37,9 +37,9 @@ class RunningText:
             self.forms += document.forms
             self.shapes += [bits & _KEPT for bits in document.features]
             self.texts += [number] * len(document.forms)
-            for first in sorted(document.found):
-                _, after, rule, entity = document.found[first]
-                self.mentions.append(FoundName(start + first, start + after, entity.label, not is_doubtful(rule)))
+            for one in document.in_order():
+                is_sure = not is_doubtful(one.rule)
+                self.mentions.append(FoundName(start + one.first, start + one.after, one.entity.label, is_sure))
         self.forms += [""] * _MARGIN
         self.shapes += [0] * _MARGIN
         folded = {form: without_case(form) for form in set(self.forms)}

@@ -4,17 +4,30 @@ from rulener.cache cimport Budget
 
 @cython.final
 cdef class Symbol:
-    cdef public Alphabet alphabet
-    cdef public object features
-    cdef public dict additions
+    cdef public bytes slots
+    cdef public int flags
     cdef public list classes
+    cdef public dict additions
+    cdef public Symbol plain
+    cdef public Alphabet alphabet
+    cdef public object features, looks
 
     cpdef Symbol plus(self, features)
+    cpdef Symbol with_looks(self, looks)
+
+@cython.final
+cdef class Looks:
+    cdef object _bits
+    cdef dict _added
+
+    cpdef Symbol added_to(self, Symbol symbol)
 
 @cython.final
 cdef class Alphabet:
-    cdef public Py_ssize_t automata
+    cdef public bytes no_slots
     cdef public Budget budget
-    cdef dict _symbols
+    cdef Py_ssize_t _size
+    cdef dict _symbols, _variants
 
     cpdef Symbol symbol(self, features)
+    cpdef Symbol variant(self, Symbol plain, looks)

@@ -2,8 +2,9 @@ cimport cython
 
 @cython.final
 cdef class Capture:
-    cdef public object rule, label, program, brackets, order, features, rank, weight
+    cdef public object rule, rule_name, label, program, brackets, order, features, rank, priority
     cdef public Py_ssize_t offset, length, match_length
+    cdef public bint is_veto
     cdef public dict parts
     cdef public list lists, taken
     cdef list _spans

@@ -16,14 +16,11 @@ from rulener.text.forms import UNSEEN
 Events = tuple[tuple[tuple[Any, ...], int], ...]
 """What a path through a rule opened or closed, each with the number of tokens before it."""
 
-_PRIORITY_STEP = 1 << 30  # More than any extent.
-
 
 class Capture:
     """A span that a rule marks, `offset` tokens into its match. Parts and lists count from the span's start.
 
     It is the evidence of its entities, whose context is the offsets of their tokens and what the phase remembered.
-    `weight`, less a candidate's extent, is the candidate's precedence.
     With a `program` or entities `taken` in, the context also has those entities and the day.
     A label on an entity that already stands has `brackets`: the node from which its brackets are matched.
     """
@@ -32,6 +29,7 @@ class Capture:
         "_spans",
         "brackets",
         "features",
+        "is_veto",
         "label",
         "length",
         "lists",
@@ -39,11 +37,12 @@ class Capture:
         "offset",
         "order",
         "parts",
+        "priority",
         "program",
         "rank",
         "rule",
+        "rule_name",
         "taken",
-        "weight",
     )
 
     def __init__(
@@ -53,7 +52,7 @@ class Capture:
         self.taken: list[int] = []
         self.rule, self.label, self.offset, self.order = rule, label, offset, rule.order
         self.length = self.match_length = self.features = self.rank = 0
-        self.weight = -rule.priority * _PRIORITY_STEP
+        self.priority, self.is_veto, self.rule_name = rule.priority, rule.is_veto, rule.name
         self.parts: dict[str, tuple[int, int]] = {}
         self.lists: list[tuple[Gazetteer, int, int, bool]] = []
         self._spans: list[tuple[Gazetteer, int, int]] | None = None

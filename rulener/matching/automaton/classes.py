@@ -1,103 +1,92 @@
 """Equivalence classes: the symbols that one automaton cannot tell apart. They keep its tables small."""
 
 from collections import defaultdict
-from functools import partial
-from itertools import count
 
 from rulener.cache import Budget
-from rulener.matching.automaton.nfa import Nfa, NodeKind, Spread, as_bits, members
-from rulener.matching.automaton.predicates import Predicate, bits_read, holds
-
-SLOTS = 48
+from rulener.matching.automaton.alphabet import Symbol
+from rulener.matching.automaton.bitsets import Spread, as_bits, members
+from rulener.matching.automaton.nfa import Nfa, NodeKind
+from rulener.matching.automaton.predicates import Predicate
 
 
 class EquivalenceClass:
-    """`passing` are the nodes whose predicate holds. `variants` are by the look-arounds that match at the token.
+    """`passing` are the nodes whose predicate holds, and `alone` those of them that need no edge.
 
-    The classes that were met first, which are the common ones, have a `slot` in the states' lists. The others have 0.
+    `variants` are by the look-arounds that match at the token. A common class has a `slot` in the states' lists.
     """
 
-    __slots__ = ("passing", "slot", "variants")
+    __slots__ = ("alone", "passing", "slot", "variants", "visits")
 
-    def __init__(self, passing: int) -> None:
+    def __init__(self, passing: int, alone: int) -> None:
         self.passing = passing
-        self.slot = 0
-        self.variants: dict[int, EquivalenceClass] = {}
+        self.alone = alone
+        self.slot = self.visits = 0
+        self.variants: dict[int, EquivalenceClass] | None = None
 
 
 class PredicateSet:
-    """Tests the predicates of all nodes at once. Each group that they have is a bit, which many features can set."""
+    """Tests many predicates at once. Each is given with the bits that stand for it in the result.
 
-    def __init__(self, predicates: list[tuple[Predicate, int]], node_count: int, budget: Budget) -> None:
-        nodes_of: dict[Predicate, int] = defaultdict(int)
-        for predicate, node in predicates:
-            nodes_of[predicate] |= 1 << node
-        self._all, self.read = sum(nodes_of.values()), 0
-        self._barred: dict[int, int] = {}  # the nodes that fail if a feature is set
+    Each group that they have is a bit too, and the choices in those groups are a set of their own.
+    """
+
+    def __init__(self, predicates: dict[Predicate, int], budget: Budget) -> None:
+        self._all = sum(predicates.values())
+        barred: dict[int, int] = defaultdict(int)  # by feature, the predicates that fail if it is set
         groups: dict[tuple[int, tuple[Predicate, ...]], int] = defaultdict(int)
-        for predicate, nodes in nodes_of.items():
-            self.read |= bits_read(predicate)
+        for predicate, own in predicates.items():
             for feature in members(predicate.none):
-                self._barred[feature] = self._barred.get(feature, 0) | nodes
+                barred[feature] |= own
             for group in predicate.groups:
-                groups[group] |= nodes
-        self._groups = as_bits(range(len(groups)))
-        self._by_feature: dict[int, int] = {}  # the groups that hold if a feature is set
-        self._by_absence: dict[int, int] = {}  # those that hold if none of some features is
-        self._others: dict[int, list[Predicate]] = {}  # for a group, its choices that are neither
-        for number, (bits, choices) in enumerate(groups):
-            for feature in members(bits):
-                self._by_feature[feature] = self._by_feature.get(feature, 0) | 1 << number
+                groups[group] |= own
+        by_feature: dict[int, int] = defaultdict(int)  # the groups that hold if it is set
+        by_choice: dict[Predicate, int] = defaultdict(int)
+        for number, (features, choices) in enumerate(groups):
+            for feature in members(features):
+                by_feature[feature] |= 1 << number
             for choice in choices:
-                if choice.groups:
-                    self._others.setdefault(number, []).append(choice)
-                else:
-                    self._by_absence[choice.none] = self._by_absence.get(choice.none, 0) | 1 << number
-        self._with_others, self._nodes = as_bits(self._others), list(groups.values())
-        self._failing = Spread(self._groups.bit_length(), partial(_union, self._nodes), budget, node_count)
+                by_choice[choice] |= 1 << number
+        self._groups = as_bits(range(len(groups)))
+        self._barred = Spread(as_bits(barred), barred.__getitem__, budget)
+        self._by_feature = Spread(as_bits(by_feature), by_feature.__getitem__, budget)
+        self._by_choice = Spread(as_bits(range(len(by_choice))), list(by_choice.values()).__getitem__, budget)
+        self._failing = Spread(self._groups, list(groups.values()).__getitem__, budget)
+        numbered = {choice: 1 << number for number, choice in enumerate(by_choice)}
+        self._choices = PredicateSet(numbered, budget) if numbered else None
+        self.read: int = as_bits(barred) | as_bits(by_feature) | (self._choices.read if self._choices else 0)
 
     def passing(self, features: int) -> int:
-        holding = failed = 0
-        for feature in members(features):
-            if (groups := self._by_feature.get(feature)) is not None:
-                holding |= groups
-            if (nodes := self._barred.get(feature)) is not None:
-                failed |= nodes
-        for absent, groups in self._by_absence.items():
-            if not features & absent:
-                holding |= groups
-        failing = self._groups ^ holding
-        undecided = failing & self._with_others
-        passing = self._all ^ (failed | self._failing.of(failing ^ undecided))
-        for group in members(undecided):
-            nodes = passing & self._nodes[group]
-            if nodes and not any([holds(choice, features) for choice in self._others[group]]):
-                passing ^= nodes
-        return passing
-
-
-def _union(sets: list[int], numbers: list[int]) -> int:
-    union = 0
-    for number in numbers:
-        union |= sets[number]
-    return union
+        holding = self._by_feature.of(features)
+        if self._choices is not None:
+            holding |= self._by_choice.of(self._choices.passing(features))
+        return self._all ^ (self._barred.of(features) | self._failing.of(self._groups ^ holding))
 
 
 class EquivalenceClasses:
-    def __init__(self, nfa: Nfa, budget: Budget) -> None:
-        self._answers, self._budget = nfa.answers, budget
-        self._asked = as_bits(self._answers)
-        self._size = 300 + len(nfa.kinds) // 7
-        self._tests = PredicateSet(
-            [(nfa.data[node][0], node) for node in nfa.of_kind(NodeKind.ASSERT, NodeKind.TOKEN, NodeKind.SPAN)],
-            len(nfa.kinds),
-            budget,
-        )
-        self._slots = count(1)
+    """`number` is their place in each symbol's classes."""
+
+    def __init__(self, nfa: Nfa, number: int, budget: Budget) -> None:
+        self._number, self._budget = number, budget
+        self._asked = as_bits(answers := nfa.answers)
+        self._turned = Spread(self._asked, answers.__getitem__, budget)
+        self._size = 300 + 2 * nfa.width // 7
+        self._alone = as_bits(nfa.of_kind(NodeKind.ASSERT, NodeKind.TOKEN))
+        nodes_of: dict[Predicate, int] = defaultdict(int)
+        for node in nfa.of_kind(NodeKind.ASSERT, NodeKind.TOKEN, NodeKind.SPAN):
+            nodes_of[nfa.data[node][0]] |= 1 << node
+        self._tests = PredicateSet(nodes_of, budget)
         self._by_features: dict[int, EquivalenceClass] = {}
         self._by_nodes: dict[int, EquivalenceClass] = {}
 
-    def of(self, features: int) -> EquivalenceClass:
+    def of(self, symbol: Symbol) -> EquivalenceClass:
+        found: EquivalenceClass | None = symbol.classes[self._number]
+        if found is None:
+            plain = symbol.plain
+            found = self._of_features(symbol.features) if plain is None else self._variant(self.of(plain), symbol.looks)
+            symbol.classes[self._number] = found
+        return found
+
+    def _of_features(self, features: int) -> EquivalenceClass:
         features &= self._tests.read
         found = self._by_features.get(features)
         if found is None:
@@ -105,24 +94,22 @@ class EquivalenceClasses:
             self._budget.store(self._by_features, features, found, 40 + features.bit_length() // 7)
         return found
 
-    def variant(self, plain: EquivalenceClass, looks: int) -> EquivalenceClass:
+    def _variant(self, plain: EquivalenceClass, looks: int) -> EquivalenceClass:
         """A class has the answers for a token where no look-around matches, so those that do match turn them over."""
         asked = looks & self._asked
-        found = plain.variants.get(asked) if asked else plain
+        if not asked:
+            return plain
+        if plain.variants is None:
+            plain.variants = {}
+        found = plain.variants.get(asked)
         if found is None:
-            passing = plain.passing
-            for look in members(asked):
-                passing ^= self._answers[look]
-            found = self._shared(passing)
+            found = self._shared(plain.passing ^ self._turned.of(asked))
             self._budget.store(plain.variants, asked, found, 0)
-        self._budget.store(plain.variants, looks, found, 0)
         return found
 
     def _shared(self, passing: int) -> EquivalenceClass:
         found = self._by_nodes.get(passing)
         if found is None:
-            found = EquivalenceClass(passing)
-            slot = next(self._slots)
-            found.slot = slot if slot < SLOTS else 0
+            found = EquivalenceClass(passing, passing & self._alone)
             self._budget.store(self._by_nodes, passing, found, self._size)
         return found

@@ -320,7 +320,7 @@ class Compiler:
             may_be_inside = self._may_end_inside if behind == self.behind else self._may_start_inside
         # A look-around of several steps multiplies the states of the automaton that holds it.
         if self._shared and (behind != self.behind or not _is_one_step(node.body)) and self._is_fixed(node.body):
-            other, self.nfa.asks_shared = self._shared[behind], True
+            other = self._shared[behind]
         else:
             other = self if behind == self.behind else self.opposite
         body = other.build(node.body, ACCEPT if is_empty else other._end, context)

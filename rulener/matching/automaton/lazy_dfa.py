@@ -5,135 +5,127 @@ It reads a document against the direction of its patterns, so the state at each 
 which a match can be finished there. A state is built the first time that it is needed.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
+from itertools import count
 from operator import attrgetter
 from typing import Any
 
 from rulener.cache import Budget
-from rulener.matching.automaton.alphabet import Symbol
-from rulener.matching.automaton.classes import SLOTS, EquivalenceClass, EquivalenceClasses
-from rulener.matching.automaton.nfa import ACCEPT, Lengths, Nfa, NodeKind, Spread, as_bits, members
-from rulener.matching.lattice import Edge, Lattice, Looks
+from rulener.matching.automaton.alphabet import Looks, Symbol
+from rulener.matching.automaton.bitsets import as_bits, members
+from rulener.matching.automaton.classes import EquivalenceClasses
+from rulener.matching.automaton.closure import Closure
+from rulener.matching.automaton.nfa import Lengths, Nfa, NodeKind
+from rulener.matching.lattice import Edge, Lattice
+
+_SLOTS = 128
+_COMMON = 24  # the visits after which a class gets a slot, and transitions their list of slots
 
 _after = attrgetter("after")
-_NO_SLOTS: list[Any] = [None] * SLOTS
+_NO_SLOTS: list[Any] = [None] * _SLOTS
+
+
+class Transitions:
+    """What follows a state. Many states go on in the same way, and share these.
+
+    `wanted` has the nodes that could take a token or an edge, and every assertion. A DFA that reads forwards has
+    already read the token after its position, and has the nodes that took it in `taken`.
+    `next` has the states by class, and `near` the commonest again by their class's slot, where they are quicker to get.
+    """
+
+    __slots__ = ("near", "next", "taken", "visits", "wanted")
+
+    def __init__(self, wanted: int, taken: int) -> None:
+        self.wanted = wanted
+        self.taken = taken
+        self.next: dict[Any, State] = {}
+        self.near = _NO_SLOTS
+        self.visits = 0
 
 
 class State:
     """`reach` has the nodes from which a match can be finished here, and `lengths` those that do so by an edge.
 
-    `wanted` has the nodes that lead to those by taking a token or an edge. A DFA that reads forwards has already read
-    the token after its position, and has the nodes that took it in `taken`.
-    `next` has the transitions, and `near` the commonest again, where they are quicker to get.
-    `outcome` is what the scan is for, and None at most positions.
+    `outcome` is what the scan is for, and None at most positions. `near` is that of its transitions, one step closer.
     """
 
-    __slots__ = ("lengths", "near", "next", "outcome", "reach", "taken", "wanted")
+    __slots__ = ("lengths", "near", "outcome", "reach", "transitions")
 
-    def __init__(self, reach: int, lengths: Lengths, wanted: int, taken: int) -> None:
+    def __init__(self, reach: int, lengths: Lengths, transitions: Transitions) -> None:
         self.reach = reach
         self.lengths = lengths
-        self.wanted = wanted
-        self.taken = taken
-        self.next: dict[Any, State] = {}
-        self.near = _NO_SLOTS
+        self.transitions = transitions
+        self.near = self.transitions.near
         self.outcome: Any = None
 
 
 class LazyDfa:
-    """`number` is its place in each symbol's classes. `opposite` answers the look-arounds that run the other way."""
+    """`number` is its place in each symbol's classes. Without `outcome_of`, it answers look-arounds for others."""
 
     def __init__(self, nfa: Nfa, number: int, budget: Budget, outcome_of: Callable[[State], Any] | None = None) -> None:
-        self.behind = nfa.behind
-        self.number = number
-        self.budget = budget
+        self._behind = nfa.behind
+        self._number = number
+        self._budget = budget
         self._outcome_of = outcome_of or self._reported
-        self.opposite = None if nfa.opposite is None else LazyDfa(nfa.opposite, number + 1, budget)
-        self._classes = EquivalenceClasses(nfa, budget)
-        self._asks_shared = nfa.asks_shared
-        self._set_size = 40 + len(nfa.kinds) // 7
-        self._assertions = as_bits(nfa.of_kind(NodeKind.ASSERT))
+        self._opposite = None if nfa.opposite is None else LazyDfa(nfa.opposite, number + 1, budget)
+        self.classes = EquivalenceClasses(nfa, number, budget)
+        self._closure = Closure(nfa, budget)
+        self._set_size = 40 + nfa.width // 7
         self._tokens = as_bits(nfa.of_kind(NodeKind.TOKEN))
-        self._consumers = self._tokens | as_bits(nfa.of_kind(NodeKind.SPAN))
-        self._free = as_bits(nfa.of_kind(NodeKind.SPLIT, NodeKind.GAP, NodeKind.TAG))
         self._reports = nfa.reports
         self._reporters = as_bits(nfa.reports)
-        self._before = nfa.predecessors(budget)
-        self._prepare_spans(nfa)
-        self._prepare_looks(nfa)
-        self._closed: dict[int, tuple[int, int]] = {}
-        self._states: dict[tuple[int, Lengths, int, int], State] = {}
-        self._plain_states: dict[int, State] = {}
-        self._start = State(0, (), 0, 0)
-
-    def _prepare_spans(self, nfa: Nfa) -> None:
         self._span_nodes: dict[int, int] = {}  # by hit bits, of one list or of several
-        self._span_hits = 0
         for node in nfa.of_kind(NodeKind.SPAN):
             hit = nfa.data[node][1]
             self._span_nodes[hit] = self._span_nodes.get(hit, 0) | 1 << node
-            self._span_hits |= hit
+        self._span_hits = sum(self._span_nodes)
+        self._slots = count(1)
+        self._looks: dict[int, Looks] = {}
+        self._closed: dict[int, tuple[int, int]] = {}
+        self._states: dict[Any, State] = {}
+        self._plain_states: dict[int, State] = {}
+        self._transitions: dict[Any, Transitions] = {}
+        self._start = State(0, (), Transitions(self._closure.assertions, 0))
 
-    def _prepare_looks(self, nfa: Nfa) -> None:
-        looks_of_body: dict[int, list[int]] = defaultdict(list)
-        by_depth: dict[int, int] = defaultdict(int)
-        self._negative = 0
-        for node in nfa.of_kind(NodeKind.LOOK):
-            body, negative, depth = nfa.data[node]
-            looks_of_body[body].append(node)
-            by_depth[depth] |= 1 << node
-            self._negative |= negative << node
-        self._looks = [*[by_depth[depth] for depth in sorted(by_depth)], 0]
-        self._bodies = as_bits(looks_of_body)
-        self._looks_of = Spread(
-            len(nfa.kinds), lambda bodies: as_bits([look for one in bodies for look in looks_of_body[one]]), self.budget
-        )
+    def prepared(self, lattice: Lattice, symbols: list[Symbol], edges: list[Edge]) -> list[Symbol]:
+        """The symbols to scan: these, with the answers to the look-arounds that run the other way."""
+        if self._opposite is None:
+            return symbols
+        symbols = symbols.copy()
+        add_looks(self._opposite.answers(lattice, symbols, edges), symbols)
+        return symbols
 
-    def looks(self, lattice: Lattice, symbols: list[Symbol], edges: list[Edge]) -> Looks | None:
-        """The answers of other automata to this one's look-arounds."""
-        shared = lattice.looks if self._asks_shared else None
-        return shared if self.opposite is None else self.opposite.with_reports(shared, lattice, symbols, edges)
+    def answers(self, lattice: Lattice, symbols: list[Symbol], edges: list[Edge]) -> list[State]:
+        """The states for `add_looks`."""
+        return self.scan(lattice, self.prepared(lattice, symbols, edges), edges, None)
 
-    def with_reports(self, looks: Looks | None, lattice: Lattice, symbols: list[Symbol], edges: list[Edge]) -> Looks:
-        """`looks`, and the look-arounds of this automaton that match."""
-        merged: Looks = [None] * len(lattice.tokens) if looks is None else looks.copy()
-        states = self.scan(lattice, symbols, edges)
-        for position in range(len(states)):
-            state = states[position]
-            if state.outcome is not None:
-                known = merged[position]
-                merged[position] = state.outcome if known is None else known | state.outcome
-        return merged
+    def scan(self, lattice: Lattice, symbols: list[Symbol], edges: list[Edge], found: list[int] | None) -> list[State]:
+        """The state at the position before each token. Those with an outcome add their position to `found`.
 
-    def scan(self, lattice: Lattice, symbols: list[Symbol], edges: list[Edge]) -> list[State]:
-        """The state at the position before each token. `edges` come by their first token."""
-        looks = self.looks(lattice, symbols, edges)
-        size = len(lattice.tokens)
-        states = [self._start] * size
-        step = 1 if self.behind else -1
-        state, position, end = self._start, 0 if self.behind else size - 1, size if self.behind else -1
-        ordered = sorted(edges, key=_after) if self.behind else edges[::-1]
+        `edges` come by their first token.
+        """
+        size, step = len(lattice.tokens), 1 if self._behind else -1
+        origin = 0 if self._behind else size - 1
+        states: list[State] = []  # in the order of reading
+        state, met = self._start, -1
         lengths: list[tuple[int, int]] = []
-        met = end
-        for edge in ordered:
+        for edge in sorted(edges, key=_after) if self._behind else edges[::-1]:
             nodes = self.nodes_taking(edge, lattice, symbols)
             if not nodes:
                 continue
-            near, far = (edge.after, edge.first) if self.behind else (edge.first, edge.after)
+            near, length = edge.after if self._behind else edge.first, edge.after - edge.first
             if lengths and near != met:
-                state = self._step_with_edges(state, met, lengths, symbols, looks, states)
-                position, lengths = met + step, []
-            state = self._run(state, position, near, step, symbols, looks, states)
-            position = met = near
-            beyond = states[far]
-            nodes &= beyond.wanted
+                state, lengths = self._step_with_edges(state, symbols[met], met, lengths, states, found), []
+            state, met = self._run(state, origin + step * len(states), near, step, symbols, states, found), near
+            beyond = states[len(states) - length]
+            nodes &= beyond.transitions.wanted
             if nodes:
-                lengths.append((edge.after - edge.first, nodes))
+                lengths.append((length, nodes))
         if lengths:
-            state = self._step_with_edges(state, met, lengths, symbols, looks, states)
-            position = met + step
-        self._run(state, position, end, step, symbols, looks, states)
+            state = self._step_with_edges(state, symbols[met], met, lengths, states, found)
+        self._run(state, origin + step * len(states), origin + step * size, step, symbols, states, found)
+        if not self._behind:
+            states.reverse()
         return states
 
     def _run(
@@ -143,138 +135,156 @@ class LazyDfa:
         end: int,
         step: int,
         symbols: list[Symbol],
-        looks: Looks | None,
         states: list[State],
+        found: list[int] | None,
     ) -> State:
         """Read the tokens up to `end`. This is the loop that every token goes through, for each phase."""
-        number = self.number
+        number = self._number
         while position != end:
             symbol = symbols[position]
-            kind = symbol.classes[number]
-            if kind is not None and looks is not None and looks[position] is not None:
-                kind = kind.variants.get(looks[position])
-            if kind is None:
-                kind = self.class_at(position, symbols, looks)
-            following = state.near[kind.slot]
+            following = state.near[symbol.slots[number]]
             if following is None:
-                following = self._step(state, kind)
-            states[position] = state = following
+                following = self._step(state, symbol, position, found)
+            states.append(following)
+            state = following
             position += step
         return state
 
-    def _step(self, state: State, kind: EquivalenceClass) -> State:
-        following = state.next.get(kind)
+    def _step(self, state: State, symbol: Symbol, position: int, found: list[int] | None) -> State:
+        """A step that `near` does not have. It never has one whose position is to be noted."""
+        kind = symbol.classes[self._number]
+        if kind is None:
+            kind = self.classes.of(symbol)
+        transitions = state.transitions
+        following = transitions.next.get(kind)
         if following is None:
-            following = self._successor(state, kind.passing, ())
-            self.budget.store(state.next, kind, following, 0)
-        elif kind.slot and self.budget.has_room(8 * SLOTS if state.near is _NO_SLOTS else 0):
-            if state.near is _NO_SLOTS:
-                state.near = _NO_SLOTS.copy()
-            state.near[kind.slot] = following
+            following = self._successor(transitions, kind.alone)
+            self._budget.store(transitions.next, kind, following, 0)
+        if found is not None and following.outcome is not None:
+            found.append(position)
+        elif kind.slot:
+            self._keep_near(state, symbol, kind.slot, following)
+        elif kind.visits < _COMMON:
+            kind.visits += 1
+            slot = next(self._slots) if kind.visits == _COMMON else 0
+            if 0 < slot < _SLOTS:
+                kind.slot = slot
         return following
 
-    def class_at(self, position: int, symbols: list[Symbol], looks: Looks | None) -> EquivalenceClass:
-        symbol = symbols[position]
-        kind: EquivalenceClass | None = symbol.classes[self.number]
-        if kind is None:
-            kind = symbol.classes[self.number] = self._classes.of(symbol.features)
-        if looks is not None:
-            look = looks[position]
-            if look is not None:
-                variant = kind.variants.get(look)
-                return self._classes.variant(kind, look) if variant is None else variant
-        return kind
+    def _keep_near(self, state: State, symbol: Symbol, slot: int, following: State) -> None:
+        transitions = state.transitions
+        if transitions.visits < _COMMON:
+            transitions.visits += 1
+        elif self._budget.has_room(8 * _SLOTS if transitions.near is _NO_SLOTS else 0):
+            if transitions.near is _NO_SLOTS:
+                transitions.near = _NO_SLOTS.copy()
+            transitions.near[slot] = following
+            state.near = transitions.near
+            if not symbol.slots[self._number]:
+                slots = bytearray(symbol.slots)
+                slots[self._number] = slot
+                symbol.slots = bytes(slots)
 
     def nodes_taking(self, edge: Edge, lattice: Lattice, symbols: list[Symbol]) -> int:
         """The nodes that can take an edge: tests for a whole token, and strings and lists for their match."""
         if edge.slot:
-            return self.class_at(edge.slot, symbols, None).passing & self._tokens
+            return self.classes.of(symbols[edge.slot]).passing & self._tokens
         hits = edge.hits & self._span_hits
         if not hits:
             return 0
         nodes = self._span_nodes.get(hits)
         if nodes is None:
             nodes = sum([self._span_nodes[1 << hit] for hit in members(hits)])
-            self.budget.store(self._span_nodes, hits, nodes, 2 * self._set_size)
+            self._budget.store(self._span_nodes, hits, nodes, 2 * self._set_size)
         for position in range(edge.first, edge.after if lattice.found else 0):
             if lattice.cover[position]:
-                nodes &= self.class_at(position, symbols, None).passing
+                nodes &= self.classes.of(symbols[position]).passing
         return nodes
 
     def _step_with_edges(
         self,
         state: State,
+        symbol: Symbol,
         position: int,
         lengths: list[tuple[int, int]],
-        symbols: list[Symbol],
-        looks: Looks | None,
         states: list[State],
+        found: list[int] | None,
     ) -> State:
-        kind = self.class_at(position, symbols, looks)
-        lengths.sort(reverse=True)
+        kind = self.classes.of(symbol)
+        if len(lengths) > 1:
+            lengths.sort(reverse=True)
         key = kind, tuple(lengths)
-        following = state.next.get(key)
+        following = state.transitions.next.get(key)
         if following is None:
-            following = self._successor(state, kind.passing, key[1])
-            self.budget.store(state.next, key, following, 150 + len(lengths) * (self._set_size + 60))
-        states[position] = following
+            following = self._successor_with_edges(state.transitions, kind.alone, key[1])
+            self._budget.store(state.transitions.next, key, following, 150 + len(lengths) * (self._set_size + 60))
+        if found is not None and following.outcome is not None:
+            found.append(position)
+        states.append(following)
         return following
 
-    def _successor(self, state: State, passing: int, lengths: Lengths) -> State:
-        holding, by_edges = passing & self._assertions, 0
-        for _, nodes in lengths:
-            by_edges |= nodes
-        if self.behind:  # A position's features are on the token to its right, which this scan has not taken yet.
-            reach, wanted = self._closure(state.taken | by_edges | holding)
-            return self._state(reach & self._reporters, (), wanted, wanted & passing & self._tokens)
-        taken = state.wanted & passing & self._tokens
-        if lengths:
-            reach, wanted = self._closure(taken | by_edges | holding)
-            both = taken & by_edges  # They take a whole token, and its first piece too.
-            return self._state(reach, (*lengths, (1, both)) if both else lengths, wanted, 0)
-        passed = taken | holding
+    def _successor(self, before: Transitions, passing: int) -> State:
+        if self._behind:
+            return self._successor_with_edges(before, passing, ())
+        passed = before.wanted & passing
         following = self._plain_states.get(passed)
         if following is None:
-            reach, wanted = self._close(passed)
-            following = self._state(reach, (), wanted, 0)
-            self.budget.store(self._plain_states, passed, following, self._set_size)
+            reach, wanted = self._closure.of(passed)
+            following = self._state(reach, reach, (), wanted, 0)
+            self._budget.store(self._plain_states, passed, following, self._set_size)
         return following
 
-    def _state(self, reach: int, lengths: Lengths, wanted: int, taken: int) -> State:
-        key = reach, lengths, wanted, taken
+    def _successor_with_edges(self, before: Transitions, passing: int, lengths: Lengths) -> State:
+        by_edges = 0
+        for _, nodes in lengths:
+            by_edges |= nodes
+        if self._behind:  # A position's features are on the token to its right, which this scan has not taken yet.
+            reach, wanted = self._close(before.taken | by_edges | passing & self._closure.assertions)
+            reach, taken = reach & self._reporters, wanted & passing
+            return self._state((reach, wanted, taken), reach, (), wanted, taken)
+        passed = before.wanted & passing
+        reach, wanted = self._close(passed | by_edges)
+        if both := passed & by_edges:  # They take a whole token, and its first piece too.
+            lengths = (*lengths, (1, both))
+        return self._state((reach, lengths), reach, lengths, wanted, 0)
+
+    def _state(self, key: Any, reach: int, lengths: Lengths, wanted: int, taken: int) -> State:
         state = self._states.get(key)
         if state is None:
-            state = State(reach, lengths, wanted, taken)
+            state = State(reach, lengths, self._shared(wanted, taken))
             state.outcome = self._outcome_of(state)
-            self.budget.store(self._states, key, state, 400 + 2 * self._set_size)
+            self._budget.store(self._states, key, state, 150 + self._set_size)
         return state
 
-    def _closure(self, passed: int) -> tuple[int, int]:
-        closed = self._closed.get(passed)
-        if closed is None:
-            closed = self._close(passed)
-            self.budget.store(self._closed, passed, closed, 3 * self._set_size)
-        return closed
+    def _shared(self, wanted: int, taken: int) -> Transitions:
+        key = (wanted, taken) if self._behind else wanted
+        transitions = self._transitions.get(key)
+        if transitions is None:
+            transitions = Transitions(wanted | self._closure.assertions, taken)
+            self._budget.store(self._transitions, key, transitions, 350 + 2 * self._set_size)
+        return transitions
 
     def _close(self, passed: int) -> tuple[int, int]:
-        """From the nodes that took a token and the assertions that hold: all the nodes that reach the former or the
-        end without a token, and the nodes that lead to those by one.
-        """
-        holding = passed & self._assertions
-        reach = passed ^ holding | 1 << ACCEPT
-        front = self._before.of(reach)
-        for looks in self._looks:
-            while opened := front & holding:
-                reach |= opened
-                holding ^= opened
-                front |= self._before.of(opened)
-            reach |= front & self._free
-            if looks:
-                holding |= (self._looks_of.of(reach & self._bodies) ^ self._negative) & looks
-        return reach, front & self._consumers
+        closed = self._closed.get(passed)
+        if closed is None:
+            closed = self._closure.of(passed)
+            self._budget.store(self._closed, passed, closed, 3 * self._set_size)
+        return closed
 
-    def _reported(self, state: State) -> int | None:
-        looks = 0
-        for body in members(state.reach & self._reporters):
-            looks |= self._reports[body]
-        return looks or None
+    def _reported(self, state: State) -> Looks | None:
+        bodies = state.reach & self._reporters
+        if not bodies:
+            return None
+        looks = self._looks.get(bodies)
+        if looks is None:
+            looks = Looks(sum([self._reports[body] for body in members(bodies)]))
+            self._budget.store(self._looks, bodies, looks, 300 + self._set_size)
+        return looks
+
+
+def add_looks(states: list[State], symbols: list[Symbol]) -> None:
+    """Write into the symbols which look-arounds match, by the `answers` of their DFA."""
+    for position, state in enumerate(states):
+        looks = state.outcome
+        if looks is not None:
+            symbols[position] = looks.added_to(symbols[position])

@@ -6,10 +6,9 @@ from typing import Any
 
 from rulener.cache import Budget
 from rulener.language import syntax
+from rulener.matching.automaton.bitsets import Spread, as_bits
 from rulener.matching.automaton.predicates import NEVER, lacks
 from rulener.matching.features import NO_END, NO_START
-
-_SLICE, _SLICES = 8, 7  # the bytes of the smallest slice of a set, and how many make a larger one
 
 Lengths = tuple[tuple[int, int], ...]
 """The edges at a position, the longest first: each one's length, and the nodes that take it."""
@@ -32,23 +31,6 @@ class NodeKind(IntEnum):
 ACCEPT, MAY_END, MAY_START, DEAD_END = range(4)
 
 
-def members(nodes: int) -> list[int]:
-    found = []
-    while nodes:
-        highest = nodes.bit_length() - 1
-        found.append(highest)
-        nodes ^= 1 << highest
-    found.reverse()
-    return found
-
-
-def as_bits(nodes: Iterable[int]) -> int:
-    bits = 0
-    for node in nodes:
-        bits |= 1 << node
-    return bits
-
-
 class Nfa:
     """Patterns that run rightwards from a position or, with `behind`, leftwards.
 
@@ -62,9 +44,10 @@ class Nfa:
         self.nexts: list[tuple[int, ...]] = [()]
         self.sources: list[syntax.Node | None] = [None]
         self.opposite: Nfa | None = None  # has the look-arounds that run the other way
-        self.asks_shared = False  # for look-arounds that are answered once for all phases
         self.reports: dict[int, int] = {}  # a look-around's first node -> its bit
+        self.width = 0  # the nodes that can be in a set, once they are numbered for that
         self._known: dict[tuple[NodeKind, Any, tuple[int, ...]], int] = {}
+        self._by_kind: list[list[int]] = [[ACCEPT], *[[] for _ in range(len(NodeKind) - 1)]]
         self.add(NodeKind.ASSERT, (lacks(NO_END), None), (ACCEPT,))
         self.add(NodeKind.ASSERT, (lacks(NO_START), None), (ACCEPT,))
         self.add(NodeKind.TOKEN, (NEVER,), (ACCEPT,))
@@ -75,6 +58,7 @@ class Nfa:
 
     def append(self, kind: NodeKind, data: Any, nexts: tuple[int, ...], source: syntax.Node | None) -> int:
         """A node that is not shared."""
+        self._by_kind[kind].append(len(self.kinds))
         self.kinds.append(kind)
         self.data.append(data)
         self.nexts.append(nexts)
@@ -88,8 +72,20 @@ class Nfa:
             self.nexts[node] = choices(node)
         return node
 
+    def reorder(self, order: list[int], width: int) -> None:
+        """Move the nodes. No more can be added."""
+        self.kinds, self.data = [self.kinds[node] for node in order], [self.data[node] for node in order]
+        self.nexts, self.sources = [self.nexts[node] for node in order], [self.sources[node] for node in order]
+        self.width, self._known, self._by_kind = width, {}, [[] for _ in NodeKind]
+        for node, kind in enumerate(self.kinds):
+            self._by_kind[kind].append(node)
+
     def of_kind(self, *kinds: NodeKind) -> list[int]:
-        return [node for node, kind in enumerate(self.kinds) if kind in kinds]
+        return [node for kind in kinds for node in self._by_kind[kind]]
+
+    def as_set(self, nodes: Iterable[int]) -> int:
+        width = self.width
+        return as_bits([node for node in nodes if node < width])
 
     @property
     def passes(self) -> int:
@@ -137,57 +133,14 @@ class Nfa:
         """The nodes that can be met from this one before a token is taken, itself among them."""
         return {node} | self.closure([node], self.nexts, _TOKEN) if self.kinds[node] < _TOKEN else {node}
 
-    def predecessors(self, budget: Budget) -> "Spread":
+    def predecessors(self, budget: Budget) -> Spread:
         """Maps nodes to those that lead to them with no test on the way."""
         earlier: list[list[int]] = [[] for _ in self.kinds]
         for node, nexts in enumerate(self.nexts):
             for following in nexts:
                 earlier[following].append(node)
-        return Spread(len(earlier), lambda nodes: as_bits(self.closure(nodes, earlier, NodeKind.ASSERT)), budget)
+        return Spread((1 << self.width) - 1, lambda node: self.as_set(self.closure([node], earlier, _ASSERT)), budget)
 
 
 # Looking an enum's member up is slow.
-_ACCEPT, _SPLIT, _GAP, _TAG, _, _, _TOKEN, _SPAN = NodeKind
-
-
-class Spread:
-    """Maps a set of nodes to the union of what `of_nodes` gives for them.
-
-    Sets differ in few places, as most rules have nothing to do with each other. So the result is remembered for the
-    whole set, for its slices, and for theirs.
-    """
-
-    def __init__(
-        self, node_count: int, of_nodes: Callable[[list[int]], int], budget: Budget, result_bits: int = 0
-    ) -> None:
-        self._of_nodes = of_nodes
-        self._budget = budget
-        self._size = 120 + (node_count + max(node_count, result_bits)) // 7
-        self._bytes = -(-node_count // 8)
-        self._whole: dict[int, int] = {}
-        self._slices: dict[tuple[int, bytes], int] = {}
-
-    def of(self, nodes: int) -> int:
-        union = self._whole.get(nodes)
-        if union is None:
-            union = self._of_slices(nodes.to_bytes(self._bytes, "little"), 0)
-            self._budget.store(self._whole, nodes, union, self._size)
-        return union
-
-    def _of_slices(self, nodes: bytes, start: int) -> int:
-        if len(nodes) <= _SLICE:
-            return self._of_nodes([8 * start + node for node in members(int.from_bytes(nodes, "little"))])
-        union, size, at = 0, _SLICE, 0
-        while size * _SLICES < len(nodes):
-            size *= _SLICES
-        while at < len(nodes):
-            part = nodes[at : at + size]
-            if part.strip(b"\0"):
-                key = start + at, part
-                found = self._slices.get(key)
-                if found is None:
-                    found = self._of_slices(part, start + at)
-                    self._budget.store(self._slices, key, found, self._size)
-                union = union | found if union else found
-            at += size
-        return union
+_ACCEPT, _SPLIT, _GAP, _TAG, _ASSERT, _, _TOKEN, _SPAN = NodeKind

@@ -10,9 +10,10 @@ from typing import Any
 from rulener.cache import Budget, Cache
 from rulener.language.limits import MATCH_TOKENS
 from rulener.language.ruleset import Rule
+from rulener.matching.automaton.bitsets import as_bits
 from rulener.matching.automaton.captures import Capture, Capturer, Events
 from rulener.matching.automaton.lazy_dfa import State
-from rulener.matching.automaton.nfa import ACCEPT, MAY_END, Lengths, Nfa, NodeKind, as_bits
+from rulener.matching.automaton.nfa import ACCEPT, MAY_END, Lengths, Nfa, NodeKind
 
 Thread = tuple[int, int, int, Events]
 """A path through the rule: its next node, the positions to pass before that, the tokens taken, and its events."""
@@ -43,8 +44,8 @@ class PikeVm:
         self._nfa = nfa
         self._capturer = capturer
         self._budget = budget
-        self._set_size = 40 + len(nfa.kinds) // 7
-        self._ahead: Cache[int, int] = Cache(lambda node: as_bits(nfa.ahead(node)), 20_000_000 // self._set_size)
+        self._set_size = 40 + nfa.width // 7
+        self._ahead: Cache[int, int] = Cache(lambda node: nfa.as_set(nfa.ahead(node)), 20_000_000 // self._set_size)
         tests = nfa.of_kind(NodeKind.ASSERT, NodeKind.LOOK, NodeKind.TOKEN, NodeKind.SPAN)
         self._deciding = as_bits(tests) & ~(1 << MAY_END)
         self._events = [data if kind is NodeKind.TAG else None for kind, data in zip(nfa.kinds, nfa.data, strict=True)]

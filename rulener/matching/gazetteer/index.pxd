@@ -1,6 +1,7 @@
 cimport cython
 
 from rulener.matching.gazetteer.affixes cimport Affixes
+from rulener.text.forms cimport is_one_run
 
 @cython.final
 cdef class Index:
@@ -15,5 +16,12 @@ cdef class Index:
 
     cdef bint _note(self, str key, bit) except -1
     cpdef facts(self, str text, bint touches_next=*)
-    cpdef facts_of_folded(self, str text, str folded, bint touches_next)
+
+    @cython.locals(affixes=Affixes, keys=list, unfinished=list)
+    cpdef facts_of_folded(self, str text, str folded, bint is_word, bint touches_next)
+
+    cdef _facts_of_spelling(self, str key)
     cdef _facts_of_any(self, list keys)
+
+@cython.locals(key=str, word=str, initials=str, known=dict)
+cdef _note_lengths(spellings, dict lengths)

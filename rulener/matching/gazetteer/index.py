@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from rulener.matching.features import CONTINUES, OPENS
-from rulener.matching.gazetteer.affixes import TAIL, Affixes
+from rulener.matching.gazetteer.affixes import TAIL, Affixes, WordLengths
 from rulener.matching.gazetteer.fuzzy import SHORTEST_FUZZY_ENTRY, TypoIndex
-from rulener.text.forms import readings, spaced
+from rulener.text.forms import is_one_run, readings, spaced
 
 
 class Index:
@@ -20,7 +20,7 @@ class Index:
         self.last_marks: set[str] = set()  # the - and ' that entries end with
         self.typos = TypoIndex() if affixes.options.fuzzy else None
         # With typos, a word's end need not be spelt as an entry is.
-        self._lengths: dict[str, list[int]] | None = {} if affixes.options.any_prefix and self.typos is None else None
+        self._lengths: WordLengths | None = {} if affixes.options.any_prefix and self.typos is None else None
         self._too_short: dict[str, int] = {}
 
     def add(self, spellings: Sequence[str], names: Iterable[str], hit: int) -> None:
@@ -56,19 +56,20 @@ class Index:
 
     def facts(self, text: str, touches_next: bool = True) -> int:
         """What whole tokens, in their compared form, are to these lists."""
-        return self.facts_of_folded(text, self.affixes.fold(text), touches_next)
+        folded = self.affixes.fold(text)
+        return self.facts_of_folded(text, folded, is_one_run(text), touches_next)
 
-    def facts_of_folded(self, text: str, folded: str, touches_next: bool) -> int:
+    def facts_of_folded(self, text: str, folded: str, is_word: bool, touches_next: bool) -> int:
         affixes = self.affixes
-        keys = affixes.spellings(text, folded, self._lengths)
+        keys = affixes.spellings(text, folded, is_word, self._lengths)
         facts = self._facts_of_any(keys)
         if touches_next and affixes.has_suffixes:
-            unfinished = affixes.unfinished(text, folded)
+            unfinished = affixes.unfinished(text, folded, is_word)
             found = facts | self._facts_of_any(unfinished) if unfinished else facts
             if found:
                 facts |= (found & self.hits) << OPENS | found & self.hits << CONTINUES
             keys += unfinished
-        if keys and " " in keys[0] and " " not in text:
+        if not is_word and keys and " " in keys[0] and " " not in text:
             facts |= self._continued(keys)
         if touches_next and affixes.begun_prefixes and folded in affixes.begun_prefixes:
             facts |= self.hits << OPENS
@@ -100,16 +101,17 @@ class Index:
     def entries(self, text: str, hit: int) -> tuple[list[str], list[str]]:
         """The spellings in one list that a text matches exactly, and those that it matches with a typo."""
         affixes = self.affixes
-        keys = dict.fromkeys([key for one in readings(text) for key in affixes.spellings(one, affixes.fold(one), None)])
+        keys = dict.fromkeys([key for one in readings(text) for key in affixes.all_spellings(one)])
         near = sorted({other for key in keys for other in self.typos.of(key)}) if self.typos else []
         exact = [key for key in keys if self.facts_of.get(key, 0) & hit]
         return exact, [key for key in near if self.facts_of.get(key, 0) & ~self._too_short.get(key, 0) & hit]
 
 
-def _note_lengths(spellings: Sequence[str], lengths: dict[str, list[int]]) -> None:
-    """The length of each first word, by its last letters. Those of short words are under ""."""
+def _note_lengths(spellings: Sequence[str], lengths: WordLengths) -> None:
     for key in spellings:
         word = key.partition(" ")[0]
-        known = lengths.setdefault(word[-TAIL:] if len(word) >= TAIL else "", [])
-        if word and len(word) not in known:
-            known.append(len(word))
+        if word:
+            known = lengths.setdefault(word[-TAIL:] if len(word) >= TAIL else "", {})
+            initials = known.get(len(word), "")
+            if word[0] not in initials:
+                known[len(word)] = initials + word[0]

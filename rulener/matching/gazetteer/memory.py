@@ -15,13 +15,13 @@ from rulener.matching.gazetteer.entries import Gazetteer, Origins
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.phrases import PhraseFinder
 from rulener.matching.lattice import EntitySpan, Hit, Lattice
-from rulener.matching.lexemes import BY_CASELESS_HEAD, BY_HEAD, BY_WORD, HASHES, Lexeme, head_hash
-from rulener.text.forms import fold_number, ignoring_case, is_one_run, spaced, spellings
+from rulener.matching.lexemes import BROKEN, HASHES, NO_WORD, Lexeme, hash_of_word, mark_heads
+from rulener.text.forms import ignoring_case, is_one_run, spaced, spellings
 from rulener.text.tokens import CAP, GLUED, LOWER, cut, shape
 
 MOST_WORDS_COMBINED = 6
-
-_new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
+# What a token shares with every name that it can be a word of: one of its two hashes, or nothing.
+_BY_WORD, _BY_HEAD, _BY_NOTHING = range(3)
 
 Variant = tuple[str, str, tuple[str, ...]]
 """A spelling to remember, the name behind it, and the words in small letters whose presence rules it out."""
@@ -74,16 +74,15 @@ class Recall:
         self._blocked = blocked  # the entities within which no rule could use a match
         self._lists = [(one, [SeenSource(memory, self._affixes) for memory in one.names.memories]) for one in lists]
         options = self._affixes.options
-        self._fold = fold_number(options.ignore_case, options.ignore_accents)
-        # The part of a token's signature that it shares with every name that it can start, if there is one.
-        self._shift = BY_WORD if not options.suffixes else BY_CASELESS_HEAD if options.ignore_case else BY_HEAD
+        self._by = _BY_HEAD if options.suffixes else _BY_WORD
         if options.ignore_accents or options.fuzzy or self._affixes.has_prefixes:
-            self._shift = -1
+            self._by = _BY_NOTHING
 
     def find(self, lattice: Lattice, spans: list[EntitySpan], origins: Origins, hits: list[Hit]) -> None:
         """Add the matches of the names of `spans` to `hits`, and note in `origins` where each name came from."""
-        if self._shift == BY_WORD:
-            spans = self._recurring(lattice, spans)
+        tokens = self._usable(lattice, spans)
+        if self._by == _BY_WORD:
+            spans = _recurring(lattice, tokens, spans)
         index = Index(self._affixes)
         for listed, sources in self._lists if spans else ():
             behind: dict[str, tuple[Entity, str]] = {}
@@ -93,30 +92,36 @@ class Recall:
                 index.add(list(behind), [pair[1] for pair in behind.values()], listed.hit)
                 origins[listed.names.name] = index, behind
         if index.hits:
-            _Search(index, self._fold, self._blocked, lattice, hits, self._shift).run()
+            _Search(index, self._by, lattice, hits).run(tokens)
 
-    def _recurring(self, lattice: Lattice, spans: list[EntitySpan]) -> list[EntitySpan]:
-        """The entities that have a word that also stands where a rule could use it. Most have none."""
-        tokens, cover, met = lattice.tokens, lattice.cover, bytearray(HASHES)
-        for position in range(len(tokens)):
-            token = tokens[position]
-            if token.hyphenated is not None:
-                return spans
-            if not cover[position] or not _is_blocked(lattice, position, self._blocked):
-                met[(token.signature or token.sign()) & HASHES - 1] = 1
-        for whole in lattice.wholes.values():
-            token = whole.token
-            if token.hyphenated is not None:
-                return spans
-            met[(token.signature or token.sign()) & HASHES - 1] = 1
-        recurring = []
+    def _usable(self, lattice: Lattice, spans: list[EntitySpan]) -> list[Lexeme]:
+        """The token of each symbol, but a blank where no rule could use a match."""
+        tokens = lattice.tokens.copy()
+        blank = tokens[-1]
         for span in spans:
-            for position in range(span.first, span.after):
-                token = tokens[position]
-                if met[(token.signature or token.sign()) & HASHES - 1] or token.flags & IRREGULAR or span.rule is None:
-                    recurring.append(span)
-                    break
-        return recurring
+            if _is_blocked(lattice, span.first, self._blocked):
+                for position in range(span.first, span.after):
+                    tokens[position] = blank
+        for whole in lattice.wholes.values():
+            tokens.append(blank if _is_blocked(lattice, whole.slot, self._blocked) else whole.token)
+        return tokens
+
+
+def _recurring(lattice: Lattice, usable: list[Lexeme], spans: list[EntitySpan]) -> list[EntitySpan]:
+    """The entities that have a word that also stands where a rule could use it. Most have none."""
+    met = bytearray(NO_WORD + 1)
+    for token in usable:
+        met[token.word_hash] = 1
+    if met[BROKEN]:
+        return spans
+    recurring = []
+    for span in spans:
+        for position in range(span.first, span.after):
+            token = lattice.tokens[position]
+            if met[token.word_hash] or token.flags & IRREGULAR or span.rule is None:
+                recurring.append(span)
+                break
+    return recurring
 
 
 def _is_blocked(lattice: Lattice, slot: int, blocked: int) -> bool:
@@ -136,7 +141,8 @@ def _gather(
         if not text or text in known:
             continue
         known.add(text)
-        for key, name, in_small_letters in source.variants[text]:
+        variants = source.variants[text]
+        for key, name, in_small_letters in variants:
             if in_small_letters and not lattice.unsplit.form_set().isdisjoint(in_small_letters):
                 continue
             earlier = behind.get(key)
@@ -147,58 +153,54 @@ def _gather(
 class _Search:
     """Looks for the names of one index in one document."""
 
-    def __init__(self, index: Index, fold: int, blocked: int, lattice: Lattice, hits: list[Hit], shift: int) -> None:
+    def __init__(self, index: Index, by: int, lattice: Lattice, hits: list[Hit]) -> None:
         self._index = index
-        self._fold = fold
-        self._blocked = blocked
+        self._by = by
         self._lattice = lattice
         self._hits = hits
         self._finder: PhraseFinder | None = None
         self._facts: dict[str, int] = {}
-        self._wanted = self._signatures(shift)
-        self._shift = max(shift, 0)
+        self._wanted = self._hashes()
 
-    def run(self) -> None:
-        tokens = self._lattice.tokens
-        for position in range(len(tokens)):
-            token = tokens[position]
-            if self._is_wanted(token):
-                self._try(token, position, position + 1, position)
-        for whole in self._lattice.wholes.values():
-            if self._is_wanted(whole.token):
-                self._try(whole.token, whole.first, whole.after, whole.slot)
+    def _hashes(self) -> bytearray:
+        """Not zero for the hashes of the tokens that can be a word of a name."""
+        wanted = bytearray(b"\1") * HASHES + bytes(2) if self._by == _BY_NOTHING else bytearray(NO_WORD + 1)
+        wanted[BROKEN] = 1
+        for word in self._index.facts_of if self._by != _BY_NOTHING else ():
+            if not word or " " in word:
+                continue
+            if self._by == _BY_WORD:
+                wanted[hash_of_word(ignoring_case(word))] = 1
+            else:
+                for start in self._index.affixes.starts_of(word):
+                    mark_heads(wanted, start, self._index.affixes.fold_number != 0)
+        return wanted
+
+    def run(self, usable: list[Lexeme]) -> None:
+        wanted, size = self._wanted, len(self._lattice.tokens)
+        if self._by == _BY_WORD:
+            slots = [slot for slot, token in enumerate(usable) if wanted[token.word_hash]]
+        else:
+            slots = [slot for slot, token in enumerate(usable) if wanted[token.head_hash] and self._is_wanted(token)]
+        wholes = list(self._lattice.wholes.values()) if slots and slots[-1] >= size else []
+        for slot in slots:
+            if slot < size:
+                self._try(usable[slot], slot, slot + 1)
+            else:
+                self._try(usable[slot], wholes[slot - size].first, wholes[slot - size].after)
 
     def _is_wanted(self, token: Lexeme) -> bool:
         """Whether a token can be a word of a name."""
-        if not self._wanted[(token.signature or token.sign()) >> self._shift & HASHES - 1]:
-            return token.hyphenated is not None
-        if self._shift == BY_WORD or token.hyphenated is not None:
+        if not self._wanted[token.word_hash if self._by == _BY_WORD else token.head_hash]:
+            return False
+        if self._by != _BY_HEAD or token.hyphenated is not None:
             return True
         for stem in self._index.affixes.stems_of[token.form]:  # noqa: SIM110  (compiled, a loop is quicker)
             if stem in self._index.facts_of:
                 return True
         return False
 
-    def _signatures(self, shift: int) -> bytearray:
-        """Not zero for the hashes of the tokens that can be a word of a name."""
-        wanted = bytearray(HASHES)
-        for word in self._index.facts_of:
-            if " " in word:
-                continue
-            if shift == BY_WORD:
-                wanted[hash(ignoring_case(word)) & HASHES - 1] = 1
-                continue
-            stem = self._index.affixes.unchanging(word)
-            if shift < 0 or not stem:
-                return bytearray(b"\1") * HASHES
-            wanted[head_hash(word)] = 1
-            for second in ("", " ", *self._index.affixes.initials) if len(stem) == 1 else ():
-                wanted[head_hash(stem + second)] = 1
-        return wanted
-
-    def _try(self, token: Lexeme, first: int, after: int, slot: int) -> None:
-        if not token.form or _is_blocked(self._lattice, slot, self._blocked):
-            return
+    def _try(self, token: Lexeme, first: int, after: int) -> None:
         facts = self._facts_of(token)
         for reading in token.hyphenated or ():
             facts |= self._index.facts(reading)
@@ -206,7 +208,7 @@ class _Search:
             return
         hits, opens = facts & self._index.hits, facts >> OPENS & self._index.hits
         if hits:
-            self._hits.append(_new_tuple(Hit, (first, after, hits)))
+            self._hits.append((first, after, hits))
         if opens and self._may_go_on(self._lattice.tokens[after]):
             if self._finder is None:
                 self._finder = PhraseFinder(self._index, False)
@@ -219,7 +221,7 @@ class _Search:
 
     def _facts_of(self, token: Lexeme) -> int:
         if not self._index.affixes.is_loose:
-            return self._index.facts_of.get(token.key(self._fold), 0)
+            return self._index.facts_of.get(token.key(self._index.affixes.fold_number), 0)
         facts = self._facts.get(token.form)
         if facts is None:
             facts = self._facts[token.form] = self._index.facts(token.form)

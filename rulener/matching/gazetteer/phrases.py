@@ -10,12 +10,10 @@ from rulener.matching.features import IRREGULAR, JOINT, MID_WORD, OPENS
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.lattice import Hit, Lattice
 from rulener.matching.regexes import RegexTest
-from rulener.text.forms import fold_number, readings
+from rulener.text.forms import readings
 from rulener.text.tokens import BLANK, GLUED, PUNCT, SEAM
 
 LONG_RUNS_OFFERED = 4
-
-_new_tuple = tuple.__new__  # A named tuple's own constructor runs Python.
 
 
 class PhraseFinder:
@@ -36,7 +34,7 @@ class PhraseFinder:
         self._fold = 0
         if isinstance(source, Index) and not source.affixes.is_loose:
             self._table = source.facts_of
-            self._fold = fold_number(source.affixes.options.ignore_case, source.affixes.options.ignore_accents)
+            self._fold = source.affixes.fold_number
 
     def find(self, lattice: Lattice, first: int, after: int, opens: int, found: list[Hit]) -> None:
         """Add the matches that go on from the token, or piece, that `opens` them."""
@@ -58,7 +56,7 @@ class PhraseFinder:
             after += 1
             hits = facts & opens
             if hits:
-                found.append(_new_tuple(Hit, (first, after, hits)))
+                found.append((first, after, hits))
                 if facts == hits:
                     return
 
@@ -85,7 +83,7 @@ class PhraseFinder:
             facts = self._runs[lattice.text[offsets[first] : offsets[after]]]
             hits = facts & opens
             if hits and not (self._regex is not None and token.flags & JOINT and token.flags & PUNCT):
-                found.append(_new_tuple(Hit, (first, after, hits)))
+                found.append((first, after, hits))
             token = tokens[after]
             if not token.flags & MID_WORD:
                 opens &= facts >> OPENS
@@ -109,7 +107,7 @@ class PhraseFinder:
         for end in range(longest, max(after, longest - LONG_RUNS_OFFERED), -1):
             flags = lattice.tokens[end - 1].flags
             if not (flags & JOINT and flags & PUNCT) and regex.matches(text[start : ends[end - 1]]):
-                found.append(Hit(first, end, self.hits))
+                found.append((first, end, self.hits))
 
 
 def _joined(tokens: list[Any]) -> tuple[str, list[int], list[int]]:

@@ -10,12 +10,12 @@ cdef class Prefilter:
     cdef set _heads
     cdef dict _short_heads
 
-    cpdef bint passes(self, str word) except -1
+    cpdef bint passes(self, str word, str head) except -1
 
 @cython.final
 cdef class FoldedIndexes:
-    cdef object _fold
+    cdef public int fold
     cdef list _indexes, _prefilters
 
     @cython.locals(index=Index, prefilter=Prefilter, number=Py_ssize_t)
-    cpdef with_facts_of(self, str word, facts)
+    cpdef with_facts_of(self, str word, str folded, facts)

@@ -1,7 +1,6 @@
 """Ruling words out by their first letters, before their every ending and beginning is tried against a list."""
 
 from rulener.matching.gazetteer.index import Index
-from rulener.text.forms import Fold
 
 _HEAD = 3
 
@@ -16,39 +15,41 @@ class Prefilter:
         self._passes_all = affixes.options.any_prefix or affixes.options.fuzzy
         self._heads: set[str] = set()
         short_heads: dict[str, set[str]] = {}
-        stems = {affixes.unchanging(key) for key in index.facts_of if " " not in key} if affixes.has_suffixes else ()
+        words = [key for key in index.facts_of if key and " " not in key] if affixes.has_suffixes else []
+        stems = {start for word in words for start in affixes.starts_of(word)}
         for stem in (*stems, *affixes.begun_prefixes):
             if len(stem) >= _HEAD:
                 self._heads.add(stem[:_HEAD])
             else:
                 short_heads.setdefault(stem[:1], set()).add(stem)
-        self._passes_all |= "" in short_heads
         self._short_heads = {initial: tuple(stems) for initial, stems in short_heads.items()}
 
-    def passes(self, word: str) -> bool:
-        if self._passes_all or word[:_HEAD] in self._heads:
+    def passes(self, word: str, head: str | None) -> bool:
+        if self._passes_all or head in self._heads:
             return True
-        short = self._short_heads.get(word[:1])
+        short = self._short_heads.get(word[0]) if word else None
         return short is not None and word.startswith(short)
 
 
 class FoldedIndexes:
-    """The indexes that fold words in the same way. Those with affixes or typos are behind a prefilter."""
+    """The indexes that fold words by the same one of `FOLDS`. Those with affixes or typos are behind a prefilter."""
 
-    __slots__ = ("_fold", "_indexes", "_prefilters")
+    __slots__ = ("_indexes", "_prefilters", "fold")
 
-    def __init__(self, fold: Fold, indexes: list[Index]) -> None:
-        self._fold = None if fold is str else fold
+    def __init__(self, fold: int, indexes: list[Index]) -> None:
+        self.fold = fold
         self._indexes = indexes
         self._prefilters = [Prefilter(index) if index.affixes.is_loose else None for index in indexes]
 
-    def with_facts_of(self, word: str, facts: int) -> int:
+    def with_facts_of(self, word: str, folded: str, facts: int) -> int:
         """`facts`, and what a word of letters and digits is to these indexes."""
-        folded = word if self._fold is None else self._fold(word)
-        for number in range(len(self._indexes)):
-            index, prefilter = self._indexes[number], self._prefilters[number]
-            if prefilter is not None and prefilter.passes(folded):
-                found = index.facts_of_folded(word, folded, True) or None
+        head = None
+        for number, index in enumerate(self._indexes):
+            prefilter = self._prefilters[number]
+            if prefilter is not None and head is None:
+                head = folded[:_HEAD]
+            if prefilter is not None and prefilter.passes(folded, head):
+                found = index.facts_of_folded(word, folded, True, True) or None
             else:
                 found = index.facts_of.get(folded)
             if found is not None:
@@ -57,7 +58,7 @@ class FoldedIndexes:
 
 
 def grouped_by_fold(indexes: list[Index]) -> list[FoldedIndexes]:
-    groups: dict[Fold, list[Index]] = {}
+    groups: dict[int, list[Index]] = {}
     for index in indexes:
-        groups.setdefault(index.affixes.fold, []).append(index)
+        groups.setdefault(index.affixes.fold_number, []).append(index)
     return [FoldedIndexes(fold, group) for fold, group in groups.items()]
