@@ -73,7 +73,7 @@ class Aligner:
         starts = self._trace.phase.starts[rule]
         for start in range(self._earliest, self._first + 1):
             path = Alignment(0, 0, start, "", ())
-            if not self._tests[start][0] >> MAY_START & 1:
+            if MAY_START not in self._tests[start][0]:
                 push(_Step(starts.at_seam or DEAD_END, start, _BEFORE, path))
                 path = _failed(path, TOKEN_EDGE, start, 0, False, 1)
             push(_Step(starts.first, start, _BEFORE, path))

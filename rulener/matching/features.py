@@ -1,9 +1,9 @@
 """Every fact about a token that some rule asks for is one bit of an integer."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 from rulener.language import syntax
-from rulener.language.ruleset import Rule
+from rulener.language.ruleset import NameList, Rule
 from rulener.matching.automaton.predicates import Predicate
 from rulener.text.forms import spaced
 from rulener.text.tokens import GLUED, SHAPES
@@ -50,7 +50,7 @@ def gives_way(rank: Rank, rule: Rule) -> bool:
 
 
 class Features:
-    def __init__(self) -> None:
+    def __init__(self, lists: Mapping[str, NameList]) -> None:
         self.phrases: dict[Phrase, int] = {}
         self.expressions: dict[syntax.Expression, int] = {}
         self.tags: dict[str, int] = {}
@@ -66,6 +66,8 @@ class Features:
         # Labels and ranks are added to symbols all the time, and small integers hash faster.
         self._low_bits = [1 << n for n in range(59, JOINT.bit_length() - 1, -1)]
         self._next = 1 << 60
+        # Next come the lists, as it is their bits that new words and each document's memory bring.
+        self._of_lists = {name: self._allocate(4) for name in sorted(lists, key=lambda name: not lists[name].memories)}
 
     @property
     def width(self) -> int:
@@ -79,7 +81,7 @@ class Features:
         if isinstance(node, syntax.Text):
             node = syntax.Text(node.place, spaced(node.value), node.ignore_case)
         if node not in self.phrases:
-            self.phrases[node] = self._allocate(4)
+            self.phrases[node] = self._of_lists[node.name] if isinstance(node, syntax.ListRef) else self._allocate(4)
             self.hits |= self.phrases[node]
         return self.phrases[node]
 

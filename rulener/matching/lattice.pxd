@@ -4,7 +4,7 @@ from rulener.matching.automaton.alphabet cimport Symbol
 from rulener.matching.vetoes cimport Vetoes
 from rulener.text.tokenizer cimport Token, Tokens
 
-cdef int SEAM
+cdef int EXTENT_OF_TOKEN, SEAM
 
 @cython.final
 @cython.no_gc
@@ -36,7 +36,7 @@ cdef class Lattice(Tokens):
 
     cpdef Edge whole_around(self, Py_ssize_t position)
 
-    @cython.locals(extent=Py_ssize_t, position=Py_ssize_t)
+    @cython.locals(token=Token, extent=Py_ssize_t, position=Py_ssize_t)
     cpdef Py_ssize_t extent(self, Py_ssize_t first, Py_ssize_t after) except -1
 
     @cython.locals(first=Py_ssize_t, after=Py_ssize_t, position=Py_ssize_t, whole=Edge, symbol=Symbol)

@@ -95,16 +95,17 @@ class Lattice(Tokens):
 
     def extent(self, first: int, after: int) -> int:
         """Orders runs by how many whole tokens they touch, and then by how much of those they cover."""
-        if not self.wholes:
-            return (after - first) * EXTENT_OF_TOKEN
-        extent = EXTENT_OF_TOKEN
-        for position in range(first + 1, after):
-            if not self.is_seam(position):
-                extent += EXTENT_OF_TOKEN
-        if self.is_seam(first):
-            extent -= first - self.whole_around(first).first
-        if self.is_seam(after):
-            extent -= self.whole_around(after).after - after
+        extent = (after - first) * EXTENT_OF_TOKEN
+        for position in range(first, after + 1 if self.wholes else first):
+            token = self.tokens[position]
+            if not token.flags & SEAM:
+                continue
+            if position == first:
+                extent -= first - self.whole_around(first).first
+            elif position == after:
+                extent -= self.whole_around(after).after - after
+            else:
+                extent -= EXTENT_OF_TOKEN
         return extent
 
     def add_features(self, position: int, features: int) -> None:

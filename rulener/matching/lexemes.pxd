@@ -9,8 +9,9 @@ cdef int _LAST_HASH, LETTERS
 @cython.final
 cdef class LexemeKind:
     cdef public Symbol symbol
+    cdef public int opens_any, continues_any
     cdef public tuple finders
-    cdef public object facts, opens, continues
+    cdef public object facts, continues
 
 @cython.final
 @cython.no_gc

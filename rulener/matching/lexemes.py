@@ -4,6 +4,7 @@ from typing import Any
 
 from rulener.cache import Cache
 from rulener.matching.automaton.alphabet import Symbol
+from rulener.matching.automaton.bitsets import as_bits, members
 from rulener.text.forms import FOLDS, ignoring_case, spelling
 from rulener.text.tokenizer import Token
 from rulener.text.tokens import LETTERS
@@ -13,20 +14,32 @@ BROKEN = HASHES  # stands for both hashes of a word that is broken at a line's e
 NO_WORD = HASHES + 1  # and of a blank
 
 _LAST_HASH = HASHES - 1
+_DIGEST_BITS = 29
 _without_accents = [Cache(fold) for fold in FOLDS[2:]]
 
 
 class LexemeKind:
-    """What tokens with the same `facts` share. `opens` and `continues` are the hit bits of longer matches."""
+    """What tokens with the same `facts` share.
 
-    __slots__ = ("continues", "facts", "finders", "opens", "symbol")
+    `finders` are those of the longer matches that they open, each with its hit bits. `continues` has the hit bits of
+    those that they can go on with. `opens_any` and `continues_any` are digests of both, which are quick to compare.
+    """
 
-    def __init__(self, facts: int, symbol: Symbol, opens: int, continues: int, finders: tuple[Any, ...]) -> None:
+    __slots__ = ("continues", "continues_any", "facts", "finders", "opens_any", "symbol")
+
+    def __init__(self, facts: int, symbol: Symbol, opens: int, continues: int, finders: list[Any]) -> None:
         self.facts = facts
         self.symbol = symbol
-        self.opens = opens
         self.continues = continues
-        self.finders = finders
+        self.opens_any, self.continues_any = _digest(opens), _digest(continues)
+        self.finders = tuple([(finder, own) for finder in finders if (own := finder.hits & opens)]) if opens else ()
+
+
+def _digest(bits: int) -> int:
+    """A small set that meets another's if these bits do."""
+    if bits.bit_count() > _DIGEST_BITS:
+        return as_bits(range(_DIGEST_BITS))
+    return as_bits([bit % _DIGEST_BITS for bit in members(bits)]) if bits else 0
 
 
 class Lexeme(Token):

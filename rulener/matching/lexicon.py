@@ -135,17 +135,15 @@ class Lexicon(Tokenizer):
             kind = self._older_kinds.recalled(facts) or self._kind(facts)
             self._older_kinds.keep(self._kinds, facts, kind)
         lexeme.kind = kind
-        if kind.finders:
+        if kind.opens_any:
             lexeme.flags |= OPENER
         if self._remembers:
             lexeme.add_hashes()
         return lexeme
 
     def _kind(self, facts: int) -> LexemeKind:
-        opens = facts >> OPENS & self.hits
-        finders = tuple([finder for finder in self._finders if finder.hits & opens])
         symbol = self.alphabet.symbol(facts & self._not_features)
-        return LexemeKind(facts, symbol, opens, facts >> CONTINUES & self.hits, finders)
+        return LexemeKind(facts, symbol, facts >> OPENS & self.hits, facts >> CONTINUES & self.hits, self._finders)
 
     def _is_worth_splitting(self, form: str) -> bool:
         if self._splits_all or any([joiner in form for joiner in self._joiners]):

@@ -30,7 +30,7 @@ GIVEN_RULE = "given"
 
 class Matcher:
     def __init__(self, rules: RuleSet, hard_lines: bool) -> None:
-        self.features = features = Features()
+        self.features = features = Features(rules.lists)
         shared = {behind: Compiler(features, rules.lists, behind, {}) for behind in (False, True)}
         built, earlier = {}, list[Rule]()
         for name, own in rules.phases.items():

@@ -57,7 +57,7 @@ class PhaseTrace:
         """The veto, of this phase or an earlier one, that would stop a rule's candidate."""
         return self.vetoed.against(first, after, label, rule)
 
-    def tests(self, positions: range) -> dict[int, tuple[int, Lengths]]:
+    def tests(self, positions: range) -> dict[int, tuple[set[int], Lengths]]:
         """At each position, the nodes whose test passes, whether or not a match follows; and those that take edges."""
         dfa, nfa, lattice = self.phase.dfa, self.phase.nfa, self.lattice
         look_nodes = nfa.of_kind(NodeKind.LOOK)
@@ -72,7 +72,7 @@ class PhaseTrace:
             for _, nodes in lengths[position]:
                 passing |= nodes
             passing |= as_bits([one for one in look_nodes if reach >> nfa.data[one][0] & 1 != nfa.data[one][1]])
-            tests[position] = passing, tuple(lengths[position])
+            tests[position] = set(members(passing)), tuple(lengths[position])
         return tests
 
 

@@ -5,9 +5,10 @@ from rulener.matching.gazetteer.phrases cimport PhraseFinder
 from rulener.matching.lattice cimport Edge, Lattice
 from rulener.matching.lexemes cimport Lexeme
 from rulener.matching.lexicon cimport Lexicon
+from rulener.text.sentences cimport full_stops
 from rulener.text.tokenizer cimport Tokens
 
-cdef int BLANK, OPENER, PUNCT, SPLITS
+cdef int BLANK, OPENER, PUNCT, SPLITS, STOP_MARK
 
 @cython.final
 cdef class Reader:
@@ -15,20 +16,29 @@ cdef class Reader:
     cdef object _features
     cdef bint _needs_sentences, _needs_lines
 
-    @cython.locals(first=Py_ssize_t, whole=Edge, token=Lexeme)
+    @cython.locals(whole=Edge, token=Lexeme)
     cpdef Lattice read(self, str text, bint with_sentences)
 
     @cython.locals(token=Lexeme, whole=Edge, at=Py_ssize_t, done=Py_ssize_t)
     cdef _split(self, Lattice lattice, list splitting)
 
-    @cython.locals(following=Lexeme, finder=PhraseFinder)
-    cdef _find_phrases(self, Lattice lattice, Lexeme token, Py_ssize_t first, Py_ssize_t after, list hits)
-
     @cython.locals(token=Lexeme, position=Py_ssize_t, first=Py_ssize_t, after=Py_ssize_t)
-    cdef _mark_sentences(self, Lattice lattice, list hits)
+    cdef _mark_sentences(self, Lattice lattice, list marks, list hits)
+
+@cython.locals(token=Lexeme, following=Lexeme, at=Py_ssize_t, wanted=int)
+cdef list _notable(list tokens, int flags)
 
 @cython.locals(token=Lexeme, at=Py_ssize_t)
-cdef list _flagged(list tokens, int flag)
+cdef list _flagged(list tokens, list positions, int flags)
+
+@cython.locals(whole=Edge, at=Py_ssize_t, extra=Py_ssize_t, passed=Py_ssize_t)
+cdef list _after_splitting(Lattice lattice, list positions)
+
+@cython.locals(token=Lexeme, whole=Edge, first=Py_ssize_t)
+cdef list _phrases(Lattice lattice, list positions)
+
+@cython.locals(following=Lexeme, finder=PhraseFinder)
+cdef _find_phrases(Lattice lattice, Lexeme token, Py_ssize_t first, Py_ssize_t after, list hits)
 
 @cython.locals(part=Lexeme)
 cdef list _starts(list parts, Lexeme token, str written)

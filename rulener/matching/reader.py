@@ -15,7 +15,9 @@ from rulener.matching.lexemes import Lexeme
 from rulener.matching.lexicon import Lexicon
 from rulener.text.sentences import full_stops
 from rulener.text.tokenizer import Tokens
-from rulener.text.tokens import BLANK, PUNCT, may_have_seams, pieces
+from rulener.text.tokens import BLANK, PUNCT, STOP_MARK, may_have_seams, pieces
+
+_LAST_MARK, _BETWEEN_LINES = FULL_STOP | SENTENCE_END, LINE_START | LINE_END
 
 
 class Reader:
@@ -29,23 +31,21 @@ class Reader:
 
     def read(self, text: str, with_sentences: bool) -> Lattice:
         lattice = Lattice(self.lexicon.tokenize(text))
-        splitting = _flagged(lattice.tokens, SPLITS) if self.lexicon.may_split else []
-        if splitting:
+        with_sentences |= self._needs_sentences
+        notable = _notable(lattice.tokens, SPLITS | STOP_MARK | BLANK if with_sentences else SPLITS)
+        if splitting := _flagged(lattice.tokens, notable, SPLITS):
             self._split(lattice, splitting)
+            notable = _after_splitting(lattice, notable)
         lattice.bare = lattice.symbols = [token.kind.symbol for token in lattice.tokens]
-        lattice.cover = bytearray(len(lattice.tokens))
-        hits: list[Hit] = []
-        for first in _flagged(lattice.tokens, OPENER):
-            self._find_phrases(lattice, lattice.tokens[first], first, first + 1, hits)
         for whole in lattice.edges:
             token = whole.token
             lattice.bare.append(token.kind.symbol)
-            if token.flags & OPENER:
-                self._find_phrases(lattice, token, whole.first, whole.after, hits)
+        lattice.cover = bytearray(len(lattice.tokens))
+        hits = _phrases(lattice, notable)
         if hits:
             lattice.edges = lattice.with_hits(lattice.bare, hits, self._features)
-        if with_sentences or self._needs_sentences:
-            self._mark_sentences(lattice, hits)
+        if with_sentences:
+            self._mark_sentences(lattice, _flagged(lattice.tokens, notable, STOP_MARK | BLANK), hits)
         if self._needs_lines:
             _mark_lines(lattice)
         return lattice
@@ -80,41 +80,83 @@ class Reader:
             whole.slot = len(lattice.tokens) + len(lattice.wholes)
             lattice.wholes[whole.first] = whole
 
-    def _find_phrases(self, lattice: Lattice, token: Lexeme, first: int, after: int, hits: list[Hit]) -> None:
-        following = lattice.tokens[after]
-        if not following.kind.continues:
-            return
-        opens = token.kind.opens & following.kind.continues
-        if opens:
-            for finder in token.kind.finders:
-                own = token.kind.opens & finder.hits
-                if own & opens:
-                    finder.find(lattice, first, after, own, hits)
-
-    def _mark_sentences(self, lattice: Lattice, hits: list[Hit]) -> None:
+    def _mark_sentences(self, lattice: Lattice, marks: list[int], hits: list[Hit]) -> None:
+        """`marks` are the blanks, and the tokens that can end a sentence."""
         abbreviated: set[int] = set()
         if self.lexicon.abbreviations:
             for first, after, bits in hits:
                 if bits & self.lexicon.abbreviations and not (lattice.is_seam(first) or lattice.is_seam(after)):
                     abbreviated.update(range(first, after))
-        tokens = lattice.tokens
         _mark_start(lattice, 0)
-        for position in range(len(tokens)):
-            token = tokens[position]
-            if token.flags & BLANK:
-                lattice.add_features(position, SENTENCE_END)
-                if position + 1 < len(tokens):
-                    _mark_start(lattice, position + 1)
-        for first, after in full_stops(lattice, abbreviated):
-            lattice.add_features(first, FULL_STOP | SENTENCE_END)
+        for position in _flagged(lattice.tokens, marks, BLANK):
+            lattice.add_features(position, SENTENCE_END)
+            if position + 1 < len(lattice.tokens):
+                _mark_start(lattice, position + 1)
+        for first, after in full_stops(lattice, abbreviated, marks):
+            lattice.add_features(first, _LAST_MARK)
             for position in range(first + 1, after):
                 lattice.add_features(position, FULL_STOP)
-            lattice.add_features(after, SENTENCE_END)
-            _mark_start(lattice, after)
+            token = lattice.tokens[after]
+            if not token.flags & BLANK:
+                lattice.add_features(after, SENTENCE_END)
+                _mark_start(lattice, after)
 
 
-def _flagged(tokens: list[Lexeme], flag: int) -> list[int]:
-    return [at for at, token in enumerate(tokens) if token.flags & flag]
+def _notable(tokens: list[Lexeme], flags: int) -> list[int]:
+    """Where the few tokens stand that have one of these flags, or may start a match that the next goes on with."""
+    found, wanted = [], flags | OPENER
+    for at, token in enumerate(tokens):
+        if token.flags & wanted:
+            if token.flags & flags:
+                found.append(at)
+                continue
+            following = tokens[at + 1]
+            if token.kind.opens_any & following.kind.continues_any or following.flags & SPLITS:
+                found.append(at)
+    return found
+
+
+def _flagged(tokens: list[Lexeme], positions: list[int], flags: int) -> list[int]:
+    found = []
+    for at in positions:
+        token = tokens[at]
+        if token.flags & flags:
+            found.append(at)
+    return found
+
+
+def _after_splitting(lattice: Lattice, positions: list[int]) -> list[int]:
+    """Where tokens now stand. One that was split stands wherever its pieces do."""
+    moved: list[int] = []
+    extra = passed = 0
+    for at in positions:
+        whole = lattice.edges[passed] if passed < len(lattice.edges) else None
+        if whole is not None and whole.first == at + extra:
+            moved += range(whole.first, whole.after)
+            extra, passed = whole.after - 1 - at, passed + 1
+        else:
+            moved.append(at + extra)
+    return moved
+
+
+def _phrases(lattice: Lattice, positions: list[int]) -> list[Hit]:
+    """The matches of several tokens or pieces that start at these positions, or with a token that was split."""
+    hits: list[Hit] = []
+    tokens = lattice.tokens
+    for first in positions:
+        token = tokens[first]
+        if token.flags & OPENER:
+            _find_phrases(lattice, token, first, first + 1, hits)
+    for whole in lattice.edges:
+        _find_phrases(lattice, whole.token, whole.first, whole.after, hits)
+    return hits
+
+
+def _find_phrases(lattice: Lattice, token: Lexeme, first: int, after: int, hits: list[Hit]) -> None:
+    following = lattice.tokens[after]
+    for finder, opens in token.kind.finders:
+        if opens & following.kind.continues:
+            finder.find(lattice, first, after, opens, hits)
 
 
 def _starts(parts: list[Lexeme], token: Lexeme, written: str) -> list[int]:
@@ -148,7 +190,7 @@ def _mark_lines(lattice: Lattice) -> None:
             extra += whole.after - whole.first - 1
         position += extra
         before = tokens[position - 1]  # The text ends in a blank, so this also holds at its start.
-        lattice.add_features(position, LINE_START if before.flags & BLANK else LINE_START | LINE_END)
+        lattice.add_features(position, LINE_START if before.flags & BLANK else _BETWEEN_LINES)
         if before.flags & BLANK and position:
             lattice.add_features(position - 1, LINE_END)
     lattice.add_features(len(tokens) - 1, LINE_END)

@@ -5,7 +5,7 @@ from rulener.text.tokenizer cimport Token, Tokens
 cdef int BLANK, CAP, GLUED, LOWER, PUNCT, SEAM, STOP_MARK, WORD
 
 @cython.locals(token=Token, first=Py_ssize_t, after=Py_ssize_t)
-cpdef list full_stops(Tokens text, abbreviated=*)
+cpdef list full_stops(Tokens text, abbreviated=*, marks=*)
 
 cdef bint _is_quote_or(str bracket, str form) except -1
 

@@ -11,10 +11,15 @@ _ALWAYS_STOP = frozenset("。！？؟।")
 _STOP_BEFORE_CASELESS = frozenset(".!?")
 
 
-def full_stops(text: Tokens, abbreviated: Container[int] = ()) -> list[tuple[int, int]]:
-    """The runs of tokens that end a sentence. `abbreviated` are the tokens that lie within an abbreviation."""
+def full_stops(
+    text: Tokens, abbreviated: Container[int] = (), marks: Iterable[int] | None = None
+) -> list[tuple[int, int]]:
+    """The runs of tokens that end a sentence.
+
+    `abbreviated` are the tokens that lie within an abbreviation. If `marks` are given, no other token is tried.
+    """
     tokens, stops, after = text.tokens, [], 0
-    for first in range(len(tokens)):
+    for first in range(len(tokens)) if marks is None else marks:
         token = tokens[first]
         if token.flags & STOP_MARK and first >= after and _is_stop_mark(tokens, first, abbreviated):
             after = first + 1

@@ -101,7 +101,7 @@ class Nfa:
                 found[look.bit_length() - 1] = found.get(look.bit_length() - 1, 0) | 1 << node
         return found
 
-    def moves(self, node: int, holding: int, lengths: Lengths) -> list[tuple[int, int]]:
+    def moves(self, node: int, holding: set[int], lengths: Lengths) -> list[tuple[int, int]]:
         """Where a node leads, by preference: each next node, and how many tokens are taken on the way.
 
         `holding` are the nodes whose test passes at this position.
@@ -110,8 +110,8 @@ class Nfa:
         if kind is _SPLIT or kind is _TAG:
             return [(following, 0) for following in nexts]
         if kind is _GAP:
-            return [(nexts[0] if holding >> nexts[0] & 1 else nexts[1], 0)]
-        if kind is _ACCEPT or not holding >> node & 1:
+            return [(nexts[0] if nexts[0] in holding else nexts[1], 0)]
+        if kind is _ACCEPT or node not in holding:
             return []
         if kind is not _TOKEN and kind is not _SPAN:
             return [(nexts[0], 0)]

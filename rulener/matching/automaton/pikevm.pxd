@@ -1,7 +1,9 @@
 cimport cython
 
 from rulener.cache cimport Budget
+from rulener.matching.automaton.bitsets cimport members
 from rulener.matching.automaton.lazy_dfa cimport State
+from rulener.matching.automaton.nfa cimport Nfa
 
 @cython.final
 cdef class Walk:
@@ -13,12 +15,13 @@ cdef class Walk:
 
 @cython.final
 cdef class PikeVm:
-    cdef object _nfa, _capturer, _ahead, _deciding
+    cdef Nfa _nfa
+    cdef object _capturer, _ahead, _deciding
     cdef Budget _budget
     cdef Py_ssize_t _set_size
-    cdef list _events
+    cdef list _is_free
     cdef set _counts_each
-    cdef dict _starts
+    cdef dict _events, _starts
 
     cpdef Walk start(self, rule, node)
     cpdef Walk finish(self, Walk walk, list states, Py_ssize_t start)
@@ -29,4 +32,6 @@ cdef class PikeVm:
     cdef Walk _stepped(self, Walk walk, reach, tuple lengths)
     cdef Walk _walk(self, rule, Py_ssize_t depth, list threads, tuple matches)
     cdef tuple _with_match(self, rule, tuple matches, events, Py_ssize_t length)
+
+    @cython.locals(thread=tuple, events=tuple, holding=set, visited=set, waiting=list)
     cdef tuple _advance(self, list threads, depth, reach, tuple lengths)

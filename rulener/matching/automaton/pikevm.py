@@ -10,7 +10,7 @@ from typing import Any
 from rulener.cache import Budget, Cache
 from rulener.language.limits import MATCH_TOKENS
 from rulener.language.ruleset import Rule
-from rulener.matching.automaton.bitsets import as_bits
+from rulener.matching.automaton.bitsets import as_bits, members
 from rulener.matching.automaton.captures import Capture, Capturer, Events
 from rulener.matching.automaton.lazy_dfa import State
 from rulener.matching.automaton.nfa import ACCEPT, MAY_END, Lengths, Nfa, NodeKind
@@ -48,7 +48,8 @@ class PikeVm:
         self._ahead: Cache[int, int] = Cache(lambda node: nfa.as_set(nfa.ahead(node)), 20_000_000 // self._set_size)
         tests = nfa.of_kind(NodeKind.ASSERT, NodeKind.LOOK, NodeKind.TOKEN, NodeKind.SPAN)
         self._deciding = as_bits(tests) & ~(1 << MAY_END)
-        self._events = [data if kind is NodeKind.TAG else None for kind, data in zip(nfa.kinds, nfa.data, strict=True)]
+        self._events = {node: nfa.data[node] for node in nfa.of_kind(NodeKind.TAG)}
+        self._is_free = list(map(NodeKind.ASSERT.__gt__, nfa.kinds))
         self._counts_each = {node for node in nfa.of_kind(NodeKind.SPAN) if not nfa.data[node][2]}
         self._starts: dict[tuple[Rule, int], Walk] = {}
 
@@ -119,10 +120,11 @@ class PikeVm:
         """The threads after the position at `depth`, and the events of the first that ends there."""
         survivors: list[Thread] = []
         accepted = None
-        visited = set()
+        holding, visited = set(members(reach)), set()
         waiting = threads[::-1]
         while waiting:
-            node, wait, count, events = thread = waiting.pop()
+            thread = waiting.pop()
+            node, wait, count, events = thread
             key = (node, wait) if wait else node
             if key in visited:
                 continue
@@ -132,11 +134,14 @@ class PikeVm:
             elif node == ACCEPT:
                 accepted = events
             else:
-                event = self._events[node]
+                event = self._events.get(node)
                 if event is not None:
                     events = (*events, (event, depth))
-                for following, length in reversed(self._nfa.moves(node, reach, lengths)):
-                    taken = count + (length if node in self._counts_each else min(length, 1))
-                    if taken <= MATCH_TOKENS:
-                        waiting.append((following, length, taken, events))
+                for following, length in reversed(self._nfa.moves(node, holding, lengths)):
+                    if length:
+                        taken = count + (length if node in self._counts_each else 1)
+                        if taken <= MATCH_TOKENS:
+                            waiting.append((following, length, taken, events))
+                    elif following in holding or self._is_free[following]:
+                        waiting.append((following, 0, count, events))
         return survivors, accepted

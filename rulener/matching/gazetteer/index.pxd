@@ -20,6 +20,7 @@ cdef class Index:
     @cython.locals(affixes=Affixes, keys=list, unfinished=list)
     cpdef facts_of_folded(self, str text, str folded, bint is_word, bint touches_next)
 
+    cdef _continued(self, list keys)
     cdef _facts_of_spelling(self, str key)
     cdef _facts_of_any(self, list keys)
 
