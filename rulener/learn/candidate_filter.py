@@ -41,7 +41,8 @@ class CandidateFilter:
         """The tokens that can start a name: those that pass, what is hyphenated onto them, and the rules' finds."""
         forms, touches = document.forms, document.touches_previous
         starts = set(compress(count(), map(self._opens.__getitem__, forms)))
-        starts.update([t - 2 for t in starts if forms[t - 1] == "-" and touches(t - 1) and touches(t)])
+        if "-" in document.form_set():
+            starts.update([t - 2 for t in starts if forms[t - 1] == "-" and touches(t - 1) and touches(t)])
         starts.update([first for first, found in document.found.items() if found.entity.label in labels])
         return starts
 

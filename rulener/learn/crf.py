@@ -1,6 +1,6 @@
 """A linear-chain CRF. Tagging only adds up its weights, and needs no extra."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from rulener.learn.storage import field, require
@@ -14,10 +14,8 @@ class Crf:
         self.tags = TagSet(labels, field(plain, "marks_ends", bool))
         size = len(self.tags)
         transitions = field(plain, "transitions", list[list[int]])
-        features, tags, weights = (
-            field(plain, "features", list[str]),
-            *(field(plain, n, list[int]) for n in ("tags", "weights")),
-        )
+        features = field(plain, "features", list[str])
+        tags, weights = field(plain, "tags", list[int]), field(plain, "weights", list[int])
         require([*map(len, transitions)] == [size] * size, "the transitions do not fit the labels")
         require(
             all(max(map(abs, row), default=0) <= HEAVIEST for row in (weights, *transitions)), "a weight is too large"
@@ -28,8 +26,13 @@ class Crf:
         for feature, tag, weight in zip(features, tags, weights, strict=True):
             self._weights[feature] += weight << 32 * tag
 
-    def encode(self, features: Iterable[str]) -> Packed:
-        return sum(filter(None, map(self._weights.get, features)))
+    def encode(self, features: list[str]) -> Packed:
+        total, weights = 0, self._weights
+        for feature in features:
+            weight = weights.get(feature)
+            if weight is not None:
+                total = total + weight if total else weight
+        return total
 
     def scores(self, encoded: Packed) -> Packed:
         return encoded

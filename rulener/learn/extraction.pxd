@@ -1,6 +1,10 @@
 cimport cython
 
+from rulener.learn.templates cimport FeatureTables
+from rulener.learn.word_templates cimport Word, WordTemplates
+
 cdef Py_ssize_t _STEM, _LONGEST_RUN, _CAP, _FULL_STOP, _SENTENCE_START, _SETTING
+cdef int AFTER, BEFORE, SECOND_AFTER, SECOND_BEFORE
 cdef frozenset _QUOTES
 
 @cython.final
@@ -24,10 +28,10 @@ cdef class FeatureExtractor:
     cpdef remember(self, Py_ssize_t first, Py_ssize_t after, label)
 
     @cython.locals(
-        forms=list, features=list, finds=list, form=str, here=str,
+        forms=list, features=list, finds=list, form=str, here=str, word=Word, words=WordTemplates,
         flags=Py_ssize_t, flags_before=Py_ssize_t, flags_after=Py_ssize_t,
     )
-    cpdef at(self, Py_ssize_t token, tables)
+    cpdef at(self, Py_ssize_t token, FeatureTables tables)
 
     @cython.locals(end=Py_ssize_t)
     cdef Py_ssize_t _last_capital(self, Py_ssize_t token, Py_ssize_t step) except? -1

@@ -5,6 +5,7 @@ from typing import Any
 from rulener.cache import Cache
 from rulener.learn.tags import TokenSpan, positions
 from rulener.learn.templates import POS_REACH, FeatureGroup, FeatureTables
+from rulener.learn.word_templates import AFTER, BEFORE, SECOND_AFTER, SECOND_BEFORE
 from rulener.matching import BLANK_LINE, FULL_STOP, GLUED, SENTENCE_START, Analysis
 from rulener.text.tokens import CAP
 
@@ -108,21 +109,26 @@ class FeatureExtractor:
         second_after = forms[token + 2] if after and not flags_after & _FULL_STOP else BLANK_LINE
         if flags_before & _FULL_STOP:
             before, bits_before, flags_before = BLANK_LINE, 0, 0
+        words = tables.words
+        word = words.word(form)
         setting = (
             flags_before & _CAP,
             flags & _SETTING,
             flags_after & _SETTING,
             token in self._quoted,
-            tables.cases[form],
+            words.cases(word),
         )
-        total = tables.spelling[form] + tables.word[form] + tables.before[before] + tables.after[after]
-        total += tables.second_before[second_before] + tables.second_after[second_after] + tables.setting[setting]
+        total = words.own(word, tables.has_identity) + words.beside(before, BEFORE) + words.beside(after, AFTER)
+        total += words.beside(second_before, SECOND_BEFORE) + words.beside(second_after, SECOND_AFTER)
+        total += tables.setting[setting]
         if flags & flags_after & _CAP:
             total += tables.last_capital[forms[self._last_capital(token, 1)]]
         if flags & flags_before & _CAP:
             total += tables.opener[forms[self._last_capital(token, -1) - 1]]
         if tables.has_lists:
-            total += tables.lists[bits] + tables.lists_before[bits_before] + tables.lists_after[bits_after]
+            listed = tables.list_bits
+            total += tables.lists[bits & listed] + tables.lists_before[bits_before & listed]
+            total += tables.lists_after[bits_after & listed]
             if token in self._phrases:
                 total += tables.phrases[self._phrases[token]]
         here = finds[token]

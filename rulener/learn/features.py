@@ -56,15 +56,13 @@ def word_feature(form: str) -> str:
 def affix_features(form: str) -> list[str]:
     """Beginnings and endings, in the word's own case. An ending stands in for a grammatical case."""
     length = len(form)
-    return [
-        *["prefix=" + form[:n] for n in PREFIX_LENGTHS if n < length],
-        *["suffix=" + form[-n:] for n in SUFFIX_LENGTHS if n < length],
-    ]
+    prefixes = ["prefix=" + form[:n] for n in PREFIX_LENGTHS if n < length]
+    return prefixes + ["suffix=" + form[-n:] for n in SUFFIX_LENGTHS if n < length]
 
 
-def shape_features(form: str) -> list[str]:
+def shape_features(form: str, drawn: str | None = None) -> list[str]:
     """Kind of first letter, outline, length, and a digit, capital or mark inside; Arabic and Roman numerals."""
-    drawn = outline(form)
+    drawn = drawn or outline(form)
     features = [*_shape_names[shape(form)], "outline=" + drawn, f"length={min(len(form), LONG)}"]
     if drawn != "x" and (drawn != "Xx" or not form[1].islower()):
         features += [name for name, expression in _INSIDE.items() if expression.fullmatch(form)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from rulener.learn.features import CaseCounts, outline
+from rulener.learn.features import CaseCounts
 from rulener.learn.storage import field
 from rulener.learn.tags import TokenSpan
 from rulener.text.forms import without_case
@@ -44,8 +44,9 @@ class KnownWords:
     def case_features(self, form: str) -> str:
         return "" if form.islower() else self.cases.get(without_case(form), _UNSEEN)
 
-    def own_features(self, form: str) -> list[str]:
-        word, role = without_case(form), self.roles.get(form)
+    def own_features(self, form: str, word: str, outline: str) -> list[str]:
+        """`word` is the form without case."""
+        role = self.roles.get(form)
         features = ["class=" + name for name in self.classes.get(word, "").split()]
         if role is not None and role != NO_ROLE:
             return [*features, "role=" + role[2:], "position=" + role[: role.find("/", 2)]]
@@ -54,13 +55,17 @@ class KnownWords:
         # An inflected name, or a compound, begins like a name that is known.
         for length in range(len(word), max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING) - 1, -1):
             if label := self._stems.get(word[:length]):
-                return [*features, f"like={label}/{outline(form)[:1]}/{min(length, 7) // 2}"]
+                return [*features, f"like={label}/{outline[:1]}/{min(length, 7) // 2}"]
         return features
 
-    def neighbour_features(self, side: str, form: str) -> list[str]:
-        features = [f"{side}:class={name}" for name in self.classes.get(without_case(form), "").split()]
-        role = self.roles.get(form, NO_ROLE)
-        return features if role == NO_ROLE else [*features, f"{side}:role={role[2:]}"]
+    def kind_of(self, form: str, word: str) -> tuple[str, str]:
+        """All that its features as a neighbour depend on."""
+        return self.classes.get(word, ""), self.roles.get(form, NO_ROLE)
+
+    def neighbour_features(self, form: str, word: str) -> list[str]:
+        classes, role = self.kind_of(form, word)
+        features = ["class=" + name for name in classes.split()]
+        return features if role == NO_ROLE else [*features, "role=" + role[2:]]
 
     def names_in(self, forms: list[str], starts: Iterable[int]) -> list[TokenSpan]:
         """The known names at these tokens, which are in order: from left to right, the longest."""

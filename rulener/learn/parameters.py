@@ -1,6 +1,5 @@
 """All that a model learned about names, and how it is stored."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
@@ -21,7 +20,7 @@ class Scorer(Protocol):
     tags: TagSet
     transitions: list[list[int]] | None
 
-    def encode(self, features: Iterable[str]) -> Any:
+    def encode(self, features: list[str]) -> Any:
         """All that is needed of these features, in a form that `+` joins."""
 
     def scores(self, encoded: Any, /) -> Packed:

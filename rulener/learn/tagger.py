@@ -38,10 +38,10 @@ class Tagger:
         taken = bytearray(len(document.forms))
         result: list[Entity] = []
         unjudged: list[EntitySpan] = []
-        for found in _every_find(document):
+        for found in document.every_find():
             first, after, rule, entity = found.first, found.after, found.rule, found.entity
             if rule is None or rule.is_final or entity.label not in self._open_to_doubt:
-                taken[first:after] = b"\1" * (after - first)
+                _take(taken, first, after)
                 result.append(entity)
             elif entity.label not in self._labels or document.found.get(first) is not found:
                 unjudged.append(found)
@@ -50,9 +50,9 @@ class Tagger:
         ours = bytearray(len(taken))  # the tokens of the entities that no rule found
         for (first, after, label), chance in sorted(likely, key=itemgetter(1), reverse=True):
             if taken.find(1, first, after) < 0 and (made := self._entity(document, first, after, label)):
-                taken[first:after] = b"\1" * (after - first)
+                _take(taken, first, after)
                 if made.rule == MODEL_RULE:
-                    ours[first:after] = taken[first:after]
+                    _take(ours, first, after)
                 made.confidence = chance
                 result.append(made)
         result += [found.entity for found in unjudged if ours.find(1, found.first, found.after) < 0]
@@ -103,6 +103,11 @@ class Tagger:
         return Entity(document.text[start:end], label, start, end, MODEL_RULE)
 
 
+def _take(taken: bytearray, first: int, after: int) -> None:
+    for token in range(first, after):
+        taken[token] = 1
+
+
 class _TokenScores:
     """The scores in one document. They depend on the names that were settled further left."""
 
@@ -144,14 +149,3 @@ class _TokenScores:
                         self._extractor.remember(name[0], name[1], name[2])
                 window.clear()
         return chances
-
-
-def _every_find(document: Analysis) -> list[EntitySpan]:
-    """Also those that share a token with an earlier one, and so are not in `found`."""
-    finds = list(document.found.values())
-    if len(matched := document.as_matched().found) > len(finds):
-        shown = {found.entity.start for found in finds}
-        for found in matched.values():
-            if (entity := found.entity).start not in shown:
-                finds.append(EntitySpan(*document.tokens_at(entity.start, entity.end), found.rule, entity))
-    return finds

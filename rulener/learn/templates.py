@@ -5,20 +5,19 @@ of their numbers in training. So a token costs one look-up for each template.
 """
 
 from collections.abc import Callable, Mapping
-from copy import copy
 from enum import Flag, auto
-from typing import Any, Self
+from typing import Any
 
 from rulener.cache import Cache
-from rulener.learn.features import affix_features, outline, shape_features, word_feature
+from rulener.learn.features import word_feature
 from rulener.learn.known_words import KnownWords
+from rulener.learn.word_templates import MOST_KEYS, Encoder, WordTemplates
 from rulener.matching import GLUED, SENTENCE_START, Matcher
 from rulener.text.tokens import CAP
 
 POS_REACH = 4
-_MOST_KEYS = 50_000
 
-Encoder = Callable[[list[str]], Any]
+Table = Cache[Any, Any]
 
 
 class FeatureGroup(Flag):
@@ -45,44 +44,38 @@ class FeatureTables:
         rules: Mapping[str, str],
         known: KnownWords,
         encode: Encoder,
+        lacking: FeatureGroup = NO_GROUPS,
+        whole: "FeatureTables | None" = None,
     ) -> None:
+        self._arguments = matcher, lists, rules, known, encode
         self.encode = encode
-        self.has_lists = self.has_finds = True
-        self._groups: dict[int, FeatureGroup] = {}
-        self._empty = Cache[Any, Any](lambda _: encode([]), _MOST_KEYS)
+        self.words: WordTemplates = whole.words if whole else WordTemplates(known, encode)
+        self.has_lists, self.has_finds = FeatureGroup.LISTS not in lacking, FeatureGroup.FINDS not in lacking
+        self.has_identity = FeatureGroup.WORD not in lacking
+        self._made: list[Table] = []
 
-        def table(template: Callable[[Any], list[str]], group: FeatureGroup = NO_GROUPS) -> Cache[Any, Any]:
-            made = Cache[Any, Any](lambda key: encode(template(key)), _MOST_KEYS)
-            self._groups[id(made)] = group
-            return made
+        def table(template: Callable[[Any], list[str]], group: FeatureGroup = NO_GROUPS) -> Table:
+            if group & lacking:
+                self._made.append(Cache(lambda _: encode([]), MOST_KEYS))
+            elif whole:
+                self._made.append(whole._made[len(self._made)])
+            else:
+                self._made.append(Cache(lambda key: encode(template(key)), MOST_KEYS))
+            return self._made[-1]
 
         def lists_in(bits: int) -> list[str]:
             return sorted({stored for name in matcher.lists_in(bits) for stored in lists.get(name, ())})
 
-        def hits(side: str) -> Cache[Any, Any]:
+        def hits(side: str) -> Table:
             return table(lambda bits: [f"{side}list={name}" for name in lists_in(bits) or [""]], FeatureGroup.LISTS)
 
         def phrases(matches: tuple[tuple[str, int], ...]) -> list[str]:
             return sorted({f"list={name}/{position}" for position, bits in matches for name in lists_in(bits)})
 
-        def next_to(side: str) -> Cache[Any, Any]:
-            return table(
-                lambda form: [
-                    *_neighbour(side, form),
-                    f"{side}:suffix={form[-3:]}",
-                    *known.neighbour_features(side, form),
-                ]
-            )
-
-        def pos(first: int) -> Cache[Any, Any]:
+        def pos(first: int) -> Table:
             return table(lambda row: [f"{first + n:+}:pos={tag}" for n, tag in enumerate(row) if tag], FeatureGroup.POS)
 
-        self.spelling = table(lambda form: affix_features(form) + shape_features(form) + known.own_features(form))
-        self.word = table(lambda form: [word_feature(form)], FeatureGroup.WORD)
-        self.before, self.after = next_to("-1"), next_to("+1")
-        self.second_before = table(lambda form: _neighbour("-2", form))
-        self.second_after = table(lambda form: _neighbour("+2", form))
-        self.cases = Cache(known.case_features, _MOST_KEYS)
+        self.list_bits = matcher.list_bits(matcher.used_lists)
         self.known_name = table(lambda tag: ["known=" + tag])
         self.setting = table(_setting)
         self.last_capital = table(_last_capital)
@@ -97,18 +90,9 @@ class FeatureTables:
         self.memory = table(_memory, FeatureGroup.MEMORY)
         self.pos_before, self.pos_around, self.pos_after = map(pos, range(-POS_REACH, POS_REACH, 3))
 
-    def without(self, groups: FeatureGroup) -> Self:
+    def without(self, groups: FeatureGroup) -> "FeatureTables":
         """The same tables, but those of these groups give no features."""
-        tables = copy(self)
-        for name, table in vars(self).items():
-            if groups & self._groups.get(id(table), NO_GROUPS):
-                setattr(tables, name, self._empty)
-        tables.has_lists, tables.has_finds = FeatureGroup.LISTS not in groups, FeatureGroup.FINDS not in groups
-        return tables
-
-
-def _neighbour(side: str, form: str) -> list[str]:
-    return [f"{side}:{word_feature(form)}", f"{side}:outline={outline(form)}"]
+        return FeatureTables(*self._arguments, groups, self)
 
 
 def _last_capital(form: str) -> list[str]:

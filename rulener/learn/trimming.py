@@ -3,6 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
+
+from rulener.cache import Cache
 
 _LONGEST_AFFIX = 12
 
@@ -21,9 +24,17 @@ class Trimmer:
         return bool(self.beginnings or self.endings)
 
     def trimmed(self, text: str, first_word: tuple[int, int], last_word: tuple[int, int]) -> tuple[int, int]:
-        start = first_word[0] + _cut(self.beginnings, text[slice(*first_word)][::-1])
-        end = last_word[1] - _cut(self.endings, text[slice(*last_word)])
+        start = first_word[0] + self._first_cuts[text[slice(*first_word)]]
+        end = last_word[1] - self._last_cuts[text[slice(*last_word)]]
         return (start, end) if start < min(end, first_word[1]) and last_word[0] < end else (first_word[0], last_word[1])
+
+    @cached_property
+    def _first_cuts(self) -> Cache[str, int]:
+        return Cache(lambda word: _cut(self.beginnings, word[::-1]))
+
+    @cached_property
+    def _last_cuts(self) -> Cache[str, int]:
+        return Cache(partial(_cut, self.endings))
 
     @classmethod
     def learn(cls, first_words: Iterable[tuple[str, int]], last_words: Iterable[tuple[str, int]]) -> "Trimmer":

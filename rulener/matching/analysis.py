@@ -1,8 +1,7 @@
 """A text with what the rules found in it, token by token, as other packages read it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Container
-from functools import cached_property
 
 from rulener.entity import Entity, Fact
 from rulener.language.ruleset import Rule
@@ -23,8 +22,14 @@ class Analysis:
 
     def __init__(self, lattice: Lattice, reader: Reader, tokens: Tokens) -> None:
         self._lattice, self._reader, self._tokens = lattice, reader, tokens
-        self.text, self.offsets = tokens.text, tokens.offsets
+        self.text, self.offsets = self._tokens.text, self._tokens.offsets
         self.pos: list[str | None] | None = None
+        # These are worked out when they are read.
+        self._forms: list[str] | None = None
+        self._features: list[int] | None = None
+        self._phrases: list[Hit] | None = None
+        self._found: dict[int, EntitySpan] | None = None
+        self._cover: bytearray | None = None
 
     def in_pieces(self) -> "Analysis":
         """The same, with every token cut at its seams."""
@@ -63,10 +68,8 @@ class Analysis:
 
     def changed(self) -> None:
         """Forget what was worked out from the entities."""
-        self.__dict__.pop("found", None)
-        self.__dict__.pop("cover", None)
+        self._found = self._cover = None
 
-    @property
     def _is_as_matched(self) -> bool:
         return self._tokens.tokens is self._lattice.tokens
 
@@ -78,53 +81,68 @@ class Analysis:
     def facts(self) -> list[Fact]:
         return self._lattice.facts
 
-    @cached_property
+    @property
     def forms(self) -> list[str]:
-        return self._tokens.forms()
+        if self._forms is None:
+            self._forms = self._tokens.forms()
+        return self._forms
 
     def form_set(self) -> set[str]:
         return self._tokens.form_set()
 
-    @cached_property
+    @property
     def features(self) -> list[int]:
         """For each token, the bits of its shapes, of its place in the sentence, and of the lists that have it."""
-        return _features(self._lattice, self._tokens)
+        if self._features is None:
+            self._features = _features(self._lattice, self._tokens)
+        return self._features
 
-    @cached_property
+    @property
     def phrases(self) -> list[Hit]:
         """The matches of strings, lists and expressions that take several tokens."""
-        found = []
-        for edge in self._lattice.edges:
-            hits = edge.token.kind.facts & self._reader.lexicon.hits if edge.slot else edge.hits
-            start, end = self._lattice.span(edge.first, edge.after)
-            first, after = self.tokens_at(start, end)
-            if hits and after - first > 1 and self.span(first, after) == (start, end):
-                found.append((first, after, hits))
-        return found
+        if self._phrases is None:
+            self._phrases = _phrases(self._lattice, self.offsets, self._reader.lexicon.hits)
+        return self._phrases
 
-    @cached_property
+    @property
     def found(self) -> dict[int, EntitySpan]:
         """The entities by their first token. Of two that share a token, it has the first."""
-        if self._is_as_matched:
+        if self._is_as_matched():
             return self._lattice.found
-        found, taken = {}, 0
-        for span in self._lattice.spans():
-            first, after = self.tokens_at(span.entity.start, span.entity.end)
-            if first >= taken:
-                found[first], taken = EntitySpan(first, after, span.rule, span.entity), after
-        return found
+        if self._found is None:
+            found, taken = {}, 0
+            for span in self._lattice.spans():
+                own = self._on_own_tokens(span)
+                if own.first >= taken:
+                    found[own.first], taken = own, own.after
+            self._found = found
+        return self._found
+
+    def _on_own_tokens(self, span: EntitySpan) -> EntitySpan:
+        first, after = self._tokens.tokens_at(span.entity.start, span.entity.end)
+        return EntitySpan(first, after, span.rule, span.entity)
 
     def in_order(self) -> list[EntitySpan]:
         """Those in `found`, from left to right."""
-        return [self.found[first] for first in sorted(self.found)]
+        found = self.found
+        return [found[first] for first in sorted(found)]
 
-    @cached_property
+    def every_find(self) -> list[EntitySpan]:
+        """Those in `found`, and then those that share a token with one of them."""
+        finds = list(self.found.values())
+        if len(self._lattice.found) > len(finds):
+            shown = {span.entity.start for span in finds}
+            finds += [self._on_own_tokens(span) for span in self._lattice.spans() if span.entity.start not in shown]
+        return finds
+
+    @property
     def cover(self) -> bytearray:
         """Not zero for the tokens of an entity."""
-        cover = bytearray(len(self._tokens.tokens))
-        for span in self.found.values():
-            cover[span.first : span.after] = [FIRST] + [INSIDE] * (span.after - span.first - 1)
-        return cover
+        if self._cover is None:
+            self._cover = bytearray(len(self._tokens.tokens))
+            for span in self.found.values():
+                self._cover[span.first : span.after] = [FIRST] + [INSIDE] * (span.after - span.first - 1)
+        return self._cover
 
     def is_capitalised(self, token: int) -> bool:
         return bool(self.features[token] & CAP)
@@ -162,9 +180,24 @@ class Analysis:
         """The veto that forbids a model an entity with this label on these tokens."""
         if not self._lattice.vetoes.by_token:
             return None
-        if not self._is_as_matched:
-            first, after = self._lattice.tokens_at(*self.span(first, after))
+        if not self._is_as_matched():
+            start, end = self.span(first, after)
+            first, after = self._lattice.tokens_at(start, end)
         return self._lattice.vetoes.against(first, after, label, None, ignored)
+
+
+def _phrases(lattice: Lattice, offsets: list[int], all_hits: int) -> list[Hit]:
+    found = []
+    for edge in lattice.edges:
+        hits = edge.token.kind.facts & all_hits if edge.slot else edge.hits
+        if hits:
+            start, end = lattice.offsets[edge.first], lattice.offsets[edge.after]
+            first, after = edge.first, edge.after
+            if offsets is not lattice.offsets:
+                first, after = bisect_right(offsets, start) - 1, bisect_left(offsets, end)
+            if after - first > 1 and offsets[first] == start and offsets[after] == end:
+                found.append((first, after, hits))
+    return found
 
 
 def _features(lattice: Lattice, tokens: Tokens) -> list[int]:

@@ -10,6 +10,8 @@ cpdef bint has_unspaced(str text) except -1
 cpdef bint is_one_run(str text) except -1
 cpdef bint is_plain_word(str text) except -1
 
+cpdef str without_case(str text)
+
 @cython.locals(folded=str)
 cpdef str ignoring_case(str text)
 

@@ -30,6 +30,11 @@ cdef class Tokens:
     @cython.locals(size=Py_ssize_t, first=Py_ssize_t, after=Py_ssize_t)
     cpdef tuple tokens_at(self, start, end)
 
+    cdef bint _ends_by(self, Py_ssize_t at, offset) except -1
+
+    @cython.locals(token=Token)
+    cdef bint _is_blank(self, Py_ssize_t at) except -1
+
 cdef class Tokenizer:
     cdef public Token blank
     cdef public dict chunks

@@ -61,12 +61,19 @@ class Tokens:
         """The run of tokens that a span of characters touches."""
         size = len(self.tokens)
         first = max(0, bisect_right(self.offsets, start) - 1)
-        while first < size and (not self.tokens[first].form or self.span(first, first + 1)[1] <= start):
+        while first < size and (self._is_blank(first) or self._ends_by(first, start)):
             first += 1
         after = min(bisect_left(self.offsets, end), size)
-        while after > first and not self.tokens[after - 1].form:
+        while after > first and self._is_blank(after - 1):
             after -= 1
         return first, max(first, after)
+
+    def _ends_by(self, at: int, offset: int) -> bool:
+        return self.offsets[at] < offset and self.span(at, at + 1)[1] <= offset
+
+    def _is_blank(self, at: int) -> bool:
+        token = self.tokens[at]
+        return not token.form
 
 
 class Tokenizer:
