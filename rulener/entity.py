@@ -72,7 +72,6 @@ class Entity:
         "start",
         "text",
     )
-    _canonical: "Coreference | Entity"  # unset for an entity that is on its own
 
     def __init__(
         self,
@@ -94,6 +93,7 @@ class Entity:
         self._evidence = evidence
         self._context = context
         self._values: dict[str, Any] | None = None
+        self._canonical: Coreference | Entity | None = None
 
     @property
     def parts(self) -> dict[str, str]:
@@ -125,7 +125,7 @@ class Entity:
     @property
     def canonical(self) -> "Entity":
         """The document's fullest mention of the same person, body or place, which may be this entity."""
-        known = getattr(self, "_canonical", self)
+        known = self._canonical or self
         return known if isinstance(known, Entity) else known.canonical_of(self)
 
     def to_dict(self, *, exact: bool = False) -> dict[str, Any]:

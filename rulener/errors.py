@@ -19,7 +19,7 @@ class InputError(RulenerError):
         return f"{self.file}{'' if self.line is None else f':{self.line}'}: {self.reason}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Place:
     """A spot in a rule file. Lines and columns count from 1; `source` is the line itself."""
 

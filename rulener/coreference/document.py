@@ -1,6 +1,7 @@
 """`Entity.canonical`: the fullest mention in the same document."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
@@ -30,12 +31,28 @@ class Mentions:
             self._canonical = dict(zip(map(id, self._entities), fullest, strict=True))
         return self._canonical.get(id(entity), entity)
 
+    def own(self, entity: Entity) -> Entity:
+        at = bisect_left(self._entities, entity)
+        return self._entities[at] if at < len(self._entities) and self._entities[at] == entity else entity
+
 
 def link_mentions(entities: Sequence[Entity], text: str, reader: NameReader) -> None:
     if len(entities) > 1:
         mentions = Mentions(entities, text, reader)
         for entity in entities:
             entity._canonical = mentions
+
+
+def unlink_mentions(entities: Sequence[Entity]) -> None:
+    """For entities that will be linked again elsewhere: pickling a linked one works out its canonical mention."""
+    for entity in entities:
+        entity._canonical = None
+
+
+def linked(copy: Entity, other: Entity) -> Entity:
+    """The entity that a copy stands for, if the document of another still has it."""
+    mentions = other._canonical
+    return mentions.own(copy) if isinstance(mentions, Mentions) else copy
 
 
 def fullest_mentions(entities: Sequence[Entity], after_brackets: Collection[int], reader: NameReader) -> list[Entity]:

@@ -141,6 +141,11 @@ class Rule:
         return self.pack is None or self.phase == f"{self.pack}.main"
 
     @cached_property
+    def programs(self) -> list[Any]:
+        """The clauses of each label that has any, ready to run."""
+        return [program for node in syntax.walk(self.pattern) if (program := getattr(node, "program", None))]
+
+    @cached_property
     def value_names(self) -> frozenset[str]:
         labels = (node for node in syntax.walk(self.pattern) if isinstance(node, syntax.Label))
         return frozenset(clause.name for label in labels for clause in label.clauses if clause.name)

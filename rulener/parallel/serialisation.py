@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rulener.cache import Cache
+from rulener.coreference.document import linked, unlink_mentions
 from rulener.entity import Details, Entities, Entity, Fact
 from rulener.matching import Capture
 from rulener.parallel.jobs import WorkerEngine
@@ -28,15 +29,16 @@ class PackedBatch(NamedTuple):
 
 def pack(results: Sequence[Entities]) -> PackedBatch:
     entities = list(chain.from_iterable(results))
+    unlink_mentions(entities)
     plain_captures = Cache(_plain)
     remembered: dict[tuple[Capture, str, int], tuple[None, Details]] = {}
     evidence: list[tuple[Any, Any]] = []
     for entity in entities:
         capture, context = entity._evidence, entity._context
-        if type(capture) is not Capture or capture.program or capture.taken or entity._values:
+        if type(capture) is not Capture or capture.taken or entity._values:
             evidence.append((None, entity._details()))
         elif plain := plain_captures[capture]:
-            evidence.append((plain, context and context[0]))
+            evidence.append((plain, context and (context[0], context[3])))
         else:
             if (key := (capture, entity.text, id(context[1]))) not in remembered:
                 remembered[key] = None, entity._details()
@@ -55,6 +57,9 @@ def unpack(batch: PackedBatch, engine: WorkerEngine) -> Iterator[Entities]:
 
 def _with_facts(result: Entities, facts: list[Fact] | None) -> Entities:
     result._facts = facts or []
+    same = {entity: entity for entity in result} if facts else {}
+    for fact in result._facts:
+        fact.arguments = {name: same.get(entity, entity) for name, entity in fact.arguments.items()}
     return result
 
 
@@ -63,7 +68,8 @@ def _plain(capture: Capture) -> tuple[Any, ...] | None:
     if any(listed.names.memories for listed, *_ in capture.lists):
         return None
     lists = tuple((listed.names.name, start, end, within) for listed, start, end, within in capture.lists)
-    return capture.rule.name, capture.label, capture.length, tuple(capture.parts.items()), lists
+    program = capture.rule.programs.index(capture.program) if capture.program else None
+    return capture.rule.name, capture.label, capture.length, tuple(capture.parts.items()), lists, program
 
 
 class _PackedEvidence:
@@ -80,7 +86,8 @@ class _PackedEvidence:
 
     def antecedent_of(self, entity: Entity) -> Entity | None:
         capture, rest = self._evidence[entity._context]
-        return None if capture else Details.antecedent_of(rest, entity)
+        first = None if capture else Details.antecedent_of(rest, entity)
+        return first and linked(first, entity)
 
     def values_of(self, entity: Entity) -> dict[str, Any]:
         return self._twin(entity).values
@@ -91,9 +98,8 @@ class _PackedEvidence:
     def _twin(self, entity: Entity) -> Entity:
         """The entity as the worker had it."""
         capture, rest = self._evidence[entity._context]
-        return Entity(
-            entity.text, entity.label, entity.start, entity.end, entity.rule, None, capture or rest, (rest, {})
-        )
+        context = (rest[0], {}, (), rest[1]) if capture and rest else None
+        return Entity(entity.text, entity.label, entity.start, entity.end, entity.rule, None, capture or rest, context)
 
     @cached_property
     def _evidence(self) -> list[tuple[Capture | None, Any]]:
@@ -101,9 +107,10 @@ class _PackedEvidence:
         captures = {plain: plain and self._capture(*plain) for plain in {plain for plain, _ in evidence}}
         return [(captures[plain], rest) for plain, rest in evidence]
 
-    def _capture(self, rule: str, label: str, length: int, parts: Any, lists: Any) -> Capture:
-        capture = Capture(self._engine.rules.rules[rule], label, 0)
+    def _capture(self, name: str, label: str, length: int, parts: Any, lists: Any, program: int | None) -> Capture:
+        rule = self._engine.rules.rules[name]
+        capture = Capture(rule, label, 0, None if program is None else rule.programs[program])
         capture.length, capture.parts = length, dict(parts)
         listed = self._engine.matcher.used_lists
-        capture.lists = [(listed[name], start, end, within) for name, start, end, within in lists]
+        capture.lists = [(listed[one], start, end, within) for one, start, end, within in lists]
         return capture

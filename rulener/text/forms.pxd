@@ -17,3 +17,8 @@ cpdef str ignoring_case(str text)
 
 @cython.locals(character=Py_UCS4, at=Py_ssize_t, start=Py_ssize_t)
 cpdef str spelling(str text)
+
+@cython.locals(is_plain=bint)
+cpdef list spellings(names, fold)
+
+cdef bint _is_spelled(str text) except -1

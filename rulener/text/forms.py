@@ -163,8 +163,16 @@ def spelling(text: str) -> str:
 def spellings(names: Sequence[str], fold: Fold) -> list[str]:
     keys = []
     for name in names:
-        key = compared(name) if fold is str else fold(compared(name))
-        if not is_one_run(key):
-            key = " ".join(key.split()) if is_one_run(key.replace(" ", "")) else spelling(key)
+        is_plain = name.isascii() or _is_plain(name)
+        key = name if is_plain else compared(name)
+        if fold is not str:
+            key = fold(key)
+        if not ((is_plain and key.isalnum()) or _is_spelled(key)):
+            key = spelling(key)
         keys.append(name if key == name else key)  # Equal ones share memory.
     return keys
+
+
+def _is_spelled(text: str) -> bool:
+    """Whether a text is runs of letters and digits, one space apart."""
+    return is_one_run(text.replace(" ", "")) and text[0] != " " and text[-1] != " " and "  " not in text

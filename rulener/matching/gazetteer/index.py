@@ -28,7 +28,9 @@ class Index:
         self.hits |= hit
         opens, continues = hit << OPENS, hit << CONTINUES
         for key in spellings:
-            self._note(key, hit)
+            facts = self.facts_of.setdefault(key, hit)
+            if facts is not hit:
+                self.facts_of[key] = facts | hit
             if " " in key:
                 if key[-1] in "-'":
                     self.last_marks.add(key[-1])
