@@ -55,7 +55,7 @@ class Program:
         return None
 
 
-@dataclass(frozen=True)
+@syntax.node_class
 class ProgramLabel(syntax.Label):
     """A label with clauses, in a resolved pattern."""
 

@@ -35,22 +35,26 @@ class Resolved:
     has_conditions: bool = False
 
 
+_KEEP_ONE_TOKEN = (syntax.Choice, syntax.Both, syntax.Not, syntax.OneToken)
+
+
 def _combined(pattern: syntax.Node, inner: list[Resolved]) -> Resolved:
-    whole = Resolved(
-        pattern, is_one_token=isinstance(pattern, syntax.Choice | syntax.Both | syntax.Not | syntax.OneToken)
-    )
+    whole = Resolved(pattern, is_one_token=isinstance(pattern, _KEEP_ONE_TOKEN))
+    named = []
     for item in inner:
         whole.steps += item.steps
         whole.depth = max(whole.depth, item.depth + 1)
         whole.is_one_token &= item.is_one_token
         whole.has_clauses |= item.has_clauses
         whole.has_conditions |= item.has_conditions
-        if item.needs_of_parts:
-            whole.needs_of_parts |= item.needs_of_parts
+        if item.parts or item.supplies or item.needs or item.needs_of_parts:
+            named.append(item)
         whole.label, whole.part, whole.gap = whole.label or item.label, whole.part or item.part, whole.gap or item.gap
-    whole.parts = frozenset().union(*(item.parts for item in inner))
-    whole.supplies = frozenset().union(*(item.supplies for item in inner))
-    whole.needs = frozenset().union(*(item.needs for item in inner))
+    if named:
+        whole.parts = whole.parts.union(*[item.parts for item in named])
+        whole.supplies = whole.supplies.union(*[item.supplies for item in named])
+        whole.needs = whole.needs.union(*[item.needs for item in named])
+        whole.needs_of_parts = whole.needs_of_parts.union(*[item.needs_of_parts for item in named])
     return whole
 
 

@@ -3,33 +3,45 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TypeVar, dataclass_transform
 
 from rulener.errors import Place
+
+T = TypeVar("T")
 
 ANY_LABEL = "_"
 LINE_ANCHORS = ("LineStart", "LineEnd")
 _ESCAPE = re.compile(r'\\(["\\n])')
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def node_class(cls: type[T]) -> type[T]:
+    """A dataclass that is frozen for mypy alone. Freezing it at run time would slow every start."""
+    return dataclass(unsafe_hash=True, repr=False)(cls)
+
+
+@node_class
 class Node:
-    place: Place = field(compare=False, repr=False)
+    place: Place = field(compare=False)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{tuple(vars(self).values())[1:]}"
 
 
-@dataclass(frozen=True)
+@node_class
 class Text(Node):
     value: str
     ignore_case: bool
 
 
-@dataclass(frozen=True)
+@node_class
 class Expression(Node):
     source: str
     ignore_case: bool
     spans_tokens: bool
 
 
-@dataclass(frozen=True)
+@node_class
 class Named(Node):
     name: str
 
@@ -62,7 +74,7 @@ class Gap(Node):
     """`...`"""
 
 
-@dataclass(frozen=True)
+@node_class
 class Group(Node):
     items: tuple[Node, ...]
 
@@ -79,7 +91,7 @@ class Both(Group):
     """`a & b`"""
 
 
-@dataclass(frozen=True)
+@node_class
 class Wrapper(Node):
     body: Node
 
@@ -92,13 +104,13 @@ class Not(Wrapper):
     """`!a`"""
 
 
-@dataclass(frozen=True)
+@node_class
 class Repeat(Wrapper):
     least: int
     most: int | None
 
 
-@dataclass(frozen=True)
+@node_class
 class Constant(Node):
     value: str | Decimal
 
@@ -107,26 +119,26 @@ class Variable(Named):
     """In an expression: a part, an earlier value, `text`, `today`, `true` or `false`."""
 
 
-@dataclass(frozen=True)
+@node_class
 class Field(Named):
     """`part.name`"""
 
     part: Variable
 
 
-@dataclass(frozen=True)
+@node_class
 class Call(Group):
     name: str
 
 
-@dataclass(frozen=True)
+@node_class
 class Operation(Group):
     """Operands with operators of one precedence between them, or one operand with its operator before it."""
 
     operators: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class Clause(Node):
     """`name = expression` or, without a name, `if expression`."""
 
@@ -135,7 +147,7 @@ class Clause(Node):
     written: str = field(compare=False)
 
 
-@dataclass(frozen=True)
+@node_class
 class Label(Wrapper):
     name: str
     clauses: tuple[Clause, ...] = ()
@@ -145,23 +157,23 @@ class FactLabel(Label):
     """`-> LABEL`, as a label around the rule's whole pattern."""
 
 
-@dataclass(frozen=True)
+@node_class
 class Part(Wrapper):
     name: str
 
 
-@dataclass(frozen=True)
+@node_class
 class Look(Wrapper):
     behind: bool
     negative: bool
 
 
-@dataclass(frozen=True)
+@node_class
 class Inline(Node):
     entries: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class File(Named):
     column: str | None
 
@@ -170,14 +182,14 @@ class Given(Node):
     """`given`"""
 
 
-@dataclass(frozen=True)
+@node_class
 class Seen(Node):
     label: str
     part: str | None
     partial: bool
 
 
-@dataclass(frozen=True)
+@node_class
 class Option(Named):
     """`ignore case`, `ignore accents`, `fuzzy`, `pieces`, `suffixes`, `prefixes` or `prefixes any`."""
 
@@ -188,21 +200,21 @@ class ImportFile(Named):
     """`import "file.rules"`"""
 
 
-@dataclass(frozen=True)
+@node_class
 class ImportPack(Named):
     """`import nl without guess`"""
 
     without: tuple[Named, ...] = ()
 
 
-@dataclass(frozen=True)
+@node_class
 class ListStatement(Named):
     operator: str
     sources: tuple[Node, ...]
     options: tuple[Option, ...]
 
 
-@dataclass(frozen=True)
+@node_class
 class MacroStatement(Named):
     pattern: Node
 
@@ -215,28 +227,28 @@ class PhaseStatement(Named):
     """`phase name`"""
 
 
-@dataclass(frozen=True)
+@node_class
 class RuleStatement(Named):
     pattern: Node
     priority: int
     is_veto: bool
 
 
-@dataclass(frozen=True)
+@node_class
 class Expectation(Named):
     """`-> LABEL(values)` after an example. `-> no LABEL` has None for `clauses`."""
 
     clauses: tuple[Clause, ...] | None
 
 
-@dataclass(frozen=True)
+@node_class
 class ExampleStatement(Node):
     marked: str
     today: str | None = None
     expectations: tuple[Expectation, ...] = ()
 
 
-@dataclass(frozen=True)
+@node_class
 class Broken(Named):
     """A statement that did not parse. Its name still counts as defined, so that one mistake gives one error."""
 

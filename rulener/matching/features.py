@@ -78,12 +78,14 @@ class Features:
         return bit
 
     def phrase(self, node: Phrase) -> int:
-        if isinstance(node, syntax.Text):
-            node = syntax.Text(node.place, spaced(node.value), node.ignore_case)
-        if node not in self.phrases:
-            self.phrases[node] = self._of_lists[node.name] if isinstance(node, syntax.ListRef) else self._allocate(4)
-            self.hits |= self.phrases[node]
-        return self.phrases[node]
+        hit = self.phrases.get(node)
+        if hit is None and isinstance(node, syntax.Text) and (value := spaced(node.value)) != node.value:
+            hit = self.phrases.get(node := syntax.Text(node.place, value, node.ignore_case))
+        if hit is None:
+            hit = self._of_lists[node.name] if isinstance(node, syntax.ListRef) else self._allocate(4)
+            self.phrases[node] = hit
+            self.hits |= hit
+        return hit
 
     def expression(self, node: syntax.Expression) -> int:
         return self.expressions.get(node) or self.expressions.setdefault(node, self._allocate())

@@ -98,7 +98,7 @@ class _PackedEvidence:
     def _twin(self, entity: Entity) -> Entity:
         """The entity as the worker had it."""
         capture, rest = self._evidence[entity._context]
-        context = (rest[0], {}, (), rest[1]) if capture and rest else None
+        context: Any = (rest[0], {}, (), rest[1]) if capture and rest else None
         return Entity(entity.text, entity.label, entity.start, entity.end, entity.rule, None, capture or rest, context)
 
     @cached_property

@@ -12,7 +12,7 @@ from rulener.matching import features as bits
 from rulener.matching.automaton.nfa import ACCEPT, MAY_END, MAY_START, Nfa, NodeKind
 from rulener.matching.automaton.predicates import ALWAYS, NEVER, Predicate, all_of, has, lacks
 from rulener.matching.automaton.seams import end_anywhere, starting_with
-from rulener.matching.automaton.token_tests import credits, is_phrase, needs_pieces_list, token_condition
+from rulener.matching.automaton.token_tests import credits, needs_pieces_list, token_condition
 from rulener.matching.features import ENTITY_FIRST, ENTITY_LAST, IN_ENTITY, JOINT, Features, Phrase
 from rulener.text.tokens import GLUED, is_one_piece
 
@@ -148,15 +148,18 @@ class Compiler:
 
     def _build(self, node: syntax.Node, after: int, context: Context) -> int:
         add = self.nfa.add
-        self.features.has_sequences |= isinstance(node, syntax.Sequence | syntax.Repeat)
         match node:
             case syntax.Sequence():
+                self.features.has_sequences = True
                 for item in node.items if self.behind else reversed(node.items):
                     after = self.build(item, after, context)
                 return after
             case syntax.Choice():
                 return self._choice(node, after, context)
+            case syntax.Text() | syntax.ListRef() | syntax.Expression(spans_tokens=True):
+                return self._phrase(node, after, context)
             case syntax.Repeat():
+                self.features.has_sequences = True
                 return self._repeat(node, after, context)
             case syntax.Label():
                 return self._label(node, after, context)
@@ -178,8 +181,6 @@ class Compiler:
             case syntax.EntityRef():
                 first = self._entity(node.name, after, node)
                 return add(NodeKind.TAG, _TAKES_ENTITY, (first,)) if context.in_label else first
-            case syntax.Text() | syntax.ListRef() | syntax.Expression() if is_phrase(node):
-                return self._phrase(node, after, context)
         return self._one_token(node, after, context)
 
     def _one_token(self, test: syntax.Node, after: int, context: Context) -> int:

@@ -72,10 +72,11 @@ class Nfa:
             self.nexts[node] = choices(node)
         return node
 
-    def reorder(self, order: list[int], width: int) -> None:
-        """Move the nodes. No more can be added."""
+    def reorder(self, order: list[int], new: list[int], width: int) -> None:
+        """Move the nodes, which `order` has by their new number and `new` by their old. No more can be added."""
         self.kinds, self.data = [self.kinds[node] for node in order], [self.data[node] for node in order]
-        self.nexts, self.sources = [self.nexts[node] for node in order], [self.sources[node] for node in order]
+        self.nexts = [tuple([new[following] for following in self.nexts[node]]) for node in order]
+        self.sources = [self.sources[node] for node in order]
         self.width, self._known, self._by_kind = width, {}, [[] for _ in NodeKind]
         for node, kind in enumerate(self.kinds):
             self._by_kind[kind].append(node)

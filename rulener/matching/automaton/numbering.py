@@ -23,8 +23,7 @@ def renumber(nfa: Nfa, asked: Iterable[int] = ()) -> list[int]:
     for node in nfa.of_kind(NodeKind.LOOK, NodeKind.TAG):
         nfa.data[node] = _renumbered(nfa.kinds[node], nfa.data[node], new)
     nfa.reports = {new[body]: look for body, look in nfa.reports.items()}
-    nfa.nexts = [tuple([new[following] for following in nexts]) for nexts in nfa.nexts]
-    nfa.reorder(order, len(in_sets))
+    nfa.reorder(order, new, len(in_sets))
     return new
 
 
