@@ -1,6 +1,5 @@
 """`Entity.canonical`: the fullest mention in the same document."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -11,7 +10,7 @@ from rulener.coreference.short_forms import ShortForms
 from rulener.entity import Entity
 
 _LONGEST_GAP = 4  # characters from a name to its acronym
-_OPENING_BRACKET = re.compile(r"""\(["'“‘]?""")
+_OPENING_QUOTES = tuple("\"'“‘")
 
 
 class Mentions:
@@ -22,7 +21,7 @@ class Mentions:
     def __init__(self, entities: Sequence[Entity], text: str, reader: NameReader) -> None:
         self._entities, self._reader = tuple(entities), reader
         # Only the garbage collector frees this object, as its entities refer back to it, so it must not keep the text.
-        self._after_brackets = [*map(re.Match.end, _OPENING_BRACKET.finditer(text))] if "(" in text else []
+        self._after_brackets = _after_brackets(text)
         self._canonical: dict[int, Entity] | None = None
 
     def canonical_of(self, entity: Entity) -> Entity:
@@ -34,6 +33,14 @@ class Mentions:
     def own(self, entity: Entity) -> Entity:
         at = bisect_left(self._entities, entity)
         return self._entities[at] if at < len(self._entities) and self._entities[at] == entity else entity
+
+
+def _after_brackets(text: str) -> list[int]:
+    """Where what stands in brackets starts, after any quote."""
+    starts, start = [], 0
+    while start := text.find("(", start) + 1:
+        starts.append(start + text.startswith(_OPENING_QUOTES, start))
+    return starts
 
 
 def link_mentions(entities: Sequence[Entity], text: str, reader: NameReader) -> None:

@@ -24,6 +24,9 @@ cdef class Lexeme(Token):
     cpdef add_hashes(self)
     cpdef str key(self, int fold)
 
+@cython.locals(lexeme=Lexeme)
+cpdef Lexeme new_lexeme(str form, int flags, list hyphenated)
+
 @cython.locals(code=Py_hash_t)
 cpdef int hash_of_word(str caseless) except -1
 

@@ -46,16 +46,11 @@ class Lexeme(Token):
     """`hyphenated` are the other readings of a word that is broken at a line's end. The lexicon gives it its `kind`."""
 
     __slots__ = ("_caseless", "_spelling", "head_hash", "hyphenated", "kind", "pieces", "word_hash")
+    _caseless: str | None
+    _spelling: str | None
+    hyphenated: list[str] | None
     kind: LexemeKind
-
-    def __init__(self, form: str, flags: int, hyphenated: list[str] | None) -> None:
-        self.form = form
-        self.flags = flags
-        self.hyphenated = hyphenated
-        self.pieces: list[Lexeme] | None = None
-        self.word_hash = self.head_hash = NO_WORD
-        self._spelling = form if flags & LETTERS else None
-        self._caseless: str | None = None
+    pieces: "list[Lexeme] | None"
 
     def add_hashes(self) -> None:
         """By these, memory passes over most tokens without reading their text."""
@@ -79,6 +74,18 @@ class Lexeme(Token):
         caseless = ignoring_case(self._spelling)
         self._caseless = self._spelling if caseless == self._spelling else caseless
         return self._caseless
+
+
+def new_lexeme(form: str, flags: int, hyphenated: list[str] | None) -> Lexeme:
+    """Compiled, this takes a third of the time of a constructor."""
+    lexeme = Lexeme.__new__(Lexeme)
+    lexeme.form = form
+    lexeme.flags = flags
+    lexeme.hyphenated = hyphenated
+    lexeme.pieces = lexeme._caseless = None
+    lexeme.word_hash = lexeme.head_hash = NO_WORD
+    lexeme._spelling = form if flags & LETTERS else None
+    return lexeme
 
 
 def hash_of_word(caseless: str) -> int:

@@ -4,7 +4,7 @@ from rulener.cache cimport Generations
 from rulener.matching.automaton.alphabet cimport Alphabet
 from rulener.matching.gazetteer.index cimport Index
 from rulener.matching.gazetteer.prefilter cimport FoldedIndexes
-from rulener.matching.lexemes cimport Lexeme, LexemeKind
+from rulener.matching.lexemes cimport Lexeme, LexemeKind, new_lexeme
 from rulener.matching.regexes cimport RegexTests
 from rulener.text.forms cimport is_one_run
 from rulener.text.tokens cimport may_have_seams

@@ -25,7 +25,7 @@ from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.phrases import PhraseFinder
 from rulener.matching.gazetteer.prefilter import grouped_by_fold
-from rulener.matching.lexemes import Lexeme, LexemeKind
+from rulener.matching.lexemes import Lexeme, LexemeKind, new_lexeme
 from rulener.matching.regexes import RegexTest, RegexTests
 from rulener.text.forms import FOLDS, is_one_run, spellings
 from rulener.text.tokenizer import BLANK_LINE, Token, Tokenizer
@@ -61,7 +61,7 @@ class Lexicon(Tokenizer):
         self._splits_all = bool(features.hits_in_pieces)
         self.may_split = self._splits_all or features.has_sequences
         self._remembers = any(listed.names.memories for listed in self.lists.values())
-        self.blank = self._finished(Lexeme(BLANK_LINE, BLANK, None), 0)
+        self.blank = self._finished(new_lexeme(BLANK_LINE, BLANK, None), 0)
         self._joiners = [joiner for joiner in _JOINERS if self._is_spelled_at_an_edge(joiner)]
 
     def _index(self, options: Options) -> Index:
@@ -91,7 +91,7 @@ class Lexicon(Tokenizer):
 
     def new_token(self, form: str, flags: int, hyphenated: list[str] | None) -> Token:
         """Its facts are those that hold if the next token touches it."""
-        lexeme, facts = Lexeme(form, flags, hyphenated), flags & TOKEN_FEATURES
+        lexeme, facts = new_lexeme(form, flags, hyphenated), flags & TOKEN_FEATURES
         if flags & LETTERS:
             for folded in self._by_fold:
                 facts = folded.with_facts_of(form, lexeme.key(folded.fold), facts)
@@ -177,7 +177,7 @@ class Lexicon(Tokenizer):
         if at + 1 < len(forms) and _is_letters_after_digits(forms, at + 1):
             run = self._listed(form + forms[at + 1], 0)
             facts |= run & ~self._not_features | (run & self.hits) << OPENS
-        return self._finished(Lexeme(form, flags, None), facts)
+        return self._finished(new_lexeme(form, flags, None), facts)
 
 
 def _is_letters_after_digits(forms: list[str], at: int) -> bool:

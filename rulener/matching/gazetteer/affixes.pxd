@@ -34,7 +34,7 @@ cdef class Affixes:
     @cython.locals(stem=str)
     cpdef list without_ending(self, str name)
 
-    @cython.locals(stem=str, at=Py_ssize_t, count=Py_ssize_t, first_token=Py_ssize_t)
+    @cython.locals(stem=str, first=str, at=Py_ssize_t, count=Py_ssize_t, first_token=Py_ssize_t)
     cdef list _spelled(self, str text, str folded, bint is_word, list stems, dict lengths)
 
     @cython.locals(prefix=str)

@@ -128,7 +128,8 @@ class Affixes:
             for at in range(count):
                 self._add_without_prefixes(folded, stems[at], stems)
         if self._any_prefix and count:
-            first_token = len(folded) if is_word or is_one_run(text) else len(self.fold(cut(text)[0]))
+            first = text if is_word else text.partition(" ")[0]
+            first_token = len(folded) if is_word else len(self.fold(first if is_one_run(first) else cut(first)[0]))
             for at in range(count):
                 stem = stems[at]
                 _add_last_parts(stem, min(first_token, len(stem)), is_word, lengths, stems)
@@ -147,7 +148,7 @@ def _add_last_parts(stem: str, first_token: int, is_word: bool, lengths: WordLen
         return
     # An entry's first word ends where one of the text's does, or it is a mark.
     end = 0
-    for word in [stem] if is_word else spelling(stem).split():
+    for word in [stem] if is_word else spelling(stem.partition(" ")[0]).split():
         end = len(stem) if is_word else stem.index(word, end) + len(word)
         for known in (lengths.get(word[-TAIL:]), lengths.get("")):
             if known is not None:

@@ -7,53 +7,70 @@ from rulener.cache import Cache
 from rulener.language.limits import ENTRY_CHARACTERS
 
 _LONG = 8
+_MASK = (1 << 30) - 1
 _BUCKETS_A_WORD = 4
 SHORTEST_FUZZY_ENTRY = 6
 
 
 def is_one_edit(a: str, b: str) -> bool:
     """Whether one letter was inserted, dropped, replaced (not just in case) or swapped with its neighbour."""
-    same, shortest = 0, min(len(a), len(b))
-    while same < shortest and a[same] == b[same]:
-        same += 1
-    a, b = a[same:], b[same:]
-    if len(a) != len(b):
-        longer, shorter = (a, b) if len(a) > len(b) else (b, a)
-        return longer[1:] == shorter and longer[0].isalpha()
-    if a[1:] == b[1:]:
-        return (a[:1] + b[:1]).isalpha() and a[0].casefold() != b[0].casefold()
-    return a[:2] == b[1::-1] and a[2:] == b[2:] and a[:2].isalpha()
+    if len(a) < len(b):
+        a, b = b, a
+    extra, start, end = len(a) - len(b), 0, len(b)
+    if extra > 1:
+        return False
+    while start < end and a[start] == b[start]:
+        start += 1
+    while start < end and a[end - 1 + extra] == b[end - 1]:
+        end -= 1
+    if extra:
+        return start == end and a[start].isalpha()
+    if end - start == 1:
+        return a[start].isalpha() and b[start].isalpha() and a[start:end].casefold() != b[start:end].casefold()
+    return end - start == 2 and a[start] == b[end - 1] and b[start] == a[end - 1] and a[start:end].isalpha()
 
 
-def _without_a_letter(word: str) -> list[str]:
-    return [word, *[word[:at] + word[at + 1 :] for at in range(len(word))]]
+def _hash(text: str, kind: int) -> int:
+    code = hash(text)
+    return (code & _MASK) + kind & _MASK
 
 
-def _without_a_third(word: str, length: int) -> list[str]:
+def _pair(left: str, right: str) -> int:
+    return _hash(left, _hash(right, 0) >> 1)
+
+
+def _without_a_letter(word: str) -> list[int]:
+    keys = [_hash(word[:at] + word[at + 1 :], 0) for at in range(len(word))]
+    keys.append(_hash(word, 0))
+    return keys
+
+
+def _without_a_third(word: str, length: int) -> list[int]:
     """What is left of a word of `length` letters without each of its thirds, read from both ends of `word`."""
-    head, border, mark = length // 3, 2 * length // 3, chr(length)
+    head, border = length // 3, 2 * length // 3
+    middle = word[:head] + word[border - length :]
     return [
-        f"<{mark}{word[head - length :]}",
-        f"={mark}{word[:head]}{word[border - length :]}",
-        f">{mark}{word[:border]}",
+        _hash(word[head - length :], 3 * length),
+        _hash(middle, 3 * length + 1),
+        _hash(word[:border], 3 * length + 2),
     ]
 
 
-def _keys(word: str) -> list[str]:
+def _keys(word: str) -> list[int]:
     """Two thirds of a word take less room than all its ways to lose a letter, but say too little of a short one."""
     return _without_a_letter(word) if len(word) < _LONG else _without_a_third(word, len(word))
 
 
-def _probes(word: str) -> list[str]:
+def _probes(word: str) -> list[int]:
     """Keys of which one is shared with every word that is one edit away."""
     length = len(word)
     keys = _without_a_letter(word) if length <= _LONG else []
     for other_length in range(max(_LONG, length - 1), length + 2):
         keys += _without_a_third(word, other_length)
     if length >= _LONG:  # Only a swap across their border changes two thirds.
-        head, border, mark = length // 3, 2 * length // 3, chr(length)
-        keys.append(f">{mark}{word[: head - 1]}{word[head]}{word[head - 1]}{word[head + 1 : border]}")
-        keys.append(f">{mark}{word[: border - 1]}{word[border]}")
+        head, border = length // 3, 2 * length // 3
+        keys.append(_hash(f"{word[: head - 1]}{word[head]}{word[head - 1]}{word[head + 1 : border]}", 3 * length + 2))
+        keys.append(_hash(word[: border - 1] + word[border], 3 * length + 2))
     return keys
 
 
@@ -87,7 +104,7 @@ class TypoIndex:
         buckets, links, mask = self._buckets, self._links, len(self._buckets) - 1
         for number in range(start, len(self._words)):
             for key in _keys(self._words[number]):
-                bucket = hash(key) & mask
+                bucket = key & mask
                 links.append(number)
                 links.append(buckets[bucket])
                 buckets[bucket] = len(links) - 2
@@ -98,7 +115,8 @@ class TypoIndex:
             return self._near[spelling]
         words, found = spelling.split(), []
         for at, word in enumerate(words):
-            for other in self._near[word]:
+            near = self._near[word]
+            for other in near:
                 if (_pair(words[at - 1], other) if at else _pair(other, words[1])) in self._neighbours:
                     found.append(" ".join([*words[:at], other, *words[at + 1 :]]))
         return found
@@ -110,13 +128,9 @@ class TypoIndex:
             return ()  # One edit leaves one end of such a word as it is.
         buckets, links, mask, near = self._buckets, self._links, len(self._buckets) - 1, set()
         for key in _probes(word):
-            link = buckets[hash(key) & mask]
+            link = buckets[key & mask]
             while link >= 0:
                 if is_one_edit(word, other := self._words[links[link]]):
                     near.add(other)
                 link = links[link + 1]
         return tuple(near)
-
-
-def _pair(left: str, right: str) -> int:
-    return hash((left, right)) & 0x3FFFFFFF
