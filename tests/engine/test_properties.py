@@ -161,6 +161,38 @@ def test_no_shortcut_loses_a_match_of_an_expression(random):
     assert [entity.text for entity in found] == [word for word in SHORT_WORDS if regex.fullmatch(source, word)]
 
 
+PLAIN_ITEMS = ["a", "b", "A", "ab", "aab?", ".", "[ab]", r"\p{Lu}", "(a|ba)", "(?:ba?a|Ab)", "(b.|A(a|bb?))", "é"]
+MANY_WORDS = ["".join(letters) for size in range(6, 0, -1) for letters in product("abAé", repeat=size)]
+
+
+@settings(seeded, max_examples=40)
+@given(randoms)
+def test_an_expression_that_is_often_tried_loses_no_match_by_a_words_ending(random):
+    source = ".*" + "".join(
+        random.choice(PLAIN_ITEMS) + random.choice(["", "", "?"]) for _ in range(random.randint(1, 3))
+    )
+    flag = random.choice(["", "i"])
+    found = rulener.compile(f"rule r: X(/{source}/{flag})").tag(" ".join(MANY_WORDS))
+    expression = regex.compile(source, regex.IGNORECASE * bool(flag))
+    assert [entity.text for entity in found] == list(filter(expression.fullmatch, MANY_WORDS))
+
+
+@settings(seeded, max_examples=20)
+@given(randoms)
+def test_an_engine_that_is_in_use_gives_the_results_of_a_new_one(random):
+    source, texts = random_rules.rules(random), [random_rules.text(random, 60) for _ in range(3)]
+    in_use = rulener.compile(source)
+    for text in texts * 60:
+        in_use.tag(text)
+    assert [summary(in_use.tag(text)) for text in texts] == [summary(rulener.compile(source).tag(t)) for t in texts]
+
+
+@pytest.mark.parametrize("source", ['["a"]', "seen X"])
+def test_an_ending_can_replace_a_whole_word(source):
+    rules = f'list ends = ["a>ért"] list word = {source} suffixes @ends rule x: "1" X("a") phase p rule y: Y(@word)'
+    assert [(e.text, e.label) for e in rulener.compile(rules).tag("1 a ért bért")] == [("a", "X"), ("ért", "Y")]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_threads_that_share_an_engine_get_the_results_of_one(seed):
     random = Random(seed)

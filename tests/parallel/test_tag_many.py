@@ -15,6 +15,8 @@ from rulener.parallel import batches, processes
 from rulener.parallel.jobs import WorkerError
 from tests.parallel.samples import Trap, local_cluster, plain, texts
 
+CALLS = []
+
 
 @pytest.fixture(params=["forked", "spawned"])
 def workers(request, monkeypatch):
@@ -49,6 +51,30 @@ def test_workers_give_the_entities_and_details_of_a_plain_loop(engine, workers):
         [[e.antecedent for e in one if e.antecedent] for one in wanted]
     )
     assert found[1]._repr_html_() == wanted[1]._repr_html_() is not None
+
+
+def test_antecedents_and_arguments_from_workers_are_the_entities_of_their_document(engine, workers):
+    def pointed_at(entities):
+        arguments = [entity for fact in entities.facts for entity in fact.arguments.values()]
+        others = [*filter(None, (entity.antecedent for entity in entities)), *arguments]
+        return [(other, other.canonical, any(other is entity for entity in entities)) for other in others]
+
+    found = list(map(pointed_at, engine.tag_many(texts(300), workers=workers)))
+    assert found == [pointed_at(engine.tag(text)) for text in texts(300)]
+    assert any(other != fullest for one in found for other, fullest, _ in one)
+
+
+def note_call(text):
+    CALLS.append(text)
+    return 1
+
+
+def test_workers_leave_values_to_whoever_reads_them():
+    engine = rulener.compile("rule r: N(Number; n = noted(text))", functions={"noted": note_call})
+    with ThreadPoolExecutor(2) as threads:
+        found = list(engine.tag_many(["1 2", "3"], executor=threads))
+    assert CALLS == []
+    assert (found[1][0].values, CALLS) == ({"n": 1}, ["3"])
 
 
 @pytest.mark.parametrize("count", [None, 1, 3])
