@@ -17,6 +17,7 @@ cdef class LexemeKind:
 @cython.no_gc
 cdef class Lexeme(Token):
     cdef public LexemeKind kind
+    cdef public bint is_plain
     cdef public int word_hash, head_hash
     cdef public list hyphenated, pieces
     cdef str _spelling, _caseless

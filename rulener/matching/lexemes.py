@@ -43,12 +43,16 @@ def _digest(bits: int) -> int:
 
 
 class Lexeme(Token):
-    """`hyphenated` are the other readings of a word that is broken at a line's end. The lexicon gives it its `kind`."""
+    """`hyphenated` are the other readings of a word that is broken at a line's end.
 
-    __slots__ = ("_caseless", "_spelling", "head_hash", "hyphenated", "kind", "pieces", "word_hash")
+    The lexicon gives it its `kind`, and says whether it `is_plain`: it is not split, and opens or ends nothing.
+    """
+
+    __slots__ = ("_caseless", "_spelling", "head_hash", "hyphenated", "is_plain", "kind", "pieces", "word_hash")
     _caseless: str | None
     _spelling: str | None
     hyphenated: list[str] | None
+    is_plain: bool
     kind: LexemeKind
     pieces: "list[Lexeme] | None"
 

@@ -137,6 +137,7 @@ class Lexicon(Tokenizer):
         lexeme.kind = kind
         if kind.opens_any:
             lexeme.flags |= OPENER
+        lexeme.is_plain = not lexeme.flags & (OPENER | SPLITS | STOP_MARK | BLANK)
         if self._remembers:
             lexeme.add_hashes()
         return lexeme

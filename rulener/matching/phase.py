@@ -192,7 +192,7 @@ class Phase:
     ) -> list[Candidate]:
         """The spans that rules mark, in order. Those that vetoes mark go to `vetoes`."""
         candidates: list[Candidate] = []
-        for start in reversed(matching):
+        for start in matching:
             state = states[start]
             for walk in state.outcome:
                 if walk.threads:

@@ -25,7 +25,7 @@ cdef class Reader:
     @cython.locals(token=Lexeme, position=Py_ssize_t, first=Py_ssize_t, after=Py_ssize_t)
     cdef _mark_sentences(self, Lattice lattice, list marks, list hits)
 
-@cython.locals(token=Lexeme, following=Lexeme, at=Py_ssize_t, wanted=int)
+@cython.locals(token=Lexeme, following=Lexeme, at=Py_ssize_t)
 cdef list _notable(list tokens, int flags)
 
 @cython.locals(token=Lexeme, at=Py_ssize_t)

@@ -104,12 +104,13 @@ class Reader:
 
 def _notable(tokens: list[Lexeme], flags: int) -> list[int]:
     """Where the few tokens stand that have one of these flags, or may start a match that the next goes on with."""
-    found, wanted = [], flags | OPENER
+    found = []
     for at, token in enumerate(tokens):
-        if token.flags & wanted:
-            if token.flags & flags:
-                found.append(at)
-                continue
+        if token.is_plain:
+            continue
+        if token.flags & flags:
+            found.append(at)
+        elif token.kind.opens_any:
             following = tokens[at + 1]
             if token.kind.opens_any & following.kind.continues_any or following.flags & SPLITS:
                 found.append(at)

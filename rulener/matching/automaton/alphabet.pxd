@@ -18,9 +18,9 @@ cdef class Symbol:
 @cython.final
 cdef class Looks:
     cdef object _bits
-    cdef dict _added
+    cdef public dict added
 
-    cpdef Symbol added_to(self, Symbol symbol)
+    cpdef Symbol add_to(self, Symbol symbol)
 
 @cython.final
 cdef class Alphabet:

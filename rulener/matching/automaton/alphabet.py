@@ -45,19 +45,17 @@ class Symbol:
 
 
 class Looks:
-    """The look-arounds that match at some position."""
+    """The look-arounds that match at some position. `added` has each symbol that has been given them, with them."""
 
-    __slots__ = ("_added", "_bits")
+    __slots__ = ("_bits", "added")
 
     def __init__(self, bits: int) -> None:
         self._bits = bits
-        self._added: dict[Symbol, Symbol] = {}
+        self.added: dict[Symbol, Symbol] = {}
 
-    def added_to(self, symbol: Symbol) -> Symbol:
-        found = self._added.get(symbol)
-        if found is None:
-            found = symbol.with_looks(self._bits)
-            symbol.alphabet.budget.store(self._added, symbol, found, 0)
+    def add_to(self, symbol: Symbol) -> Symbol:
+        found = symbol.with_looks(self._bits)
+        symbol.alphabet.budget.store(self.added, symbol, found, 0)
         return found
 
 

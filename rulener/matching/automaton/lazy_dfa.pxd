@@ -40,15 +40,15 @@ cdef class LazyDfa:
     cpdef list answers(self, Lattice lattice, list symbols, list edges)
 
     @cython.locals(
-        edge=Edge, beyond=State, size=Py_ssize_t, step=Py_ssize_t, origin=Py_ssize_t, met=Py_ssize_t,
-        near=Py_ssize_t, length=Py_ssize_t,
+        edge=Edge, beyond=State, size=Py_ssize_t, met=Py_ssize_t, near=Py_ssize_t, length=Py_ssize_t, at=Py_ssize_t,
     )
     cpdef list scan(self, Lattice lattice, list symbols, list edges, list found)
 
+    @cython.locals(stretch=list)
+    cdef list _stretch(self, list symbols, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end)
+
     @cython.locals(symbol=Symbol, following=State, number=Py_ssize_t)
-    cdef State _run(
-        self, State state, Py_ssize_t position, Py_ssize_t end, Py_ssize_t step, list symbols, list states, list found
-    )
+    cdef State _run(self, State state, list symbols, list lengths, list states, list found)
 
     @cython.locals(kind=EquivalenceClass, following=State, slot=Py_ssize_t)
     cdef State _step(self, State state, Symbol symbol, Py_ssize_t position, list found)
@@ -59,7 +59,7 @@ cdef class LazyDfa:
     cpdef nodes_taking(self, Edge edge, Lattice lattice, list symbols)
 
     @cython.locals(following=State)
-    cdef State _step_with_edges(self, State state, Symbol symbol, Py_ssize_t position, list lengths, list states, list found)
+    cdef State _step_with_edges(self, State state, Symbol symbol, list lengths, list states, list found)
 
     cdef State _successor(self, Transitions before, passing)
     cdef State _successor_with_edges(self, Transitions before, passing, tuple lengths)

@@ -104,50 +104,55 @@ class LazyDfa:
 
         `edges` come by their first token.
         """
-        size, step = len(lattice.tokens), 1 if self._behind else -1
-        origin = 0 if self._behind else size - 1
-        states: list[State] = []  # in the order of reading
+        size = len(lattice.tokens)
+        states: list[State] = []  # Until the end, all is counted in the order of reading.
         state, met = self._start, -1
         lengths: list[tuple[int, int]] = []
         for edge in sorted(edges, key=_after) if self._behind else edges[::-1]:
             nodes = self.nodes_taking(edge, lattice, symbols)
             if not nodes:
                 continue
-            near, length = edge.after if self._behind else edge.first, edge.after - edge.first
-            if lengths and near != met:
-                state, lengths = self._step_with_edges(state, symbols[met], met, lengths, states, found), []
-            state, met = self._run(state, origin + step * len(states), near, step, symbols, states, found), near
-            beyond = states[len(states) - length]
+            near, length = edge.after if self._behind else size - 1 - edge.first, edge.after - edge.first
+            if near != met:
+                state = self._run(state, self._stretch(symbols, size, len(states), near), lengths, states, found)
+                met = near
+            beyond = states[near - length]
             nodes &= beyond.transitions.wanted
             if nodes:
                 lengths.append((length, nodes))
-        if lengths:
-            state = self._step_with_edges(state, symbols[met], met, lengths, states, found)
-        self._run(state, origin + step * len(states), origin + step * size, step, symbols, states, found)
+        self._run(state, self._stretch(symbols, size, len(states), size), lengths, states, found)
         if not self._behind:
             states.reverse()
+            if found:
+                found[:] = [size - 1 - at for at in reversed(found)]
         return states
+
+    def _stretch(self, symbols: list[Symbol], size: int, start: int, end: int) -> list[Symbol]:
+        if self._behind:
+            return symbols[start:end]
+        stretch = symbols[size - end : size - start]
+        stretch.reverse()
+        return stretch
 
     def _run(
         self,
         state: State,
-        position: int,
-        end: int,
-        step: int,
         symbols: list[Symbol],
+        lengths: list[tuple[int, int]],
         states: list[State],
         found: list[int] | None,
     ) -> State:
-        """Read the tokens up to `end`. This is the loop that every token goes through, for each phase."""
+        """Read on, and take the first step with the edges in `lengths`. Every token goes through here."""
+        if lengths:
+            state = self._step_with_edges(state, symbols.pop(0), lengths, states, found)
+            lengths.clear()
         number = self._number
-        while position != end:
-            symbol = symbols[position]
+        for symbol in symbols:
             following = state.near[symbol.slots[number]]
             if following is None:
-                following = self._step(state, symbol, position, found)
+                following = self._step(state, symbol, len(states), found)
             states.append(following)
             state = following
-            position += step
         return state
 
     def _step(self, state: State, symbol: Symbol, position: int, found: list[int] | None) -> State:
@@ -205,7 +210,6 @@ class LazyDfa:
         self,
         state: State,
         symbol: Symbol,
-        position: int,
         lengths: list[tuple[int, int]],
         states: list[State],
         found: list[int] | None,
@@ -219,7 +223,7 @@ class LazyDfa:
             following = self._successor_with_edges(state.transitions, kind.alone, key[1])
             self._budget.store(state.transitions.next, key, following, 150 + len(lengths) * (self._set_size + 60))
         if found is not None and following.outcome is not None:
-            found.append(position)
+            found.append(len(states))
         states.append(following)
         return following
 
@@ -287,4 +291,6 @@ def add_looks(states: list[State], symbols: list[Symbol]) -> None:
     for position, state in enumerate(states):
         looks = state.outcome
         if looks is not None:
-            symbols[position] = looks.added_to(symbols[position])
+            symbol = symbols[position]
+            added = looks.added.get(symbol)
+            symbols[position] = looks.add_to(symbol) if added is None else added
