@@ -1,5 +1,6 @@
 """Redact the texts on standard input with Presidio, in an environment of its own. Prints its spans and CPU time."""
 
+import gc
 import json
 import sys
 import time
@@ -24,6 +25,7 @@ def spans(text: str) -> list[tuple[int, int]]:
 warm_up, timed = json.load(sys.stdin)
 for text in warm_up[:20]:  # It keeps no tables that would still be filling.
     spans(text)
+gc.collect()
 start = time.process_time()
 results = list(map(spans, timed))
 json.dump([results, time.process_time() - start], sys.stdout)

@@ -4,14 +4,13 @@ import argparse
 import json
 import re
 import subprocess
-import time
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 import rulener
 from benchmarks.invented_people import KINDS, Sample, samples
-from benchmarks.setting import rate
+from benchmarks.setting import rate, seconds
 from rulener.corpus import Corpus, ReadOptions
 from rulener.loading import source_of
 from rulener.redaction.engines import redaction_engine
@@ -44,16 +43,14 @@ def hidden_by_us(pack: str, texts: list[str]) -> list[Spans]:
 def our_seconds(pack: str, warm_up: list[str], timed: list[str]) -> float:
     redactor = rulener.Redactor(pack)
     redactor.redact_many(warm_up)
-    start = time.process_time()
-    redactor.redact_many(timed)
-    return time.process_time() - start
+    return seconds(lambda: redactor.redact_many(timed))
 
 
 def presidio(python: str, warm_up: list[str], timed: list[str]) -> tuple[list[Spans], float]:
     command = [python, "-I", str(Path(__file__).with_name("presidio_peer.py"))]
     done = subprocess.run(command, input=json.dumps([warm_up, timed]), stdout=subprocess.PIPE, text=True, check=True)
-    spans, seconds = json.loads(done.stdout)
-    return spans, seconds
+    spans, taken = json.loads(done.stdout)
+    return spans, taken
 
 
 def main() -> None:
@@ -77,10 +74,10 @@ def main() -> None:
         results = {"rulener": (hidden_by_us(pack, timed), our_seconds(pack, warm_up, timed))}
         if arguments.presidio and pack == "en":
             results["Presidio"] = presidio(arguments.presidio, warm_up, timed)
-        for tool, (spans, seconds) in results.items():
+        for tool, (spans, taken) in results.items():
             scores = " | " if kind == "articles" else shares(made, spans)
-            ratio = f", {seconds / results['rulener'][1]:.1f} times as long" * (tool != "rulener")
-            print(f"| {kind} | {tool} | {scores} | {rate(words / seconds)}{ratio} |", flush=True)
+            ratio = f", {taken / results['rulener'][1]:.1f} times as long" * (tool != "rulener")
+            print(f"| {kind} | {tool} | {scores} | {rate(words / taken)}{ratio} |", flush=True)
 
 
 if __name__ == "__main__":

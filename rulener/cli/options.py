@@ -15,7 +15,7 @@ from typing import Annotated, Any
 
 import typer
 
-from rulener.cli.terminal import complain
+from rulener.cli.terminal import complain, prompt_for_input
 from rulener.corpus import Corpus, InputFormat, ReadOptions
 from rulener.corpus.labels import LabelMap, labels_of
 from rulener.corpus.output import refuse_to_overwrite
@@ -166,8 +166,8 @@ class InputOptions:
         )
 
     def corpus(self, paths: Sequence[str] | None, *, gold: bool = False) -> Corpus:
-        if not paths and sys.stdin.isatty():
-            print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
+        if not paths:
+            prompt_for_input()
         corpus = Corpus(paths or (), self.read_options(gold=gold))
         refuse_to_overwrite(sys.stdout, corpus.files)  # `tag . > out.jsonl` would read its own output without end
         return corpus

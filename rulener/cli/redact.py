@@ -8,7 +8,7 @@ import typer
 
 from rulener.cli.options import Files, RuleOptions, comma_separated
 from rulener.cli.stages import stages
-from rulener.cli.terminal import SafeStream, counted
+from rulener.cli.terminal import SafeStream, counted, prompt_for_input
 from rulener.corpus import InputFormat, ReadOptions
 from rulener.corpus.output import refuse_to_overwrite
 from rulener.progress import quietly
@@ -52,8 +52,8 @@ def run(
         refuse_to_overwrite(written, rules.files(engine))
     redactor = Redactor(engine, keep=comma_separated(keep), style=style, map=alias_map)
     options = ReadOptions(input_format, encoding, skip_unreadable=skip_unreadable)
-    if not files and sys.stdin.isatty():
-        print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
+    if not files:
+        prompt_for_input()
     is_watched = bool(output and files) and sys.stderr.isatty()
     stream = SafeStream() if sys.stdout.isatty() else sys.stdout
     with stages() if is_watched else nullcontext(quietly) as progress:

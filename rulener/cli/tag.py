@@ -15,8 +15,7 @@ from rulener.cli.progress import progress
 from rulener.cli.terminal import SafeStream, has_colour, label_colour, marked, one_line, paint, safe
 from rulener.corpus import Corpus, writers
 from rulener.corpus.detection import suffix_of
-from rulener.corpus.documents import rule_label
-from rulener.corpus.labels import labels_of
+from rulener.corpus.labels import checked_labels, labels_of
 from rulener.corpus.output import whole_binary_file, whole_file, write_folder
 from rulener.corpus.writers import Tagged, Writer
 from rulener.engine import Engine
@@ -109,12 +108,9 @@ def run(
 
 
 def _known_labels(options: list[str], engine: Engine) -> frozenset[str]:
-    wanted = frozenset(map(rule_label, comma_separated(options)))
-    known = labels_of(engine) | engine.rules.fact_labels
-    if not wanted or wanted - known:
-        unknown = ", ".join(sorted(wanted - known)) or "no label"
-        raise RulenerError(f"--labels names {unknown}, but the rules give {', '.join(sorted(known))}")
-    return wanted
+    if not (written := comma_separated(options)):
+        raise RulenerError("--labels names no label")
+    return frozenset(checked_labels(written, labels_of(engine) | engine.rules.fact_labels))
 
 
 def _save(tagged: Tagging, corpus: Corpus, output_format: Format, output: str, inputs: list[str]) -> None:

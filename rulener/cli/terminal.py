@@ -34,6 +34,11 @@ def one_line(text: object) -> str:
     return " ".join(str(text).split())
 
 
+def prompt_for_input() -> None:
+    if sys.stdin.isatty():
+        print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
+
+
 def has_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 

@@ -16,14 +16,18 @@ from rulener.text.forms import ignoring_case, spaced
 
 def useful(trials: Trials, rules: list[ProposedRule], notes: list[str]) -> list[ProposedRule]:
     """The rules that add something and keep the seed's examples true, in order and with their evidence."""
-    rules = trials.measured(_within_examples(trials, trials.empty.with_rules(rules).rules, notes))
+    return _adding_something(trials, _within_examples(trials, trials.empty.with_rules(rules).rules, notes))
+
+
+def _adding_something(trials: Trials, rules: list[ProposedRule]) -> list[ProposedRule]:
+    rules = trials.measured(rules)
     return [rule for rule in rules if rule.support or rule.is_accepted or (rule.stage is Stage.NAMES and rule.words)]
 
 
 def finish(trials: Trials, rules: list[ProposedRule], notes: list[str]) -> Proposal:
     """The useful rules, each with an example."""
     instances = trials.read(rules := _within_examples(trials, trials.empty.with_rules(rules).rules, notes))
-    whole = trials.empty.with_rules(useful(trials, rules, notes))
+    whole = trials.empty.with_rules(_adding_something(trials, trials.empty.with_rules(rules).rules))
     if not _can_run_examples(engine := trials.for_new_text(rules := whole.rules).engine()):
         notes.append("There are no examples, as these rules need parts of speech to run.")
         return whole

@@ -81,7 +81,7 @@ class Lexeme(Token):
 
 
 def new_lexeme(form: str, flags: int, hyphenated: list[str] | None) -> Lexeme:
-    """Compiled, this takes a third of the time of a constructor."""
+    """Compiled, a function is quicker than a constructor."""
     lexeme = Lexeme.__new__(Lexeme)
     lexeme.form = form
     lexeme.flags = flags

@@ -127,7 +127,7 @@ def test_labels_keeps_those_entities(cli):
     assert (
         cli(*TAG, "-f", "inline", "--labels", "loc, ORG", stdin="Anna Smit in Gent").out == "Anna Smit in [Gent](LOC)\n"
     )
-    assert "names PERSON, but the rules give LOC, ORG, PER" in cli(*TAG, "--labels", "PERSON").err
+    assert "these rules find no PERSON; their labels are LOC, ORG, PER" in cli(*TAG, "--labels", "PERSON").err
 
 
 def test_csv_has_the_columns_of_the_list_entry(cli):

@@ -6,7 +6,7 @@ from rulener.matching.automaton.classes cimport EquivalenceClass, EquivalenceCla
 from rulener.matching.automaton.closure cimport Closure
 from rulener.matching.lattice cimport Edge, Lattice
 
-cdef list _NO_SLOTS
+cdef list _AS_BYTE, _NO_SLOTS
 cdef int _COMMON, _SLOTS
 
 @cython.final

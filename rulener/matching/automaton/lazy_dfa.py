@@ -22,6 +22,7 @@ _SLOTS = 128
 _COMMON = 24  # the visits after which a class gets a slot, and transitions their list of slots
 
 _after = attrgetter("after")
+_AS_BYTE = [bytes([slot]) for slot in range(_SLOTS)]
 _NO_SLOTS: list[Any] = [None] * _SLOTS
 
 
@@ -128,6 +129,7 @@ class LazyDfa:
         return states
 
     def _stretch(self, symbols: list[Symbol], size: int, start: int, end: int) -> list[Symbol]:
+        """Those from `start` to `end` in the order of reading."""
         if self._behind:
             return symbols[start:end]
         stretch = symbols[size - end : size - start]
@@ -180,15 +182,15 @@ class LazyDfa:
         transitions = state.transitions
         if transitions.visits < _COMMON:
             transitions.visits += 1
-        elif self._budget.has_room(8 * _SLOTS if transitions.near is _NO_SLOTS else 0):
+            return
+        if self._budget.has_room(8 * _SLOTS if transitions.near is _NO_SLOTS else 0):
             if transitions.near is _NO_SLOTS:
                 transitions.near = _NO_SLOTS.copy()
             transitions.near[slot] = following
-            state.near = transitions.near
-            if not symbol.slots[self._number]:
-                slots = bytearray(symbol.slots)
-                slots[self._number] = slot
-                symbol.slots = bytes(slots)
+        state.near = transitions.near
+        slots, number = symbol.slots, self._number
+        if not slots[number]:
+            symbol.slots = slots[:number] + _AS_BYTE[slot] + slots[number + 1 :]
 
     def nodes_taking(self, edge: Edge, lattice: Lattice, symbols: list[Symbol]) -> int:
         """The nodes that can take an edge: tests for a whole token, and strings and lists for their match."""
