@@ -24,7 +24,6 @@ IN_SENTENCE = SENTENCE_START | SENTENCE_END | FULL_STOP
 SPLITS = 1 << 22  # Its pieces take its place.
 IRREGULAR = 1 << 23  # It is a piece or a broken word, so a run's spelling is not that of its tokens in a row.
 MID_WORD = 1 << 24  # It is a piece that an entry spells together with the one before it, as in `3M`.
-OPENER = 1 << 25  # A longer match may start with it.
 
 # A string, list or /.../t has four bits. The lowest, its *hit* bit, says that this text is a whole match.
 # Shifted by these, it says that a longer match covers the token, may start with this text, or may go on with it.

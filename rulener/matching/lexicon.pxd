@@ -10,7 +10,7 @@ from rulener.text.forms cimport is_one_run
 from rulener.text.tokens cimport may_have_seams
 from rulener.text.tokenizer cimport Token, Tokenizer
 
-cdef int BLANK, GLUED, IRREGULAR, LETTERS, OPENER, SPLITS, STOP_MARK, TOKEN_FEATURES
+cdef int BLANK, GLUED, IRREGULAR, LETTERS, SPLITS, STOP_MARK, TOKEN_FEATURES
 
 cdef class Lexicon(Tokenizer):
     cdef public Alphabet alphabet

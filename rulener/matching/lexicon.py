@@ -14,7 +14,6 @@ from rulener.matching.features import (
     MID_WORD,
     NO_END,
     NO_START,
-    OPENER,
     OPENS,
     SPLITS,
     TOKEN_FEATURES,
@@ -135,9 +134,7 @@ class Lexicon(Tokenizer):
             kind = self._older_kinds.recalled(facts) or self._kind(facts)
             self._older_kinds.keep(self._kinds, facts, kind)
         lexeme.kind = kind
-        if kind.opens_any:
-            lexeme.flags |= OPENER
-        lexeme.is_plain = not lexeme.flags & (OPENER | SPLITS | STOP_MARK | BLANK)
+        lexeme.is_plain = not (kind.opens_any or lexeme.flags & (SPLITS | STOP_MARK | BLANK))
         if self._remembers:
             lexeme.add_hashes()
         return lexeme

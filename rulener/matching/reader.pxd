@@ -8,7 +8,7 @@ from rulener.matching.lexicon cimport Lexicon
 from rulener.text.sentences cimport full_stops
 from rulener.text.tokenizer cimport Tokens
 
-cdef int BLANK, OPENER, PUNCT, SPLITS, STOP_MARK
+cdef int BLANK, PUNCT, SPLITS, STOP_MARK
 
 @cython.final
 cdef class Reader:
@@ -34,7 +34,7 @@ cdef list _flagged(list tokens, list positions, int flags)
 @cython.locals(whole=Edge, at=Py_ssize_t, extra=Py_ssize_t, passed=Py_ssize_t)
 cdef list _after_splitting(Lattice lattice, list positions)
 
-@cython.locals(token=Lexeme, whole=Edge, first=Py_ssize_t)
+@cython.locals(whole=Edge, first=Py_ssize_t)
 cdef list _phrases(Lattice lattice, list positions)
 
 @cython.locals(following=Lexeme, finder=PhraseFinder)

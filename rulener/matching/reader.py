@@ -4,7 +4,6 @@ from rulener.matching.features import (
     FULL_STOP,
     LINE_END,
     LINE_START,
-    OPENER,
     SENTENCE_END,
     SENTENCE_START,
     SPLITS,
@@ -143,18 +142,19 @@ def _after_splitting(lattice: Lattice, positions: list[int]) -> list[int]:
 def _phrases(lattice: Lattice, positions: list[int]) -> list[Hit]:
     """The matches of several tokens or pieces that start at these positions, or with a token that was split."""
     hits: list[Hit] = []
-    tokens = lattice.tokens
     for first in positions:
-        token = tokens[first]
-        if token.flags & OPENER:
-            _find_phrases(lattice, token, first, first + 1, hits)
+        _find_phrases(lattice, lattice.tokens[first], first, first + 1, hits)
     for whole in lattice.edges:
         _find_phrases(lattice, whole.token, whole.first, whole.after, hits)
     return hits
 
 
 def _find_phrases(lattice: Lattice, token: Lexeme, first: int, after: int, hits: list[Hit]) -> None:
+    if not token.kind.opens_any:
+        return
     following = lattice.tokens[after]
+    if not token.kind.opens_any & following.kind.continues_any:
+        return
     for finder, opens in token.kind.finders:
         if opens & following.kind.continues:
             finder.find(lattice, first, after, opens, hits)

@@ -1,7 +1,5 @@
 """Running users' regular expressions on tokens and runs of tokens."""
 
-from functools import partial
-
 import regex
 
 from rulener.cache import Cache
@@ -13,34 +11,34 @@ from rulener.matching.automaton.predicates import Predicate, bits_read, deciding
 from rulener.matching.features import CONTINUES, OPENS, TOKEN_FEATURES, WITHIN, Features
 
 _MATCHES_A_CHARACTER = 15  # Compiling an expression takes as long as this many matches for each of its characters.
+_MOST_BYTES = 2_000_000
+_UNKNOWN, _YES, _NO = range(3)
 
 
 class RegexTest:
-    def __init__(self, expression: syntax.Expression, bit: int, rule: str) -> None:
-        self.expression, self.hits, self.rule = expression, bit, rule
+    def __init__(self, number: int, expression: syntax.Expression, bit: int, rule: str) -> None:
+        self.number, self.expression, self.hits, self.rule = number, expression, bit, rule
         self.spans_tokens = expression.spans_tokens
         self._whole = regexes.compiled(expression)
         self._beginnings = regexes.for_beginnings(expression)
         self._characters = regexes.for_characters(expression) if self.spans_tokens else None
-        self._endings: Cache[str, bool] | None = None
+        self._mirrored: regex.Pattern[str] | None = None
         self._wait = 0 if self.spans_tokens else _MATCHES_A_CHARACTER * len(expression.source)
         self._harmless_length = regexes.harmless_length(expression)
 
     def may_begin_with(self, text: str) -> bool:
         return self._beginnings is None or self._matches(self._beginnings, text, True)
 
-    def may_end_with(self, text: str) -> bool:
-        """It rules endings out only once it has been asked often enough for that to pay."""
-        if self._endings is not None:
-            return self._endings[text]
-        if self._wait > 0:
-            self._wait -= 1
-            if self._wait == 0 and (mirrored := regexes.for_endings(self.expression)):
-                self._endings = Cache(partial(self._is_ending, mirrored), 5_000)
-        return True
-
-    def _is_ending(self, mirrored: regex.Pattern[str], text: str) -> bool:
-        return self._matches(mirrored, text[::-1], True)
+    def may_end_with(self, text: str) -> int:
+        """It is unknown until it has been asked often enough for an answer to pay."""
+        if self._mirrored is not None:
+            return _YES if self._matches(self._mirrored, text[::-1], True) else _NO
+        if self._wait <= 0:
+            return _YES
+        self._wait -= 1
+        if self._wait == 0:
+            self._mirrored = regexes.for_endings(self.expression)
+        return _UNKNOWN
 
     def may_hold(self, character: str) -> bool:
         return self._characters is None or self._characters.fullmatch(character) is not None
@@ -85,11 +83,9 @@ class RegexTests:
     """
 
     def __init__(self, features: Features, fixed: int) -> None:
-        self.tests = [
-            RegexTest(node, bit, features.first_users[node].name)
-            for node, bit in (features.expressions | features.phrases).items()
-            if isinstance(node, syntax.Expression)
-        ]
+        bits = features.expressions | features.phrases
+        nodes = enumerate([node for node in bits if isinstance(node, syntax.Expression)])
+        self.tests = [RegexTest(number, node, bits[node], features.first_users[node].name) for number, node in nodes]
         self.across_tokens = [test for test in self.tests if test.spans_tokens]
         self.across_hits = sum([test.hits for test in self.across_tokens])
         self._fixed = fixed
@@ -104,7 +100,10 @@ class RegexTests:
         within = self._read >> WITHIN & fixed
         self._read |= within << OPENS | within << CONTINUES
         self._by_head: Cache[str, list[RegexTest]] = Cache(self._narrowed, 20_000)
-        self._by_facts: Cache[int, dict[RegexTest, bool]] = Cache(lambda _: {}, 10_000)
+        # These have a byte for each test: whether it can end so, and whether it can decide anything.
+        most = min(20_000, _MOST_BYTES // (len(self.tests) + 1))
+        self._by_tail: Cache[str, bytearray] = Cache(lambda _: bytearray(len(self.tests)), most)
+        self._by_facts: Cache[int, bytearray] = Cache(lambda _: bytearray(len(self.tests)), most)
         self.continued_by = Cache(self._continued_by, 20_000)
 
     def _narrowed(self, head: str) -> list[RegexTest]:
@@ -128,19 +127,22 @@ class RegexTests:
     def with_facts_of(self, form: str, facts: int) -> int:
         """What a token is to the strings and lists and, with that, to the expressions."""
         tests = self._by_head[form[:2]]
-        if tests:
-            listed, tail, deciding = facts, form[-2:], None
-            for test in tests:
-                if not test.may_end_with(tail):
-                    continue
-                if deciding is None:
-                    listed &= self._read
-                    deciding = self._by_facts[listed]
-                can_decide = deciding.get(test)
-                if can_decide is None:
-                    can_decide = deciding[test] = self._can_decide(test, listed)
-                if can_decide and (found := test.facts(form)):
-                    facts |= found
+        if not tests:
+            return facts
+        listed, may_end, can_decide = facts, self._by_tail[form[-2:]], None
+        for test in tests:
+            number = test.number
+            if may_end[number] == _UNKNOWN:
+                may_end[number] = test.may_end_with(form[-2:])
+            if may_end[number] == _NO:
+                continue
+            if can_decide is None:
+                listed &= self._read
+                can_decide = self._by_facts[listed]
+            if can_decide[number] == _UNKNOWN:
+                can_decide[number] = _YES if self._can_decide(test, listed) else _NO
+            if can_decide[number] == _YES and (found := test.facts(form)):
+                facts |= found
         return facts
 
     def hits_of(self, form: str) -> int:
