@@ -28,6 +28,7 @@ MID_WORD = 1 << 24  # It is a piece that an entry spells together with the one b
 # A string, list or /.../t has four bits. The lowest, its *hit* bit, says that this text is a whole match.
 # Shifted by these, it says that a longer match covers the token, may start with this text, or may go on with it.
 WITHIN, OPENS, CONTINUES = 1, 2, 3
+_MOST_RESERVED = 250  # the lists that get their bits before a rule asks; each makes all later bits longer
 
 Phrase = syntax.Text | syntax.ListRef | syntax.Expression
 Rank = tuple[str | None, int]
@@ -66,7 +67,8 @@ class Features:
         self._low_bits = [1 << n for n in range(59, JOINT.bit_length() - 1, -1)]
         self._next = 1 << 60
         # Next come the lists, as it is their bits that new words and each document's memory bring.
-        self._of_lists = {name: self._allocate(4) for name in sorted(lists, key=lambda name: not lists[name].memories)}
+        reserved = sorted(lists, key=lambda name: not lists[name].memories)[:_MOST_RESERVED]
+        self._of_lists = {name: self._allocate(4) for name in reserved}
 
     @property
     def width(self) -> int:
@@ -81,8 +83,8 @@ class Features:
         if hit is None and isinstance(node, syntax.Text) and (value := spaced(node.value)) != node.value:
             hit = self.phrases.get(node := syntax.Text(node.place, value, node.ignore_case))
         if hit is None:
-            hit = self._of_lists[node.name] if isinstance(node, syntax.ListRef) else self._allocate(4)
-            self.phrases[node] = hit
+            reserved = self._of_lists.get(node.name) if isinstance(node, syntax.ListRef) else None
+            hit = self.phrases[node] = reserved or self._allocate(4)
             self.hits |= hit
         return hit
 

@@ -109,6 +109,16 @@ def test_a_token_of_too_many_pieces_has_no_seams():
     assert [len(engine.tag("velotin" + "-a" * count)) for count in (31, 32, 100_000)] == [1, 0, 0]
 
 
+def test_lists_that_no_rule_uses_do_not_keep_widening_the_features():
+    def engine(count):
+        lists = "".join(f'list names{number} = ["a"]\n' for number in range(count))
+        return rulener.compile(f'{lists}rule r: X(@names0 @names{count - 1} "b")')
+
+    few, many = engine(300), engine(900)
+    assert few.matcher.features.width == many.matcher.features.width
+    assert [entity.text for entity in many.tag("a a b")] == ["a a b"]
+
+
 def test_a_full_cache_keeps_what_is_still_asked_for():
     computed = []
     cache = Cache(lambda key: computed.append(key) or key, limit=4)
