@@ -54,6 +54,8 @@ def _replacement(found: re.Match[str]) -> str:
 
 def _is_plain(text: str) -> bool:
     """Whether a text has only Latin, Greek and Cyrillic characters that are compared as they stand."""
+    if text.isascii():
+        return True
     for character in text:
         if character > "\xac" and not (
             "\xad" < character < "\u0132" or "\u0133" < character < "\u0300" or "\u0390" <= character < "\u0483"
@@ -64,7 +66,7 @@ def _is_plain(text: str) -> bool:
 
 def compared(text: str) -> str:
     """The text in NFC, with plain quotes and hyphens, and without ligatures and invisible characters."""
-    if text.isascii() or _is_plain(text):
+    if _is_plain(text):
         return text
     return _normalized("NFC", _REPLACED.sub(_replacement, text))
 
@@ -98,7 +100,7 @@ def is_one_run(text: str) -> bool:
 
 def is_plain_word(text: str) -> bool:
     """Whether a text is Latin, Greek or Cyrillic letters in their compared form, as most new words are."""
-    return text.isalpha() and (text.isascii() or _is_plain(text))
+    return text.isalpha() and _is_plain(text)
 
 
 def has_unspaced(text: str) -> bool:
@@ -143,7 +145,7 @@ def folding(ignore_case: bool, ignore_accents: bool) -> Fold:
 
 def spelling(text: str) -> str:
     """A `spaced` text's words and marks, one space apart: `K.Th.` and `K. Th.` are both `K . Th .`."""
-    if not (text.isascii() or _is_plain(text)):
+    if not _is_plain(text):
         return " ".join(" ".join(_on_its_own().split(text)).split())
     if text.isalnum():
         return text
@@ -163,7 +165,7 @@ def spelling(text: str) -> str:
 def spellings(names: Sequence[str], fold: Fold) -> list[str]:
     keys = []
     for name in names:
-        is_plain = name.isascii() or _is_plain(name)
+        is_plain = _is_plain(name)
         key = name if is_plain else compared(name)
         if fold is not str:
             key = fold(key)

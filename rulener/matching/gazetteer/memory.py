@@ -164,9 +164,12 @@ class _Search:
 
     def _hashes(self) -> bytearray:
         """Not zero for the hashes of the tokens that can be a word of a name."""
-        wanted = bytearray(b"\1") * HASHES + bytes(2) if self._by == _BY_NOTHING else bytearray(NO_WORD + 1)
+        wanted = bytearray(NO_WORD + 1)
         wanted[BROKEN] = 1
-        for word in self._index.facts_of if self._by != _BY_NOTHING else ():
+        if self._by == _BY_NOTHING:
+            wanted[:HASHES] = b"\1" * HASHES
+            return wanted
+        for word in self._index.facts_of:
             if not word or " " in word:
                 continue
             if self._by == _BY_WORD:

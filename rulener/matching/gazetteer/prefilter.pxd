@@ -10,7 +10,7 @@ cdef class Prefilter:
     cdef set _heads
     cdef dict _short_heads
 
-    cpdef bint passes(self, str word, str head) except -1
+    cpdef bint passes(self, str word) except -1
 
 @cython.final
 cdef class FoldedIndexes:

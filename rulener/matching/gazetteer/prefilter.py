@@ -24,8 +24,8 @@ class Prefilter:
                 short_heads.setdefault(stem[:1], set()).add(stem)
         self._short_heads = {initial: tuple(stems) for initial, stems in short_heads.items()}
 
-    def passes(self, word: str, head: str | None) -> bool:
-        if self._passes_all or head in self._heads:
+    def passes(self, word: str) -> bool:
+        if self._passes_all or word[:_HEAD] in self._heads:
             return True
         short = self._short_heads.get(word[0]) if word else None
         return short is not None and word.startswith(short)
@@ -43,12 +43,9 @@ class FoldedIndexes:
 
     def with_facts_of(self, word: str, folded: str, facts: int) -> int:
         """`facts`, and what a word of letters and digits is to these indexes."""
-        head = None
         for number, index in enumerate(self._indexes):
             prefilter = self._prefilters[number]
-            if prefilter is not None and head is None:
-                head = folded[:_HEAD]
-            if prefilter is not None and prefilter.passes(folded, head):
+            if prefilter is not None and prefilter.passes(folded):
                 found = index.facts_of_folded(word, folded, True, True) or None
             else:
                 found = index.facts_of.get(folded)
