@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.setting import CORPORA, Row, cue_words, places, rate, texts
+from benchmarks.taggers import rule_file
 
 # It runs in either checkout, so it uses only the documented interface.
 TIMER = """
@@ -40,9 +41,7 @@ def _seconds(checkout: Path, job: str) -> float:
 
 
 def rows(data: Path, runs: int, other: Path) -> Iterator[Row]:
-    listed = "list place = given rule place: LOC(@place)"
-    cues = enumerate(cue_words(texts(data, "nl"), 200))
-    rules = listed + "".join(f'\nrule cue_{number}: "{cue}" ORG(Cap{{1,3}})' for number, cue in cues)
+    listed, rules = rule_file(), rule_file(cue_words(texts(data, "nl"), 200))
     jobs = [("100,000 places", "nl", listed, {"place": places()}), ("with 200 rules", "nl", rules, {"place": places()})]
     for what, language, source, lists in [*jobs, *((f"`{pack}`", pack, f"import {pack}", {}) for pack in CORPORA)]:
         corpus = texts(data, language)

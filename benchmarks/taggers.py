@@ -7,10 +7,13 @@ import rulener
 Spans = set[tuple[int, int, str]]
 
 
-def with_rulener(places: Sequence[str], cues: Sequence[str] = (), options: str = "", more: str = "") -> rulener.Engine:
+def rule_file(cues: Sequence[str] = (), options: str = "", more: str = "") -> str:
     rules = [f'rule cue_{number}: "{cue}" ORG(Cap{{1,3}})' for number, cue in enumerate(cues)]
-    source = "\n".join([f"list place = given {options}", "rule place: LOC(@place)", *rules, more])
-    return rulener.compile(source, lists={"place": places})
+    return "\n".join([f"list place = given {options}", "rule place: LOC(@place)", *rules, more])
+
+
+def with_rulener(places: Sequence[str], cues: Sequence[str] = (), options: str = "", more: str = "") -> rulener.Engine:
+    return rulener.compile(rule_file(cues, options, more), lists={"place": places})
 
 
 def with_spacy(language: str, places: Sequence[str], cues: Sequence[str] = ()) -> Callable[[str], list]:
