@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from enum import StrEnum
 from functools import partial
+from typing import NamedTuple
 
 from rulener.cache import Cache
 from rulener.coreference.document import fullest_mentions
@@ -32,6 +33,17 @@ class Style(StrEnum):
     ALIAS = "alias"
     LABEL = "label"
     MASK = "mask"
+
+
+class Replacement(NamedTuple):
+    start: int
+    end: int
+    shown: str
+    """What takes the place of the text, in the run's style. It has the line breaks of that text."""
+    alias: str
+    label: str
+    reason: str
+    """Why the text is hidden, in words that do not quote it."""
 
 
 class RedactionRun:
@@ -64,13 +76,19 @@ class RedactionRun:
             self.name_words.add(label, name)
 
     def rewritten(self, fields: Sequence[TextField]) -> list[str]:
-        """The texts of one document, all of whose fields have been learned."""
+        return [replaced(field.text, own) for field, own in zip(fields, self.replacements(fields), strict=True)]
+
+    def replacements(self, fields: Sequence[TextField]) -> list[list[Replacement]]:
+        """For each field of one document, in order and without overlap. All the fields have been learned."""
         found = [self._found[hash(field)] for field in fields]
         nearby = self._words_nearby(fields, found)
         secrets = [self._with_repeats(field, own, nearby) for field, own in zip(fields, found, strict=True)]
         spellings = [_spelling(one, field.text) for field, own in zip(fields, secrets, strict=True) for one in own]
         aliases = iter(self._aliases_of(spellings))
-        return [self._replaced(field.text, own, aliases) for field, own in zip(fields, secrets, strict=True)]
+        return [
+            [self._replacement(field.text, secret, next(aliases)) for secret in own]
+            for field, own in zip(fields, secrets, strict=True)
+        ]
 
     def has_learned(self, fields: Iterable[TextField]) -> bool:
         return all(hash(field) in self._found for field in fields)
@@ -152,20 +170,25 @@ class RedactionRun:
         aliases = {full: self.aliases.alias(full, group) for full, group in groups.items()}
         return [aliases[full] for full in fullest]
 
-    def _replaced(self, text: str, secrets: Sequence[Secret], aliases: Iterator[str]) -> str:
+    def _replacement(self, text: str, secret: Secret, alias: str) -> Replacement:
         """Line breaks stay, so a name on two lines has its alias on both."""
-        pieces: list[str] = []
-        position = 0
-        for secret, alias in zip(secrets, aliases, strict=False):
-            hidden = text[secret.start : secret.end]
-            if self.style is Style.MASK:
-                shown = _MASKED.sub("█", hidden)
-            else:
-                shown = alias if self.style is Style.ALIAS else alias.partition(" ")[0] + "]"
-                shown = shown.join(["", *_LINE_BREAKS.findall(hidden), ""])
-            pieces += text[position : secret.start], shown
-            position = secret.end
-        return "".join([*pieces, text[position:]])
+        hidden = text[secret.start : secret.end]
+        if self.style is Style.MASK:
+            shown = _MASKED.sub("█", hidden)
+        else:
+            shown = alias if self.style is Style.ALIAS else alias.partition(" ")[0] + "]"
+            shown = shown.join(["", *_LINE_BREAKS.findall(hidden), ""])
+        reason = secret.ground.name.lower().replace("_", " ")
+        return Replacement(secret.start, secret.end, shown, alias, secret.label, reason)
+
+
+def replaced(text: str, replacements: Iterable[Replacement]) -> str:
+    pieces: list[str] = []
+    position = 0
+    for one in replacements:
+        pieces += text[position : one.start], one.shown
+        position = one.end
+    return "".join([*pieces, text[position:]])
 
 
 def _is_settled(secret: Secret, text: str) -> bool:
