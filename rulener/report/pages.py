@@ -1,11 +1,10 @@
 """Rendering a template. Values are escaped, so a user's text stays text."""
 
-from functools import cache
 from typing import Any, TextIO
 
 import jinja2
 
-from rulener.highlight import label_hue, tooltip
+from rulener.highlight import Palette, tooltip
 
 
 def write_page(template: str, stream: TextIO, **values: Any) -> None:
@@ -14,8 +13,8 @@ def write_page(template: str, stream: TextIO, **values: Any) -> None:
         stream.write(piece)
 
 
-@cache
 def _environment() -> jinja2.Environment:
+    """One for each page, as each shares out the colours among its own labels."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("rulener.report"),
         autoescape=True,
@@ -25,6 +24,6 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters["percent"] = lambda fraction: f"{100 * fraction:.2f}"
     environment.filters["thousands"] = "{:,}".format
-    environment.filters["hue"] = label_hue
+    environment.filters["hue"] = Palette().__getitem__
     environment.filters["tooltip"] = tooltip
     return environment

@@ -7,7 +7,7 @@ from rulener.corpus.mistakes import Excerpt
 from rulener.corpus.scoring import Counts
 from rulener.entity import Entity, Fact
 from rulener.errors import Place
-from rulener.highlight import label_hue
+from rulener.highlight import Palette
 from rulener.language.ruleset import Rule
 from rulener.text.values import written_values
 from rulener.text.words import Labelled
@@ -17,7 +17,7 @@ MOST_LISTED = 200  # changes, mistakes or matches
 
 
 def label_view(label: str) -> Json:
-    return {"label": label, "hue": label_hue(label)}
+    return {"label": label, "hue": Palette()[label]}
 
 
 def span_view(span: Labelled, shift: int = 0) -> Json:
