@@ -1,15 +1,19 @@
-// Bundles the page into the Python package. With --check, it only says whether what is there is current.
+// Bundles the pages into the Python package. With --check, it only says whether what is there is current.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 const TARGET = "../rulener/workbench/static";
 
+const ENTRIES = [
+  { in: "src/main.tsx", out: "app" },
+  { in: "src/styles/app.css", out: "app" },
+  { in: "src/review/main.tsx", out: "review" },
+  { in: "src/review/review.css", out: "review" },
+];
+
 const { outputFiles, metafile } = await build({
-  entryPoints: [
-    { in: "src/main.tsx", out: "app" },
-    { in: "src/styles/app.css", out: "app" },
-  ],
+  entryPoints: ENTRIES.filter((entry) => existsSync(entry.in)),
   outdir: TARGET,
   bundle: true,
   minify: true,
@@ -28,7 +32,7 @@ function licence(folder) {
 }
 
 const folders = Object.keys(metafile.inputs).flatMap((file) => file.match(/^node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
-const licences = ["app.js holds these packages.\n", ...[...new Set(folders)].sort().map(licence)];
+const licences = ["The scripts in this folder hold these packages.\n", ...[...new Set(folders)].sort().map(licence)];
 const files = [
   ...outputFiles.map((file) => [basename(file.path), file.text]),
   ["LICENSES.txt", licences.join(`\n${"-".repeat(80)}\n\n`)],

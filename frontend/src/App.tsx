@@ -1,4 +1,5 @@
 import { isConnected } from "./api";
+import { Notice } from "./controls";
 import { Ask } from "./panels/Ask";
 import { Changes, Totals } from "./panels/Changes";
 import { Correct } from "./panels/Correct";
@@ -6,14 +7,14 @@ import { DocumentPane } from "./panels/DocumentPane";
 import { Documents } from "./panels/Documents";
 import { Learn } from "./panels/Learn";
 import { Problems } from "./panels/Problems";
-import { Button, percent } from "./panels/parts";
+import { percent } from "./panels/parts";
 import { RulesPane } from "./panels/RulesPane";
 import { Search } from "./panels/Search";
 import { Syntax } from "./panels/Syntax";
 import { Tabs } from "./panels/Tabs";
-import { notice, rulesPanel, textPanel } from "./state/page";
+import { rulesPanel, textPanel } from "./state/page";
 import { corpusError, hasErrors, isCatchingUp, isChecking, problems, summary } from "./state/results";
-import { capitalised, counted, figure } from "./text";
+import { counted, figure } from "./text";
 
 export const App = () => (
   <>
@@ -83,22 +84,4 @@ function TextPanels() {
     { name: "Documents", panel: Documents },
   ];
   return <Tabs tabs={tabs} chosen={textPanel} />;
-}
-
-function Notice() {
-  const dismiss = () => {
-    notice.value = null;
-  };
-  return (
-    <div aria-live="polite">
-      {notice.value && (
-        <p class={`notice card row ${notice.value.isError ? "bad" : ""}`}>
-          <span class="wide">{capitalised(notice.value.text)}</span>
-          <Button kind="link" run={dismiss}>
-            Close
-          </Button>
-        </p>
-      )}
-    </div>
-  );
 }

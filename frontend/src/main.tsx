@@ -2,10 +2,11 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
 import { call } from "./api";
+import { reporting } from "./notices";
 import { addFiles, addText, openDocument } from "./state/documents";
 import { open, refresh, restoreUnsaved, save } from "./state/files";
 import { resumeLearning } from "./state/learning";
-import { reporting, session } from "./state/page";
+import { session } from "./state/page";
 import { followEdits, isChecking } from "./state/results";
 import type { Session } from "./types";
 

@@ -12,6 +12,7 @@ from functools import partial
 from rulener.corpus import Span
 from rulener.corpus.documents import rule_label, trimmed
 from rulener.errors import RulenerError
+from rulener.language.reuse import keep_for_next_load
 from rulener.workbench import assistance
 from rulener.workbench import edits as editing
 from rulener.workbench.collection import DocumentCollection
@@ -23,6 +24,7 @@ from rulener.workbench.passages import first_batch, passage_around
 from rulener.workbench.process import StoppableProcess
 from rulener.workbench.rule_files import RuleFiles
 from rulener.workbench.runner import DraftRunner
+from rulener.workbench.server import PageApi
 from rulener.workbench.views import MOST_LISTED, Json, mention_view, span_view
 
 Edits = dict[str, str]
@@ -31,7 +33,9 @@ _PAGE = 100  # documents
 _PREVIEW = 160  # characters
 
 
-class Workbench:
+class Workbench(PageApi):
+    page = "index.html"
+
     def __init__(self, files: RuleFiles, collection: DocumentCollection, options: LoadOptions) -> None:
         self._files, self._collection, self._options = files, collection, options
         # What follows the typing never waits for the corpus, a search or induction.
@@ -42,6 +46,7 @@ class Workbench:
         self._run: CorpusRun | None = None
         self._proposal: Json | None = None
         self._is_learning = False
+        keep_for_next_load()
 
     def close(self) -> None:
         for process in (self._typing, self._bulk, self._searching, self._learning):

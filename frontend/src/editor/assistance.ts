@@ -3,8 +3,8 @@ import { acceptCompletion, autocompletion, type CompletionContext } from "@codem
 import type { EditorState, Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { call } from "../api";
+import { reporting } from "../notices";
 import { edits, reveal } from "../state/files";
-import { reporting } from "../state/page";
 import { Offsets } from "../text";
 import type { AtCursor } from "../types";
 

@@ -4,9 +4,9 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, type KeyBinding, keymap, type ViewUpdate } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
+import { reporting } from "../notices";
 import * as corrections from "../state/corrections";
 import { addText, currentNumber, currentText, inView, offsets, selection, shown, step } from "../state/documents";
-import { reporting } from "../state/page";
 import type { Range } from "../types";
 import { entityLayer, selectionLayer, underlineLayer } from "./marks";
 

@@ -1,12 +1,13 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { Fragment } from "preact";
 import { call, latestOnly, pause, Superseded } from "../api";
+import { Failure } from "../controls";
+import { reasonOf } from "../notices";
 import { currentNumber, selection } from "../state/documents";
-import { reasonOf } from "../state/page";
 import { entities, lastGood } from "../state/results";
 import { overlaps, triple } from "../text";
 import type { Answer, Found, Rival } from "../types";
-import { Chip, Failure, Marked, PlaceLink } from "./parts";
+import { Chip, Marked, PlaceLink } from "./parts";
 import { Remedies } from "./Remedies";
 
 const startAsking = latestOnly();

@@ -1,6 +1,7 @@
+import { Failure } from "../controls";
 import { corpusError, summary } from "../state/results";
 import { counted, figure } from "../text";
-import { Chip, Failure, Mentions } from "./parts";
+import { Chip, Mentions } from "./parts";
 
 export function Changes() {
   if (!summary.value) return <Failure reason={corpusError.value} />;

@@ -1,11 +1,12 @@
 import { useSignal } from "@preact/signals";
+import { Button, Field, Form } from "../controls";
 import { focusDocument } from "../editor/document";
 import * as corrections from "../state/corrections";
 import { current, selection } from "../state/documents";
 import { session } from "../state/page";
 import { summary } from "../state/results";
 import { baseName, counted } from "../text";
-import { Button, Chip, Field, Form, Mentions, ScoreTable } from "./parts";
+import { Chip, Mentions, ScoreTable } from "./parts";
 
 /** The keys act in the document, so a click gives the focus back to it. */
 const inDocument = (action: () => unknown) => () => {

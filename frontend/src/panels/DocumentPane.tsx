@@ -1,10 +1,11 @@
 import { useEffect, useRef } from "preact/hooks";
+import { Button } from "../controls";
 import { mountDocument } from "../editor/document";
+import { reporting } from "../notices";
 import { addFiles, addText, current, currentNumber, step } from "../state/documents";
-import { reporting, session } from "../state/page";
+import { session } from "../state/page";
 import { hasErrors, lastGood } from "../state/results";
 import { figure } from "../text";
-import { Button } from "./parts";
 
 export function DocumentPane() {
   const viewer = useRef<HTMLDivElement>(null);

@@ -1,12 +1,12 @@
 import { computed, signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { call, latestOnly } from "../api";
+import { Button, Field } from "../controls";
+import { reporting } from "../notices";
 import { corpusRevision, currentNumber, openDocument } from "../state/documents";
-import { reporting } from "../state/page";
 import { summary } from "../state/results";
 import { counted } from "../text";
 import type { DocumentRow } from "../types";
-import { Button, Field } from "./parts";
 
 type Page = { rows: DocumentRow[]; total: number };
 

@@ -1,9 +1,10 @@
+import { Button, Failure } from "../controls";
 import { failure, isBusy, learn, progress, proposal, stop, takeUp } from "../state/learning";
 import { session } from "../state/page";
 import { hasErrors, summary } from "../state/results";
 import { counted } from "../text";
 import { Proposed } from "./Proposed";
-import { Button, Failure, ScoreTable } from "./parts";
+import { ScoreTable } from "./parts";
 
 export function Learn() {
   return (

@@ -1,7 +1,7 @@
+import { Button, Failure } from "../controls";
 import { reveal } from "../state/files";
 import { corpusError, hasErrors, lastGood, problems } from "../state/results";
 import { baseName, counted } from "../text";
-import { Button, Failure } from "./parts";
 
 const KINDS = { error: "error", warning: "warning", example: "example fails" };
 const MOST_LISTED = 200;

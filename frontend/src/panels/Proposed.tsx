@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
+import { Button, Form } from "../controls";
 import { isBusy, proposal, review, untried } from "../state/learning";
 import { counted } from "../text";
 import type { ProposedRule } from "../types";
-import { Button, Chip, Form, InContext } from "./parts";
+import { Chip, InContext } from "./parts";
 
 const [FIRST_MATCHES, FIRST_WORDS] = [4, 24];
 

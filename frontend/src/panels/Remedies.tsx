@@ -1,11 +1,11 @@
 import { useSignal } from "@preact/signals";
+import { Button, Field } from "../controls";
+import { reporting } from "../notices";
 import { currentNumber } from "../state/documents";
 import { applyEdit } from "../state/files";
-import { reporting } from "../state/page";
 import { lastGood } from "../state/results";
 import { coincides, triple } from "../text";
 import type { Answer } from "../types";
-import { Button, Field } from "./parts";
 
 const MOST_BUTTONS = 4;
 

@@ -1,9 +1,10 @@
 import { useEffect, useRef } from "preact/hooks";
+import { Button } from "../controls";
 import { mountRules } from "../editor/rules";
+import { reporting } from "../notices";
 import { activePath, buffers, discard, isDirty, open, ownFiles, save, unsaved } from "../state/files";
-import { reporting, session } from "../state/page";
+import { session } from "../state/page";
 import { baseName } from "../text";
-import { Button } from "./parts";
 
 export function RulesPane() {
   const editor = useRef<HTMLDivElement>(null);

@@ -1,10 +1,11 @@
 import { signal } from "@preact/signals";
 import { call, latestOnly } from "../api";
-import { reasonOf } from "../state/page";
+import { Button, Failure, Field, Form } from "../controls";
+import { reasonOf } from "../notices";
 import { lastGood } from "../state/results";
 import { counted } from "../text";
 import type { Mention } from "../types";
-import { Button, Failure, Field, Form, Mentions } from "./parts";
+import { Mentions } from "./parts";
 
 type Matches = { matches: Mention[]; count: number; done: number; total: number };
 

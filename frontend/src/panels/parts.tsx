@@ -1,50 +1,10 @@
 // The small pieces that several panels share.
-import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { Button } from "../controls";
 import { openDocument } from "../state/documents";
 import { reveal } from "../state/files";
-import { reporting } from "../state/page";
-import { baseName, capitalised } from "../text";
+import { baseName } from "../text";
 import type { Counts, Excerpt, Label, Mention, Place } from "../types";
-
-type ButtonProps = {
-  run: () => unknown;
-  children: ComponentChildren;
-  kind?: string;
-  disabled?: boolean;
-  title?: string;
-  /** The name of a button that shows only a sign. */
-  label?: string;
-};
-
-/** A button whose failure is shown at the foot of the page. */
-export function Button({ run, kind = "button", label, ...rest }: ButtonProps) {
-  return (
-    <button type="button" class={kind} aria-label={label} onClick={() => reporting(Promise.resolve(run()))} {...rest} />
-  );
-}
-
-export function Form({ run, children }: { run: () => unknown; children: ComponentChildren }) {
-  const submit = (event: Event) => {
-    event.preventDefault();
-    void reporting(Promise.resolve(run()));
-  };
-  return (
-    <form class="row" onSubmit={submit}>
-      {children}
-    </form>
-  );
-}
-
-type FieldProps = { value: Signal<string>; name: string; kind?: string; placeholder?: string; list?: string };
-
-export function Field({ value, name, kind, placeholder = name, list }: FieldProps) {
-  const keep = (event: Event) => {
-    value.value = (event.target as HTMLInputElement).value;
-  };
-  const shared = { "aria-label": name, class: kind, autocomplete: "off", spellcheck: false, placeholder, list };
-  return <input type="text" value={value.value} onInput={keep} {...shared} />;
-}
 
 export const Chip = ({ label, hue }: Label) => (
   <span class="label" style={{ "--hue": hue }}>
@@ -86,13 +46,6 @@ export const Mentions = ({ mentions }: { mentions: Mention[] }) => (
     ))}
   </ul>
 );
-
-export const Failure = ({ reason }: { reason: string }) =>
-  reason ? (
-    <p class="failure" role="alert">
-      {capitalised(reason)}
-    </p>
-  ) : null;
 
 export const percent = (share: number) => (100 * share).toFixed(1);
 

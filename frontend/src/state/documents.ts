@@ -1,9 +1,10 @@
 // The open document, and what is selected in it.
 import { batch, computed, signal } from "@preact/signals";
 import { call, latestOnly } from "../api";
+import { tell } from "../notices";
 import { counted, Offsets } from "../text";
 import type { Range, TextDocument } from "../types";
-import { session, tell } from "./page";
+import { session } from "./page";
 
 export const current = signal<TextDocument | null>(null);
 export const currentNumber = computed(() => current.value?.number ?? 0);

@@ -1,9 +1,10 @@
 // The open rule and list files. Unsaved text is also kept in the browser, so that it outlives the page.
 import { computed, signal } from "@preact/signals";
 import { call, Refusal } from "../api";
+import { notice, tell } from "../notices";
 import { baseName } from "../text";
 import type { Edits, OpenedFile, Place } from "../types";
-import { notice, session, tell } from "./page";
+import { session } from "./page";
 
 /** `saved` and `version` are of the file as it was read. */
 export type Buffer = OpenedFile & { saved: string; hasConflict?: boolean };

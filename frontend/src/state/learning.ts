@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import { call, pause } from "../api";
+import { reasonOf, tell } from "../notices";
 import { baseName, counted } from "../text";
 import type { Learning, Proposal } from "../types";
 import { open, refresh, save } from "./files";
-import { reasonOf, rulesPanel, session, tell } from "./page";
+import { rulesPanel, session } from "./page";
 
 export const proposal = signal<Proposal | null>(null);
 export const progress = signal<Learning["progress"]>(null);

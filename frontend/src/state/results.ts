@@ -1,10 +1,10 @@
 // What the rules find: first in the open document, and then in all the others.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { call, latestOnly, pause } from "../api";
+import { reasonOf, reporting } from "../notices";
 import type { Check, Edits, Loaded, Mark, Problem, Summary } from "../types";
 import { corpusRevision, currentNumber, inView } from "./documents";
 import { diskRevision, edits, ownFiles } from "./files";
-import { reasonOf, reporting } from "./page";
 
 const TYPING_PAUSE = 250;
 
