@@ -56,6 +56,13 @@ class RedactionRun:
         # By the hash of the field, so that the text is not kept.
         self._found: dict[int, Sequence[Secret]] = {}
 
+    def is_cue(self, title: str) -> bool:
+        """Whether a column's title or a key says that its values may be personal."""
+        return bool(self._cues[title])
+
+    def learn_documents(self, documents: Iterable[Sequence[TextField]], workers: int = 1) -> None:
+        self.learn((field for fields in documents for field in fields), workers)
+
     def learn(self, fields: Iterable[TextField], workers: int = 1) -> None:
         """Run the rules. Who is hidden in any of these fields will be hidden in all, under one alias."""
         self._found.clear()
@@ -78,7 +85,7 @@ class RedactionRun:
     def rewritten(self, fields: Sequence[TextField]) -> list[str]:
         return [replaced(field.text, own) for field, own in zip(fields, self.replacements(fields), strict=True)]
 
-    def replacements(self, fields: Sequence[TextField]) -> list[list[Replacement]]:
+    def replacements(self, fields: Sequence[TextField], document: str = "") -> list[list[Replacement]]:
         """For each field of one document, in order and without overlap. All the fields have been learned."""
         found = [self._found[hash(field)] for field in fields]
         nearby = self._words_nearby(fields, found)

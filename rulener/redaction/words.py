@@ -71,9 +71,7 @@ class Dictionary:
 
     @cached_property
     def cue_words(self) -> frozenset[str]:
-        """Those of the pii pack's lists whose names end in `_cue`."""
-        lists = [name for name in self._vocabulary.lists if re.fullmatch(r"pii\.\w+_cue", name)]
-        return frozenset(words_of(" ".join(self._vocabulary.entries(*lists))))
+        return frozenset(words_of(" ".join(self._vocabulary.entries("pii.field_cue"))))
 
     def is_ordinary(self, key: str) -> bool:
         return key in self._ordinary or not self._ordinary.isdisjoint(self._vocabulary.stems[key])
