@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from rulener.engine import Engine
 from rulener.errors import Place, RuleError, RulenerError
 from rulener.language import limits
-from rulener.language.files import PACKS_FOLDER, Files, pack_names
+from rulener.language.files import Files
 from rulener.language.mistakes import unknown
+from rulener.language.packs import is_shipped, pack_names
 from rulener.language.resolve import Source
 from rulener.language.ruleset import Functions
 from rulener.language.syntax import quote
@@ -37,14 +38,17 @@ def source_of(rules: PathLike | Sequence[PathLike]) -> Source:
     return Source("\n".join(imports), name, os.getcwd(), files=files, members=tuple(sources))
 
 
+def _is_pack(name: str) -> bool:
+    pack, _, extra = name.partition(".")
+    if not pack.isidentifier() or (os.path.isfile(name) and not is_shipped(pack)):
+        return False
+    folder = Files().pack_folder(pack)
+    return folder is not None and (not extra or os.path.isfile(f"{folder}/{extra}.rules"))
+
+
 def _one_source(rules: PathLike) -> Source:
     name = os.fspath(rules)
-    pack, _, extra = name.partition(".")
-    if (
-        isinstance(rules, str)
-        and pack in pack_names()
-        and (not extra or os.path.isfile(f"{PACKS_FOLDER}/{pack}/{extra}.rules"))
-    ):
+    if isinstance(rules, str) and _is_pack(name):
         return Source(f"import {name}", name)
     files, place = Files(), Place(name, 1, 1)
     path = files.locate(".", name)
@@ -64,7 +68,7 @@ def load(
     model: "PathLike | Model | None" = None,
     threshold: float | None = None,
 ) -> Engine:
-    """An engine for a shipped pack (`"nl"`) or the rule file at a path, or a list of those in order.
+    """An engine for a pack (`"nl"`) or the rule file at a path, or a list of those in order.
 
     `model` is a file from `rulener train`; its entities need a confidence of at least `threshold`.
     """

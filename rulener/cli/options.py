@@ -180,15 +180,19 @@ class LabelOptions:
         typer.Option("--map", metavar="GOLD=OURS", help="Read a gold label as another; GOLD=O leaves it out."),
     ] = None
 
-    def apply(self, corpus: Corpus, engine: Engine) -> LabelMap:
-        """From here on, the corpus gives its gold under the labels of the engine."""
+    @property
+    def chosen(self) -> dict[str, str]:
         chosen = {}
         for pair in comma_separated(self.label_map):
             gold, _, ours = map(str.strip, pair.partition("="))
             if not gold or not re.fullmatch(r"\w[\w -]*", ours):
                 raise RulenerError(f"--map takes GOLD=OURS, such as --map NORP=MISC, not {pair!r}")
             chosen[gold] = ours
-        corpus.relabel = labels = LabelMap(labels_of(engine), chosen, partial(complain, "note"))
+        return chosen
+
+    def apply(self, corpus: Corpus, engine: Engine) -> LabelMap:
+        """From here on, the corpus gives its gold under the labels of the engine."""
+        corpus.relabel = labels = LabelMap(labels_of(engine), self.chosen, partial(complain, "note"))
         return labels
 
 

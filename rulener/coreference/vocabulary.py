@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rulener.cache import Cache
-from rulener.language.files import PACKS_FOLDER
+from rulener.language.packs import PACKS_FOLDER
 from rulener.language.ruleset import RuleSet
 from rulener.text.forms import compared, without_accents, without_case
 

@@ -12,10 +12,11 @@ from rulener.editor.open_file import OpenFile
 from rulener.errors import Place, RuleError
 from rulener.language import syntax
 from rulener.language.expressions import WORDS
-from rulener.language.files import Files, pack_names
+from rulener.language.files import Files
 from rulener.language.functions import BUILT_IN
 from rulener.language.imports import Importer
 from rulener.language.mistakes import KEYWORDS
+from rulener.language.packs import pack_names
 from rulener.text.tokens import SHAPES
 
 _LIST_OPTIONS = ("ignore case", "ignore accents", "fuzzy", "pieces", "suffixes", "prefixes")

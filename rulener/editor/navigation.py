@@ -10,9 +10,9 @@ from rulener.errors import Place
 from rulener.inspection.subject import given_lists
 from rulener.inspection.writing import written
 from rulener.language import syntax
-from rulener.language.files import PACK_FILE
 from rulener.language.functions import BUILT_IN
 from rulener.language.imports import Scope
+from rulener.language.packs import PACK_FILE
 from rulener.language.ruleset import Macro, NameList, Rule
 
 ITEMS_SHOWN = 10
@@ -26,7 +26,7 @@ def definitions(open_file: OpenFile, line: int, column: int) -> list[Place]:
         path = files.locate(open_file.folder, cursor.text.strip('"').replace("\\\\", "\\"))
     elif cursor.follows("import"):
         pack, _, extra = cursor.text.partition(".")
-        path = files.locate(files.packs_folder, f"{pack}/{extra or PACK_FILE}.rules")
+        path = files.locate(files.pack_folder(pack) or files.packs_folder, f"{extra or PACK_FILE}.rules")
     else:
         return [item.place for item in _named(open_file, cursor)]
     return [Place(path, 1, 1, length=0)] if files.exists(path) else []

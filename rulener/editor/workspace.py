@@ -8,8 +8,9 @@ from pathlib import Path
 
 from rulener.errors import Place, RuleError
 from rulener.language import limits, syntax
-from rulener.language.files import PACK_FILE, PACKS_FOLDER, Files, pack_names
+from rulener.language.files import Files
 from rulener.language.imports import Importer
+from rulener.language.packs import PACK_FILE, PACKS_FOLDER, pack_names
 from rulener.language.parser import parse
 from rulener.language.resolve import Source
 

@@ -60,6 +60,8 @@ class ClauseParser:
         head, *rest = tree.children
         if tree.data == "field":
             return syntax.Field(self._place(rest[0]), str(rest[0]), syntax.Variable(self._place(head), str(head)))
+        if tree.data == "previous":
+            return syntax.Previous(self._place(head), head.partition("(")[2][:-1].strip(), rest[0] and str(rest[0]))
         inner = rest if tree.data in ("call", "unary") else tree.children[::2]
         operands = tuple([self._expression(child, clause, depth + 1) for child in inner])
         if tree.data == "call":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from inspect import signature
 from operator import attrgetter
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from rulener.errors import RuleError
 from rulener.language import limits, syntax
@@ -26,6 +26,9 @@ class Bindings(Protocol):
 
     def part(self, name: str) -> str | None: ...
     def field(self, part: str, name: str, column: str) -> Any: ...
+    def context_part(self, name: str) -> str | None: ...
+    def context_field(self, part: str, name: str, column: str) -> Any: ...
+    def previous(self, label: str, value: str | None) -> Any: ...
 
 
 Closure = Callable[[Bindings], Any]
@@ -38,6 +41,7 @@ class Program:
     values: list[tuple[str, Closure]]
     conditions: list[tuple[syntax.Clause, Closure]]
     conditions_read_values: bool
+    reads_beyond: bool  # whether it may read what is outside the entity
 
     def evaluate(self, bindings: Bindings) -> dict[str, Any]:
         values = bindings.values
@@ -62,6 +66,33 @@ class ProgramLabel(syntax.Label):
     program: Program | None = None
 
 
+class ContextUse(NamedTuple):
+    """A name that its label does not have, so that it must be a part in the context."""
+
+    part: str
+    node: syntax.Variable | syntax.Field
+    own_parts: frozenset[str]
+    own_values: frozenset[str]
+
+    def unknown(self, context_parts: Collection[str]) -> RuleError:
+        parts = sorted({*self.own_parts, *context_parts})
+        if self.part in parts:
+            return RuleError(f"the part '{self.part}' is never in the same match as this label", self.node.place)
+        if isinstance(self.node, syntax.Field):
+            return RuleError(unknown("part", self.part, parts), self.node.part.place)
+        listed = f"the parts here are {', '.join(parts)}" if parts else "there are no parts here"
+        reason = unknown("name", self.part, [*parts, *self.own_values, *WORDS])
+        return RuleError(f"{reason} ({listed}; text goes in double quotes)", self.node.place)
+
+
+def check_column(node: syntax.Field, columns: Collection[str] | None) -> None:
+    part, name = node.part.name, node.name
+    if columns is not None and column_key(name) not in columns:
+        if not columns:
+            raise RuleError(f"'{part}' matches no list and no <LABEL>, so it has no '{name}'", node.place)
+        raise RuleError(f"{unknown('column', name, columns)} ('{part}' has {', '.join(columns)})", node.place)
+
+
 class ProgramBuilder:
     """`parts` has the columns that each part can have, or None where any name will do."""
 
@@ -74,6 +105,8 @@ class ProgramBuilder:
         self.parts, self.functions, self.find_list = parts, functions, find_list
         self.values: dict[str, Closure] = {}
         self.errors: list[RuleError] = []
+        self.context_uses: list[ContextUse] = []
+        self.previous: list[syntax.Previous] = []
         self._reads_values = False
 
     def build(self, clauses: tuple[syntax.Clause, ...]) -> Program:
@@ -85,7 +118,9 @@ class ProgramBuilder:
                 self.values[clause.name] = self._compile(clause.expression, False)
         self._reads_values = False
         conditions = [(clause, self._compile(clause.expression, True)) for clause in clauses if not clause.name]
-        return Program(list(self.values.items()), conditions, self._reads_values)
+        return Program(
+            list(self.values.items()), conditions, self._reads_values, bool(self.context_uses or self.previous)
+        )
 
     def _compile(self, node: syntax.Node, is_test: bool) -> Closure:
         """With `is_test`, only the truth of the result matters."""
@@ -95,6 +130,9 @@ class ProgramBuilder:
                     return self._variable(node)
                 case syntax.Field():
                     return self._field(node)
+                case syntax.Previous(name=label, value=name):
+                    self.previous.append(node)
+                    return lambda bindings: bindings.previous(label, name)
                 case syntax.Call():
                     return self._call(node)
                 case syntax.Operation():
@@ -116,26 +154,25 @@ class ProgramBuilder:
         if name in self.values:
             self._reads_values = True
             return lambda bindings: bindings.values.get(name)
-        parts = f"the parts here are {', '.join(sorted(self.parts))}" if self.parts else "there are no parts here"
-        reason = unknown("name", name, [*self.parts, *self.values, *WORDS])
-        raise RuleError(f"{reason} ({parts}; text goes in double quotes)", node.place)
+        self.context_uses.append(ContextUse(name, node, frozenset(self.parts), frozenset(self.values)))
+        return lambda bindings: bindings.context_part(name)
 
     def _field(self, node: syntax.Field) -> Closure:
         part, name, column = node.part.name, node.name, column_key(node.name)
         if part not in self.parts:
-            raise RuleError(unknown("part", part, self.parts), node.part.place)
-        if (columns := self.parts[part]) is not None and column not in columns:
-            if not columns:
-                raise RuleError(f"'{part}' matches no list and no <LABEL>, so it has no '{name}'", node.place)
-            raise RuleError(f"{unknown('column', name, columns)} ('{part}' has {', '.join(columns)})", node.place)
+            self.context_uses.append(ContextUse(part, node, frozenset(self.parts), frozenset()))
+            return lambda bindings: bindings.context_field(part, name, column)
+        check_column(node, self.parts[part])
         return lambda bindings: bindings.field(part, name, column)
 
     def _call(self, node: syntax.Call) -> Closure:
+        if node.name == "previous" and node.name not in self.functions:
+            raise RuleError("previous( ) takes a label, as in previous(SECTION)", node.place)
         arguments = [self._compile(item, False) for item in node.items]
         built_in = None if node.name in self.functions else BUILT_IN.get(node.name)
         if built_in is None and node.name not in self.functions:
             reason = unknown("function", node.name, [*BUILT_IN, *self.functions])
-            raise RuleError(f"{reason} (a program passes its own with functions=)", node.place)
+            raise RuleError(f"{reason} (pass your own with functions= or --functions)", node.place)
         function = built_in.load(node.name) if built_in else self.functions[node.name]
         _check_count(function, node)
         _check_lists(built_in.list_at if built_in else None, node)
@@ -152,7 +189,7 @@ class ProgramBuilder:
         is_test = operator == "not" or (is_test and operator in ("and", "or"))
         operands = [self._compile(item, is_test) for item in node.items]
         if operator == "not":
-            return _negation(operands[0], isinstance(node.items[0], syntax.Variable | syntax.Field))
+            return _negation(operands[0], isinstance(node.items[0], syntax.Variable | syntax.Field | syntax.Previous))
         if operator == "and":
             return _both(operands)
         if operator == "or":

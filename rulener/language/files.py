@@ -9,15 +9,9 @@ from rulener.errors import InputError, Place, RuleError
 from rulener.extras import MissingExtraError
 from rulener.language.list_files import text_of_file
 from rulener.language.mistakes import did_you_mean
+from rulener.language.packs import PACK_FILE, PACKS_FOLDER, installed_folder, pack_names
 
-_PACKAGE = Path(__file__).parent.parent
-# A wheel holds the data folders inside the package; a checkout has them beside it.
-PACKS_FOLDER = str((_PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent) / "rules")
-PACK_FILE = "pack"
-
-
-def pack_names() -> list[str]:
-    return sorted(file.parent.name for file in Path(PACKS_FOLDER).glob(f"*/{PACK_FILE}.rules"))
+__all__ = ["PACKS_FOLDER", "PACK_FILE", "Files", "pack_names"]
 
 
 @dataclass
@@ -36,6 +30,14 @@ class Files:
             with suppress(ValueError):  # a name that no file can have
                 self.real_paths[path] = Path(os.path.realpath(os.path.join(folder, name.replace("\\", "/")))).as_posix()
         return self.real_paths.get(path, path)
+
+    def pack_folder(self, pack: str) -> str | None:
+        shipped, key = f"{self.packs_folder}/{pack}", f"<pack {pack}>"
+        if self.exists(self.locate(self.packs_folder, f"{pack}/{PACK_FILE}.rules")):
+            return shipped
+        if key not in self.real_paths and not self.frozen and (folder := installed_folder(pack)):
+            self.real_paths[key] = folder
+        return self.real_paths.get(key)
 
     def exists(self, path: str) -> bool:
         return path in self.texts or (not self.frozen and os.path.isfile(path))

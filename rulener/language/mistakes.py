@@ -44,6 +44,11 @@ _ADVICE = (
     (r";", "values and conditions go at the end of a label, as in DOSE(n:Number; amount = number(n))"),
     (r"->", "`-> LABEL` goes once, at the end of a rule"),
 )
+_OPERATOR_WORDS = {
+    "or": 'choices have | between them, as in "x" | "y"',
+    "and": 'tests on one token are joined as in [Cap & !"The"], and the word itself goes in double quotes',
+    "not": 'write [!"x"] for any other token, or (?! "x") where it must not follow',
+}
 _CLAUSE_ADVICE = (
     (r'"(?!(?:\\.|[^"\\\n])*+")', _ADVICE[0][1]),
     _ADVICE[1],
@@ -80,8 +85,10 @@ def misspelt_keyword(line: str, column: int | None = None) -> str | None:
 
 def meant_as_something_else(name: str, place: Place) -> str | None:
     """The message for an unknown macro or test that looks like a keyword or a label."""
+    if name in _OPERATOR_WORDS:
+        return f"'{name}' is no part of a pattern: {_OPERATOR_WORDS[name]}"
     if place.source[place.column - 1 + place.length :].startswith("("):
-        return f"'{name}' is no label: labels have only A-Z, digits and _, as in PER( )"
+        return f"'{name}' is no label and no macro: labels have only A-Z, digits and _, as in PER( )"
     return misspelt_keyword(place.source, place.column)
 
 
@@ -89,6 +96,8 @@ def syntax_mistake(before: str, rest: str, expected: set[str], bracket: tuple[st
     """Why a statement cannot go on with `rest`. `bracket` is the innermost open one, with its line."""
     last = re.search(r"(\w+|\S)\s*$", before[-200:])
     if last and expected == {"LPAR"}:
+        if last[1] in ("OR", "AND", "NOT"):
+            return f"'{last[1]}' is no part of a pattern: {_OPERATOR_WORDS[last[1].lower()]}"
         meant = last[1].capitalize() if last[1].capitalize() in SHAPES else f"<{last[1]}>"
         return f"'{last[1]}' is a label and needs ( ) around what it marks; did you mean '{meant}'?"
     if last and last[1] == "(" and rest.startswith("?:"):
@@ -100,6 +109,8 @@ def syntax_mistake(before: str, rest: str, expected: set[str], bracket: tuple[st
         if bracket and expected & {"RPAR", "RSQB"}:
             return f"missing '{_CLOSERS[bracket[0]]}': the '{bracket[0]}' on line {bracket[1]} is still open"
         return f"the statement ends too soon: expected {_listed(expected)}"
+    if word[0] == "without" and "_AS" in expected:
+        return 'a file needs a name for that, as in: import "drugs.rules" as vendor without spare'
     closed_literal = re.match(r'"(?:\\.|[^"\\\n])*+"|/[^/\n]+/', rest)
     advice = next((advice for start, advice in _ADVICE if re.match(start, rest)), None)
     if advice and not closed_literal:

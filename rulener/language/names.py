@@ -1,11 +1,13 @@
 """The names that a rule set defines."""
 
+from collections.abc import Container
 from typing import Literal
 
 from rulener.errors import RuleError
 from rulener.language import syntax
 from rulener.language.imports import Importer, Scope, Statement
 from rulener.language.mistakes import unknown
+from rulener.language.packs import MACRO_LIBRARY
 from rulener.language.ruleset import Reference
 
 _MOST_COMPARISONS = 50_000  # Looking for the nearest name is slow; a file full of mistakes gets hints for the first.
@@ -14,6 +16,12 @@ _BROKEN_KINDS = {"list": "list", "let": "macro", "rule": "rule", "veto": "rule"}
 
 class Reported(Exception):
     """Stops work on something that depends on a mistake which already has its error."""
+
+
+def macro_name(written: str, scope: Scope, defined: Container[str]) -> str:
+    """The qualified name of a macro: the scope's own, or else the library's."""
+    own, shared = scope.qualify(written), f"{MACRO_LIBRARY}.{written}"
+    return shared if own not in defined and shared in defined else own
 
 
 def _kind_defined_by(node: syntax.Node) -> str | None:
@@ -51,9 +59,12 @@ class Names:
             where = f"{first.node.place.file}:{first.node.place.line}"
             self.errors.append(RuleError(f"the {kind} '{node.name}' is already defined at {where}{advice}", node.place))
 
+    def macro_name(self, written: str, scope: Scope) -> str:
+        return macro_name(written, scope, self.defined["macro"])
+
     def find(self, kind: Literal["list", "macro"], node: syntax.Named, scope: Scope) -> str:
         """The qualified name that a reference means."""
-        name = scope.qualify(node.name)
+        name = self.macro_name(node.name, scope) if kind == "macro" else scope.qualify(node.name)
         if name in self.defined[kind]:
             self.references.append(Reference(kind, name, node.place))
             return name

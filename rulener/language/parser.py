@@ -18,7 +18,13 @@ from rulener.language.syntax import unquote
 
 _HEAD = re.compile(r"(\w+)\s+([\w.]+)")
 _NAMED_TESTS = {"SHAPE": syntax.Shape, "NAME": syntax.MacroRef, "ANCHOR": syntax.Anchor}
-_GROUPS = {"choice": syntax.Choice, "either": syntax.Choice, "sequence": syntax.Sequence, "both": syntax.Both}
+_GROUPS = {
+    "choice": syntax.Choice,
+    "either": syntax.Choice,
+    "sequence": syntax.Sequence,
+    "both": syntax.Both,
+    "call": syntax.MacroCall,
+}
 _SIMPLE_REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
@@ -148,18 +154,20 @@ class _Parser:
         place, name = self.place(first), str(first)
         match tree.data, rest:
             case "import_file", _:
-                return syntax.ImportFile(place, unquote(first))
+                return syntax.ImportFile(
+                    place, unquote(first), self.names(rest)[0] if rest else None, self.names(rest[1:])
+                )
             case "import_pack", _:
-                return syntax.ImportPack(place, name, tuple(syntax.Named(self.place(one), str(one)) for one in rest))
+                return syntax.ImportPack(place, name, self.names(rest))
             case "list", [operator, sources, *options]:
                 entries = tuple(map(self.source_of_entries, sources.children))
                 return syntax.ListStatement(place, name, str(operator), entries, tuple(map(self.option, options)))
-            case "macro", [_, pattern]:
-                return syntax.MacroStatement(place, name, self.pattern(pattern))
+            case "macro", [*parameters, _, pattern]:
+                return syntax.MacroStatement(place, name, self.pattern(pattern), self.parameters(parameters))
             case "abbreviations", _:
                 return syntax.Abbreviations(place, name[1:])
-            case "phase", _:
-                return syntax.PhaseStatement(place, name)
+            case "phase", [tentative]:
+                return syntax.PhaseStatement(place, name, tentative is not None)
             case "rule", [priority, pattern, fact]:
                 body = self.pattern(pattern)
                 if fact:
@@ -169,6 +177,17 @@ class _Parser:
             case "veto", [pattern]:
                 return syntax.RuleStatement(place, name, self.pattern(pattern), 0, is_veto=True)
         return syntax.ExampleStatement(place, unquote(first), self.day(rest[0]), tuple(map(self.expectation, rest[1:])))
+
+    def names(self, tokens: list[Token]) -> tuple[syntax.Named, ...]:
+        return tuple(syntax.Named(self.place(token), str(token)) for token in tokens)
+
+    def parameters(self, tokens: list[Token]) -> tuple[str, ...]:
+        for number, token in enumerate(tokens):
+            if token in tokens[:number]:
+                raise RuleError(f"there are two parameters called '{token}'", self.place(token))
+            if "." in token:
+                raise RuleError("a parameter's name has no dot", self.place(token))
+        return tuple(map(str, tokens))
 
     def day(self, token: Token | None) -> str | None:
         try:
@@ -218,6 +237,10 @@ class _Parser:
             items = tuple([self.pattern(child, depth + 1) for child in tree.children])
             return _GROUPS[tree.data](items[0].place, items)
         head, tail = tree.children[0], tree.children[-1]
+        if tree.data == "bracketed":  # `(a (b))+` must not be taken for `a (b)+`.
+            inner = self.pattern(head, depth)
+            is_call = isinstance(syntax.innermost(inner), syntax.MacroCall)
+            return syntax.Sequence(inner.place, (inner,)) if is_call else inner
         body = self.pattern(head if tree.data == "repeat" else tree.children[:2][-1], depth + 1)
         match tree.data:
             case "repeat":

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rulener.errors import Place, RuleError
 from rulener.language import limits, syntax
@@ -16,6 +16,7 @@ from rulener.language.patterns import Patterns, Resolved
 from rulener.language.ruleset import Example, Expected, Functions, Macro, Rule, RuleSet
 
 UNNAMED = "<rules>"
+_ALWAYS_TENTATIVE = ("guess", "echo")  # the packs' names for such phases
 
 
 @dataclass
@@ -57,7 +58,7 @@ def resolve(source: Source) -> RuleSet:
     rules.errors += importer.errors + names.errors + lists.errors + collector.patterns.errors
     if collector.has_every_rule:
         rules.errors += collector.unsupplied()
-        rules.errors += _leave_out(rules, [statement.node for statement in importer.statements])
+        rules.errors += _leave_out(rules, importer.statements)
     for name in sorted(set(source.lists or ()) - lists.wanted_from_caller) if not rules.errors else ():
         reason = unknown("`given` list", name, lists.wanted_from_caller)
         rules.errors.append(RuleError(f"entries were passed for an {reason}", Place(source.file, 1, 1)))
@@ -67,29 +68,43 @@ def resolve(source: Source) -> RuleSet:
     return rules
 
 
-def _leave_out(rules: RuleSet, statements: list[syntax.Node]) -> Iterator[RuleError]:
-    """Apply every `without`, and give an error for each name that its pack does not have."""
-    unwanted = set()
-    for node in statements:
-        if isinstance(node, syntax.ImportPack) and node.without:
-            pack = node.name.partition(".")[0]
-            names = [*rules.phases, *(rule.name for phase in rules.phases.values() for rule in phase)]
-            known = {name.removeprefix(f"{pack}.") for name in names if name.startswith(f"{pack}.")}
-            for one in node.without:
-                unwanted.add(f"{pack}.{(name := one.name.removeprefix(f'{pack}.'))}")
-                if name not in known:
-                    hint = did_you_mean(name, known)
-                    yield RuleError(f"the pack {pack} has no phase or rule called '{one.name}'{hint}", one.place)
-    for phase in rules.phases.values() if unwanted else ():
-        phase[:] = [rule for rule in phase if not rule.pack or unwanted.isdisjoint((rule.name, rule.phase))]
+def _leave_out(rules: RuleSet, statements: list[Statement]) -> Iterator[RuleError]:
+    """Apply every `without`, and give an error for each name that its pack or file does not have."""
+    unwanted: dict[str, str] = {}  # each with the prefix of the rules that it is about
+    for statement in statements:
+        match node := statement.node:
+            case syntax.ImportPack(without=(_, *_)):
+                prefix = node.name.partition(".")[0]
+                owner = f"the pack {prefix}"
+            case syntax.ImportFile(alias=syntax.Named(name=alias), without=(_, *_)):
+                prefix, owner = statement.scope.qualify(alias), f"'{node.name}'"
+            case _:
+                continue
+        names = [*rules.phases, *(rule.name for phase in rules.phases.values() for rule in phase)]
+        known = {name.removeprefix(f"{prefix}.") for name in names if name.startswith(f"{prefix}.")}
+        for one in node.without:
+            name = one.name.removeprefix(f"{prefix}.")
+            unwanted[f"{prefix}.{name}"] = f"{prefix}."
+            if name not in known:
+                hint = did_you_mean(name, known)
+                yield RuleError(f"{owner} has no phase or rule called '{one.name}'{hint}", one.place)
+    for name, phase in rules.phases.items() if unwanted else ():
+        phase[:] = [
+            rule
+            for rule in phase
+            if rule.name not in unwanted
+            and not (name in unwanted and (rule.pack or rule.name.startswith(unwanted[name])))
+        ]
 
 
-def _parts_in_context(node: syntax.Node) -> Iterator[syntax.Part]:
-    if isinstance(node, syntax.Part):
-        yield node
-    elif not isinstance(node, syntax.Label):
-        for child in syntax.children(node):
-            yield from _parts_in_context(child)
+def _entities_needed(pattern: syntax.Node) -> Iterator[syntax.EntityRef]:
+    """In a rule, each `_( )` stands for an entity that is there, and must give it a value."""
+    for node in syntax.walk(pattern):
+        if isinstance(node, syntax.Label) and node.name == syntax.ANY_LABEL:
+            if isinstance(node, syntax.FactLabel) or not any(clause.name for clause in node.clauses):
+                advice = "a rule needs a label, as in PER( ), or values for it, as in _(<_>; negated = true)"
+                raise RuleError(f"_( ) without values is for vetoes; {advice}", node.place)
+            yield syntax.EntityRef(node.place, node.name)
 
 
 class _Collector:
@@ -106,7 +121,7 @@ class _Collector:
                 name = scope.qualify(node.name)
                 resolved = self.patterns.macro(name)
                 pattern = resolved.pattern if resolved else node.pattern
-                self.rules.macros.setdefault(name, Macro(name, node.place, scope.pack, pattern))
+                self.rules.macros.setdefault(name, Macro(name, node.place, scope.pack, pattern, node.parameters))
             case syntax.RuleStatement():
                 try:
                     self.add_rule(node, statement)
@@ -117,12 +132,14 @@ class _Collector:
                 self.has_every_rule = False
             case syntax.PhaseStatement() if statement.phase not in self.rules.phases:
                 raise RuleError(unknown("phase", node.name, self.rules.phases), node.place)
+            case syntax.PhaseStatement() if node.is_tentative or node.name in _ALWAYS_TENTATIVE:
+                self.rules.tentative_phases.add(statement.phase)
             case syntax.ExampleStatement():
                 expected = (
                     Expected(one.name, None if one.clauses is None else stated_values(one.clauses))
                     for one in node.expectations
                 )
-                self.rules.examples.append(Example(node.marked, node.place, scope.pack, node.today, tuple(expected)))
+                self.rules.examples.append(Example(node.marked, node.place, scope.prefix, node.today, tuple(expected)))
             case syntax.Abbreviations():
                 name = self.names.find("list", node, scope)
                 if self.rules.lists[name].memories:
@@ -137,9 +154,12 @@ class _Collector:
         if resolved.label is None:
             raise RuleError(f"'{node.name}' has no label: mark the entity, as in PER(Cap)", node.place)
         if syntax.ANY_LABEL in labels and not node.is_veto:
-            raise RuleError("_( ) is for vetoes; a rule needs a label, as in PER( )", resolved.label.place)
-        if stray := next(_parts_in_context(node.pattern), None):
-            raise RuleError(f"the part '{stray.name}' must be inside a label", stray.place)
+            labels -= {syntax.ANY_LABEL}
+            supplies = frozenset(pair for pair in resolved.supplies if pair[0] in labels)
+            resolved = replace(
+                resolved, supplies=supplies, needs=resolved.needs.union(_entities_needed(resolved.pattern))
+            )
+        self.rules.errors += [use.unknown(resolved.parts) for use in resolved.context_uses]
         within_limit, self.steps = self.steps <= limits.TOTAL_STEPS, self.steps + resolved.steps
         if within_limit and self.steps > limits.TOTAL_STEPS:
             raise RuleError(f"the rules have more than {limits.TOTAL_STEPS:,} steps in all", node.place)
@@ -158,12 +178,13 @@ class _Collector:
             fact,
             resolved.has_clauses,
             resolved.has_conditions,
+            frozenset(need.name for need in resolved.needs if isinstance(need, syntax.Previous)),
         )
         self.rules.phases[rule.phase].append(rule)
         self.contents[rule] = resolved
 
     def unsupplied(self) -> Iterator[RuleError]:
-        """An error for each `<LABEL>` and `seen` that no earlier phase can supply."""
+        """An error for each `<LABEL>`, `previous` and `seen` that no earlier phase can supply."""
         supplied: set[tuple[str, str | None]] = {(label, None) for label in self.rules.given_labels}
         for rules in self.rules.phases.values():
             for rule in rules:
@@ -180,6 +201,7 @@ class _Collector:
                 continue
             wanted = ".".join(filter(None, [source.label, source.part]))
             written = f"'@{need.name}' (seen {wanted})" if isinstance(need, syntax.ListRef) else f"<{wanted}>"
+            written = f"previous({wanted})" if isinstance(need, syntax.Previous) else written
             known = [".".join(filter(None, pair)) for pair in supplied]
             advice = did_you_mean(wanted, known) or "; put the rule in a later `phase` than the one that does"
             if rule.phase == MAIN_PHASE:

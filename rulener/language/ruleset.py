@@ -29,6 +29,13 @@ def _all_in_one_piece(names: Sequence[str]) -> bool:
     return all(map(is_one_piece, names))
 
 
+def _is_series(part: syntax.Part) -> bool:
+    nodes = syntax.walk(part)
+    repeated = syntax.walk(*(node for node in nodes if isinstance(node, syntax.Repeat) and node.most != 1))
+    has_free_text = any(isinstance(node, syntax.Shape) and node.name != "Punct" for node in nodes)
+    return not has_free_text and any(isinstance(node, syntax.EntityRef) for node in repeated)
+
+
 @dataclass(frozen=True)
 class Options:
     ignore_case: bool = False
@@ -115,7 +122,8 @@ class Macro:
     name: str
     place: Place
     pack: str | None
-    pattern: syntax.Node
+    pattern: syntax.Node  # with a `MacroRef` for each use of a parameter
+    parameters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +142,7 @@ class Rule:
     fact: str | None = None  # the label of the facts that it makes; it then has no `labels`
     has_clauses: bool = False
     has_conditions: bool = False
+    previous: frozenset[str] = frozenset()  # the labels that it looks back for
 
     @cached_property
     def is_final(self) -> bool:
@@ -144,6 +153,12 @@ class Rule:
     def programs(self) -> list[Any]:
         """The clauses of each label that has any, ready to run."""
         return [program for node in syntax.walk(self.pattern) if (program := getattr(node, "program", None))]
+
+    @cached_property
+    def series_parts(self) -> frozenset[str]:
+        """The parts that hold a repeat of entities, as `drug:<DRUG>+` and `drug:(<DRUG> ("," <DRUG>)*)` do."""
+        parts = (node for node in syntax.walk(self.pattern) if isinstance(node, syntax.Part))
+        return frozenset(part.name for part in parts if _is_series(part))
 
     @cached_property
     def value_names(self) -> frozenset[str]:
@@ -186,6 +201,7 @@ class RuleSet:
     examples: list[Example] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
     given_labels: tuple[str, ...] = ()
+    tentative_phases: set[str] = field(default_factory=set)  # those whose finds are guesses, not to be learned from
     errors: list[RuleError] = field(default_factory=list)
 
     @cached_property

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import TypeVar, dataclass_transform
+from typing import TypeVar, cast, dataclass_transform
 
 from rulener.errors import Place
 
@@ -83,12 +83,27 @@ class Sequence(Group):
     """`a b`"""
 
 
+@node_class
+class PartScope(Sequence):
+    """In a resolved pattern: the smallest sequence that holds a label and the `parts` outside it that it reads."""
+
+    parts: frozenset[str] = frozenset()
+
+
 class Choice(Group):
     """`a | b`, inside `[ ]` too"""
 
 
 class Both(Group):
     """`a & b`"""
+
+
+class MacroCall(Group):
+    """`name(a, b)`: a `MacroRef`, and then the arguments."""
+
+    @property
+    def macro(self) -> MacroRef:
+        return cast("MacroRef", self.items[0])
 
 
 @node_class
@@ -124,6 +139,13 @@ class Field(Named):
     """`part.name`"""
 
     part: Variable
+
+
+@node_class
+class Previous(Named):
+    """`previous(LABEL)`, or `previous(LABEL).value`"""
+
+    value: str | None
 
 
 @node_class
@@ -196,8 +218,12 @@ class Option(Named):
     affixes: ListRef | None
 
 
+@node_class
 class ImportFile(Named):
-    """`import "file.rules"`"""
+    """`import "file.rules"`, or `import "file.rules" as vendor without spare`"""
+
+    alias: Named | None = None
+    without: tuple[Named, ...] = ()
 
 
 @node_class
@@ -217,14 +243,18 @@ class ListStatement(Named):
 @node_class
 class MacroStatement(Named):
     pattern: Node
+    parameters: tuple[str, ...] = ()
 
 
 class Abbreviations(Named):
     """`abbreviations @name`"""
 
 
+@node_class
 class PhaseStatement(Named):
     """`phase name`"""
+
+    is_tentative: bool = False
 
 
 @node_class
@@ -265,6 +295,13 @@ def walk(*roots: Node) -> list[Node]:
     for node in nodes:
         nodes += children(node)
     return nodes
+
+
+def innermost(node: Node) -> Node:
+    """What stands between a part's name and a repeat sign."""
+    while isinstance(node, Part | Repeat):
+        node = node.body
+    return node
 
 
 def quote(text: str) -> str:

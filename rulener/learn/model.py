@@ -7,7 +7,7 @@ from typing import Any
 
 from rulener.entity import Entity
 from rulener.errors import RulenerError
-from rulener.language.files import pack_names
+from rulener.language.packs import pack_names
 from rulener.language.ruleset import RuleSet
 from rulener.learn import storage
 from rulener.learn.metadata import Metadata, packs_of

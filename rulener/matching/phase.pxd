@@ -19,7 +19,7 @@ cdef class Phase:
     cdef public LazyDfa dfa
     cdef object _features
     cdef bint _is_mixed, _is_fuzzy
-    cdef set _acting
+    cdef set _acting, _previous
     cdef _Triggers _triggers, _at_seams
     cdef PikeVm _vm
     cdef list _recalls

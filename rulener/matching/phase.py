@@ -44,6 +44,7 @@ class PhaseTrace:
         self.found: list[EntitySpan] = []  # every entity that stands after the phase
         self.failed: list[FailedCondition] = []
         self.added: list[tuple[int, Capture, dict[str, Any]]] = []  # values for standing entities
+        self.actions: Actions | None = None
 
     def features(self, first: int, after: int) -> int:
         """What the phase saw of a token: of the whole one, if these are all its pieces."""
@@ -51,6 +52,8 @@ class PhaseTrace:
         return self.symbols[whole.slot if whole is not None and whole.after == after else first].features
 
     def values_of(self, candidate: Candidate) -> dict[str, Any]:
+        if self.actions:
+            return self.actions.entity(Entity, candidate.first, candidate.capture).values
         return entity_of(Entity, self.lattice, candidate.first, candidate.capture, self.origins).values
 
     def vetoed_by(self, first: int, after: int, label: str, rule: Rule) -> Rule | None:
@@ -108,7 +111,8 @@ class Phase:
         self._is_mixed = len({rule.pack is None for rule in starts if not rule.is_veto}) > 1
         self._is_fuzzy = any([lists[used].names.options.fuzzy for used in compiler.blocked_for_list])
         # With values alone, and no entity to add them to, a match is a plain one: they are worked out when read.
-        self._acting = {rule for rule in starts if rule.fact or rule.has_conditions} | compiler.adding
+        self._acting = {rule for rule in starts if rule.fact or rule.has_conditions} | compiler.acting
+        self._previous = {label for rule in starts for label in rule.previous}
         self._triggers = _Triggers([(one.trigger, rule, one.first) for rule, one in starts.items()])
         self._at_seams = _Triggers([(one.at_seam, rule, one.at_seam) for rule, one in starts.items() if one.at_seam])
         self._vm = PikeVm(compiler.nfa, Capturer(compiler.features, lists), budget)
@@ -147,7 +151,7 @@ class Phase:
         symbols = self.dfa.prepared(lattice, symbols, edges)
         matching: list[int] = []
         states = self.dfa.scan(lattice, symbols, edges, matching)
-        actions = Actions(lattice, origins, partial(self._matches, states)) if self._acting else None
+        actions = Actions(lattice, origins, partial(self._matches, states), self._previous) if self._acting else None
         vetoes: list[Candidate] = []
         candidates = self._candidates(lattice, states, matching, actions, vetoes)
         for veto in vetoes:
@@ -161,7 +165,7 @@ class Phase:
             trace.remembered, trace.symbols, trace.edges, trace.states = remembered, symbols.copy(), edges, states
             trace.vetoes, trace.vetoed, trace.accepted = vetoes, lattice.vetoes.copy(), sorted(accepted)
             trace.losers.sort(key=itemgetter(0))
-            trace.origins = origins
+            trace.origins, trace.actions = origins, actions
             trace.failed, trace.added = (actions.failed, actions.added) if actions else ([], [])
         self._accept(lattice, accepted, origins, actions, is_last)
         if trace is not None:
@@ -173,6 +177,9 @@ class Phase:
         # All are made before any is added, as they read the entities that they replace.
         entities = [entity_of(Entity, lattice, one.first, one.capture, origins) for one in accepted]
         if actions is not None:
+            for number, one in enumerate(accepted):
+                if one.capture.program is not None and one.capture.program.reads_beyond:
+                    entities[number] = actions.entity(Entity, one.first, one.capture)
             actions.finish()
         for number, one in enumerate(accepted):
             lattice.add(EntitySpan(one.first, one.after, one.capture.rule, entities[number]))

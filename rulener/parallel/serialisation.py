@@ -35,7 +35,7 @@ def pack(results: Sequence[Entities]) -> PackedBatch:
     evidence: list[tuple[Any, Any]] = []
     for entity in entities:
         capture, context = entity._evidence, entity._context
-        if type(capture) is not Capture or capture.taken or entity._values:
+        if type(capture) is not Capture or capture.taken or entity._values is not None:
             evidence.append((None, entity._details()))
         elif plain := plain_captures[capture]:
             evidence.append((plain, context and (context[0], context[3])))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rulener.editor.semantic_tokens import LEGEND
-from rulener.language.files import PACKS_FOLDER
+from rulener.language.packs import PACKS_FOLDER
 
 pytest_lsp = pytest.importorskip("pytest_lsp")
 pytest_asyncio = pytest.importorskip("pytest_asyncio")

@@ -3,9 +3,9 @@
 It shares only the parser and the interpreter of expressions with the engine.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 import regex
 
@@ -40,6 +40,9 @@ class Found:
     values: dict = field(default_factory=dict)
     has_typo: bool = False
     adds: bool = False
+    times: dict = field(default_factory=dict)  # each span of each part
+    context: dict = field(default_factory=dict)  # the parts outside the label
+    taken_outside: list = field(default_factory=list)
 
 
 class Names:
@@ -55,6 +58,23 @@ class Names:
     def field(self, part, name, _):
         first, after = self.found.parts.get(part, (0, 0))
         return next((f.values[name] for f in self.found.taken if first <= f.first < after and name in f.values), None)
+
+    def outside(self):
+        parts = {name: span for name, span in self.found.context.items() if span}
+        return Names(self.paragraph, replace(self.found, parts=parts, taken=self.found.taken_outside))
+
+    def context_part(self, name):
+        return self.outside().part(name)
+
+    def context_field(self, *names):
+        return self.outside().field(*names)
+
+    def previous(self, label, value):
+        start = self.paragraph.tokens[self.found.first].start
+        for end, other, text, values in reversed(self.paragraph.earlier):
+            if end <= start and label in (other, "_"):
+                return values.get(value) if value else text
+        return None
 
 
 class Paragraph:
@@ -130,6 +150,8 @@ class Paragraph:
         if isinstance(node, syntax.Text):
             return is_entry(tokens, [node.value], Options(ignore_case=node.ignore_case))
         if isinstance(node, syntax.ListRef):
+            if i in self.wholes and j < self.wholes[i][0]:  # `prefixes any` does not span the pieces of a cut token.
+                tokens = [replace(tokens[0], at_seam=True), *tokens[1:]]
             return is_entry(tokens, self.entries[node.name], self.rules.lists[node.name].options)
         if node.spans_tokens and (tokens[0].is_joint or (tokens[-1].is_joint and not tokens[-1].form[0].isalpha())):
             return False
@@ -210,6 +232,8 @@ class Paragraph:
             return then() if i > node[1] else {}
         if isinstance(node, tuple):
             return {end: ((*node, i), *events) for end, events in then().items()}
+        if isinstance(node, syntax.PartScope):
+            return then(("enter", node.parts), *node.items, ("leave", node.parts))
         if isinstance(node, syntax.Sequence):
             return then(*node.items)
         if isinstance(node, syntax.Part):
@@ -233,6 +257,9 @@ class Paragraph:
             as_context = rule.is_veto or rule.fact
             steps = [(step, None if as_context else rule) for step in (("open", node), node.body, ("close", node))]
             options = [] if as_context else [then(("stands", node), syntax.EntityRef(node.place, node.name))]
+            if node.name == "_" and not as_context:
+                brackets = self.ways(tuple((step, None) for step, _ in steps), i, rule)
+                return options[0] if brackets else {}
             options.append(self.ways((*steps, *rest), i, rule, owes, is_excused))
         else:
             options, free = [], self.takes_pieces(node)
@@ -246,34 +273,63 @@ class Paragraph:
         return {end: events for option in reversed(options) for end, events in option.items()}
 
     def marked_by(self, events, rule):
-        opened, parts, taken, has_typo = [], {}, [], False
+        opened, times, taken, has_typo = [], {}, [], False
+        times_outside, taken_outside, scopes, marks = times, taken, [], []
         for action, what, position in events:
             if action == "stands":
                 after = next(f.after for f in self.found if f.first == position)
                 steps = tuple((step, None) for step in (("open", what), what.body, ("close", what)))
                 for found in self.marked_by(self.ways(steps, position, rule).get(after, ()), rule):
-                    found.adds = True
-                    yield found
+                    marks.append(replace(found, adds=True, taken_outside=taken_outside))
+            elif action == "enter":
+                scopes.append((position, len(marks)))
+            elif action == "leave":
+                first, number = scopes.pop()
+                for found, name in product(marks[number:], what):
+                    spans = [span for span in times_outside.get(name, ()) if span[0] >= first]
+                    found.context.setdefault(name, spans and (min(spans)[0], spans[-1][1]))
             elif action == "takes":
                 taken += [f for f in self.found if f.first == position]
             elif action == "typo":
                 has_typo = True
             elif action == "open":
                 opened.append(position)
-                parts, taken, has_typo = (parts, taken, has_typo) if isinstance(what, str) else ({}, [], False)
-            elif (first := opened.pop()) < position and isinstance(what, str):
-                parts[what] = (min(first, parts.get(what, [first])[0]), position)
-            elif first < position:
-                program = getattr(what, "program", None)
-                yield Found(first, position, what.name, rule, dict(parts), program, [*taken], has_typo=has_typo)
+                times, taken, has_typo = (times, taken, has_typo) if isinstance(what, str) else ({}, [], False)
+            elif isinstance(what, str):
+                if (first := opened.pop()) < position:
+                    times.setdefault(what, []).append((first, position))
+            else:
+                if (first := opened.pop()) < position:
+                    parts = {name: (min(spans)[0], spans[-1][1]) for name, spans in times.items()}
+                    found = Found(first, position, what.name, rule, parts, getattr(what, "program", None), taken)
+                    marks.append(replace(found, has_typo=has_typo, times=times, taken_outside=taken_outside))
+                times, taken = times_outside, taken_outside
+        return marks
+
+    def one_for_each(self, fact):
+        standing, taken = ([(f.first, f.after) for f in some] for some in (self.found, fact.taken))
+        choices = {}
+        for name, spans in fact.times.items():
+            if name in fact.rule.series_parts:
+                entities = [one for one in taken if any(i <= one[0] and one[1] <= j for i, j in spans)]
+            else:
+                entities = spans if set(spans) <= set(standing) and len(set(spans)) == len(spans) else taken
+                entities = [one for one in entities if one in spans]
+            if len(set(entities)) > 1:
+                choices[name] = sorted(set(entities))
+        names = sorted(choices, key=choices.get)
+        for spans in product(*map(choices.get, names)):
+            yield replace(fact, parts=fact.parts | dict(zip(names, spans, strict=True)))
 
     def marks(self, rule):
         for start in range(len(self.tokens)):
             ways = self.ways(((rule.pattern, None), END), start, rule, start not in self.may_start)
             for end in sorted(ways, reverse=True):
-                marks = list(self.marked_by(ways[end], rule))
-                if not any(f.program and f.program.failed_condition(Names(self, f)) for f in marks):
-                    for found in marks:
+                marks = self.marked_by(ways[end], rule)
+                marks = [one for fact in marks for one in self.one_for_each(fact)] if rule.fact else marks
+                passing = [f for f in marks if not (f.program and f.program.failed_condition(Names(self, f)))]
+                if len(passing) == len(marks) or (rule.fact and passing):
+                    for found in passing:
                         found.values = found.program.evaluate(Names(self, found)) if found.program else {}
                         yield start, found
                     break
@@ -359,7 +415,13 @@ def tag(rules, text):
             name: one.names + [seen for m in one.memories for seen in remembered(m.source, one.options, paragraphs)]
             for name, one in rules.lists.items()
         }
+        earlier = [
+            (p.tokens[f.after - 1].end, f.label, p.text_of(f.first, f.after), dict(f.values))
+            for p in paragraphs
+            for f in p.found
+        ]
         for paragraph in paragraphs:
+            paragraph.earlier = earlier
             paragraph.run(phase, entries)
 
     def summary(p, f, last):

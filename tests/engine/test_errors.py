@@ -60,7 +60,6 @@ MISTAKES = [
     ("rule r: ▸_(Cap)", "for vetoes"),
     ("rule r: ORG(Cap ▸LOC(Cap))", "labels cannot nest"),
     ("let m = ▸Y(Cap)\nrule r: X(m)", "inside X( )"),
-    ("rule r: ▸p:Cap X(Cap)", "the part 'p' must be inside a label"),
     ("rule r: X(Cap) (?= ▸Y(Cap))", "look-around"),
     ("rule r: X(Cap (?= ▸p:Cap))", "look-around"),
     ("rule r: X((Cap ▸...)+)", "inside a repeat"),

@@ -57,6 +57,13 @@ def test_agrees_with_the_naive_matcher(seed):
         assert summary(engine.tag(text)) == naive.tag(engine.rules, text)
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_a_call_of_a_macro_matches_as_its_body_written_out(seed):
+    called, written_out = (rulener.compile(random_rules.rules(Random(seed), calls)) for calls in (True, False))
+    text = random_rules.text(Random(seed), 40)
+    assert summary(called.tag(text)) == summary(written_out.tag(text))
+
+
 @settings(seeded, max_examples=30)
 @given(randoms)
 def test_results_do_not_depend_on_caches(random):

@@ -2,7 +2,7 @@ cimport cython
 
 @cython.final
 cdef class Capture:
-    cdef public object rule, rule_name, label, program, brackets, order, features, rank, priority
+    cdef public object rule, rule_name, label, program, brackets, around, repeats, order, features, rank, priority
     cdef public Py_ssize_t offset, length, match_length
     cdef public bint is_veto
     cdef public dict parts

@@ -1,7 +1,9 @@
 """The spans that a match marks, and the details of the entities that they become."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
+from operator import attrgetter
 from typing import Any
 
 from rulener.entity import Entity
@@ -16,6 +18,9 @@ from rulener.text.forms import UNSEEN
 Events = tuple[tuple[tuple[Any, ...], int], ...]
 """What a path through a rule opened or closed, each with the number of tokens before it."""
 
+Earlier = Mapping[str, Sequence[Entity]]
+"""The entities that stood when a phase began, by label and in order."""
+
 
 class Capture:
     """A span that a rule marks, `offset` tokens into its match. Parts and lists count from the span's start.
@@ -23,10 +28,13 @@ class Capture:
     It is the evidence of its entities, whose context is the offsets of their tokens and what the phase remembered.
     With a `program` or entities `taken` in, the context also has those entities and the day.
     A label on an entity that already stands has `brackets`: the node from which its brackets are matched.
+    `around` is the whole match, with the parts in the context that the label reads.
+    For a fact, `repeats` has the span of each time that a part matched.
     """
 
     __slots__ = (
         "_spans",
+        "around",
         "brackets",
         "features",
         "is_veto",
@@ -40,6 +48,7 @@ class Capture:
         "priority",
         "program",
         "rank",
+        "repeats",
         "rule",
         "rule_name",
         "taken",
@@ -56,6 +65,14 @@ class Capture:
         self.parts: dict[str, tuple[int, int]] = {}
         self.lists: list[tuple[Gazetteer, int, int, bool]] = []
         self._spans: list[tuple[Gazetteer, int, int]] | None = None
+        self.around: Capture | None = None
+        self.repeats: dict[str, list[tuple[int, int]]] | None = {} if rule.fact else None
+
+    def with_parts(self, parts: dict[str, tuple[int, int]]) -> "Capture":
+        other = Capture(self.rule, self.label, self.offset, self.program)
+        other.length, other.match_length = self.length, self.match_length
+        other.parts, other.lists, other.taken = parts, self.lists, self.taken
+        return other
 
     def parts_of(self, entity: Entity) -> dict[str, str]:
         return {name: _text_of(entity, start, end) for name, (start, end) in self.parts.items()}
@@ -104,14 +121,34 @@ class Capture:
 
 
 class MatchBindings:
-    """What the names in a label's expressions mean for one entity."""
+    """What the names in a label's expressions mean for one entity.
 
-    __slots__ = ("_entity", "_mark", "text", "today", "values")
+    A program that reads beyond the entity needs the bindings of the parts `around` it, and the `earlier` entities.
+    """
 
-    def __init__(self, mark: Capture, entity: Entity) -> None:
+    __slots__ = ("_around", "_earlier", "_entity", "_mark", "text", "today", "values")
+
+    def __init__(
+        self, mark: Capture, entity: Entity, around: "MatchBindings | None" = None, earlier: Earlier | None = None
+    ) -> None:
         self._mark, self._entity, self.text = mark, entity, entity.text
+        self._around, self._earlier = around, earlier
         self.today: str | None = entity._context[3]
         self.values: dict[str, Any] = {}
+
+    def context_part(self, name: str) -> str | None:
+        return self._around.part(name) if self._around else None
+
+    def context_field(self, part: str, name: str, column: str) -> Any:
+        return self._around.field(part, name, column) if self._around else None
+
+    def previous(self, label: str, value: str | None) -> Any:
+        assert self._earlier
+        entities = self._earlier[label]
+        before = bisect_right(entities, self._entity.start, key=attrgetter("end"))
+        if not before:
+            return None
+        return entities[before - 1].values.get(value) if value else entities[before - 1].text
 
     def part(self, name: str) -> str | None:
         span = self._mark.parts.get(name)
@@ -147,6 +184,35 @@ def part_of(entity: Entity, name: str) -> str | None:
     return None if span is None else _text_of(entity, span[0], span[1])
 
 
+class _Scopes:
+    """Gives each label of a match the parts in the context that stand in the same `PartScope`, the innermost first."""
+
+    def __init__(self, rule: Rule, match_length: int) -> None:
+        self.whole = Capture(rule, "", 0)
+        self.whole.length, self.whole.repeats = match_length, {}
+        self._open: list[tuple[int, dict[str, int]]] = []
+        self._parts: dict[Capture, dict[str, tuple[int, int] | None]] = {}
+
+    def open(self, labels_before: int) -> None:
+        self._open.append((labels_before, {name: len(spans) for name, spans in self._matched().items()}))
+
+    def close(self, names: frozenset[str], captures: list[Capture]) -> None:
+        labels_before, parts_before = self._open.pop()
+        for name in names:
+            spans = self._matched().get(name, [])[parts_before.get(name, 0) :]
+            span = (min(spans)[0], spans[-1][1]) if spans else None
+            for capture in captures[labels_before:]:
+                self._parts.setdefault(capture, {}).setdefault(name, span)
+
+    def hand_out(self) -> None:
+        for capture, parts in self._parts.items():
+            if matched := {name: span for name, span in parts.items() if span}:
+                capture.around = self.whole.with_parts(matched)
+
+    def _matched(self) -> dict[str, list[tuple[int, int]]]:
+        return self.whole.repeats or {}
+
+
 class Capturer:
     def __init__(self, features: Features, lists: Mapping[str, Gazetteer]) -> None:
         self.features, self.lists = features, lists
@@ -154,17 +220,31 @@ class Capturer:
     def captures(self, rule: Rule, events: Events, match_length: int) -> list[Capture]:
         captures: list[Capture] = []
         opened: list[tuple[tuple[Any, ...], int]] = []
+        current: Any = None  # takes the parts and notes: the open label's capture, or else that of the whole match
+        scopes: _Scopes | None = None
         for event, depth in events:
             if event[0] in NOTES:
-                self._note(captures[-1], event, depth - captures[-1].offset)
+                self._note(current, event, depth - current.offset)
             elif event != CLOSE:
                 opened.append((event, depth))
                 if event[0] == "label":
-                    captures.append(Capture(rule, event[1], depth, *event[2:]))
-                    captures[-1].match_length = match_length
+                    current = Capture(rule, event[1], depth, *event[2:])
+                    current.match_length = match_length
+                    captures.append(current)
+                elif event[0] == "scope":
+                    scopes = scopes or _Scopes(rule, match_length)
+                    scopes.open(len(captures))
+                    current = scopes.whole
             else:
                 opening, first = opened.pop()
-                self._close(captures[-1], opening, first - captures[-1].offset, depth - captures[-1].offset)
+                if scopes and opening[0] == "scope":
+                    scopes.close(opening[1], captures)
+                else:
+                    self._close(current, opening, first - current.offset, depth - current.offset)
+                if scopes and opening[0] == "label":
+                    current = scopes.whole
+        if scopes:
+            scopes.hand_out()
         return [capture for capture in captures if capture.length]
 
     def _note(self, capture: Capture, event: tuple[Any, ...], at: int) -> None:
@@ -184,5 +264,7 @@ class Capturer:
             capture.features = self.features.entity(capture.label, rank_of(capture.rule))
         elif kind == "part" and start < end:
             capture.parts[name] = min(start, capture.parts.get(name, (start,))[0]), end
+            if capture.repeats is not None:
+                capture.repeats.setdefault(name, []).append((start, end))
         elif kind == "list":
             capture.lists.append((self.lists[name], start, end, False))

@@ -43,11 +43,18 @@ class Context(NamedTuple):
     standing: frozenset[str] = frozenset()  # the labels that an earlier phase makes
     in_label: bool = False
     must_act: bool = False  # leaves out the paths on which a label only stands for an entity that is there
+    read_parts: frozenset[str] = frozenset()  # the parts in the context that some label reads
+    in_read_part: bool = False
 
     @property
     def identity(self) -> object:
         """Equal where a pattern builds the same nodes. A rule with clauses has its own, so that its labels are seen."""
         return self[1:], self.rule.is_veto, self.rule.has_clauses and self.rule
+
+    @property
+    def takes_notes(self) -> bool:
+        """Whether it matters which lists and entities are matched."""
+        return self.in_label or self.in_read_part
 
     @property
     def blocked(self) -> int:
@@ -98,7 +105,7 @@ class Compiler:
         self._end = MAY_START if behind else MAY_END
         self._may_start_inside: set[int] = set()  # the nodes with which a match may start at a seam
         self._may_end_inside: set[int] = set()
-        self.adding: set[Rule] = set()  # the rules whose clauses can apply to a standing entity
+        self.acting: set[Rule] = set()  # the rules whose clauses can apply to a standing entity, or read beyond a label
         # The uses of a macro share its nodes. In a choice, neighbouring words make one test, with their hit bits.
         self._choices: dict[int, tuple[syntax.Node, list[tuple[syntax.Node, int]]]] = {}
         self._token_tests: dict[tuple[int, int], tuple[syntax.Node, Predicate, _Credits]] = {}
@@ -149,11 +156,12 @@ class Compiler:
     def _build(self, node: syntax.Node, after: int, context: Context) -> int:
         add = self.nfa.add
         match node:
+            case syntax.PartScope():
+                inside = context._replace(read_parts=context.read_parts | node.parts)
+                body = self._sequence(node, add(NodeKind.TAG, CLOSE, (after,)), inside)
+                return add(NodeKind.TAG, ("scope", node.parts), (body,))
             case syntax.Sequence():
-                self.features.has_sequences = True
-                for item in node.items if self.behind else reversed(node.items):
-                    after = self.build(item, after, context)
-                return after
+                return self._sequence(node, after, context)
             case syntax.Choice():
                 return self._choice(node, after, context)
             case syntax.Text() | syntax.ListRef() | syntax.Expression(spans_tokens=True):
@@ -163,8 +171,9 @@ class Compiler:
                 return self._repeat(node, after, context)
             case syntax.Label():
                 return self._label(node, after, context)
-            case syntax.Part() if context.in_label:
-                body = self.build(node.body, add(NodeKind.TAG, CLOSE, (after,)), context)
+            case syntax.Part() if context.in_label or node.name in context.read_parts:
+                inside = context._replace(in_read_part=not context.in_label)
+                body = self.build(node.body, add(NodeKind.TAG, CLOSE, (after,)), inside)
                 return add(NodeKind.TAG, ("part", node.name), (body,))
             case syntax.Part():
                 return self.build(node.body, after, context)
@@ -180,13 +189,19 @@ class Compiler:
                 return self._look(node, after, context)
             case syntax.EntityRef():
                 first = self._entity(node.name, after, node)
-                return add(NodeKind.TAG, _TAKES_ENTITY, (first,)) if context.in_label else first
+                return add(NodeKind.TAG, _TAKES_ENTITY, (first,)) if context.takes_notes else first
         return self._one_token(node, after, context)
+
+    def _sequence(self, node: syntax.Sequence, after: int, context: Context) -> int:
+        self.features.has_sequences = True
+        for item in node.items if self.behind else reversed(node.items):
+            after = self.build(item, after, context)
+        return after
 
     def _one_token(self, test: syntax.Node, after: int, context: Context) -> int:
         add = self.nfa.add
         condition, credited = self._token_test(test, context)
-        credited = credited if context.in_label else []
+        credited = credited if context.takes_notes else []
         if any(event != _TAKES_ENTITY for event, _ in credited):
             after = add(NodeKind.TAG, _AFTER_TOKEN, (after,))
         first = add(NodeKind.TOKEN, (condition,), (after,), test)
@@ -250,15 +265,22 @@ class Compiler:
 
     def _label(self, node: syntax.Label, after: int, context: Context) -> int:
         add, program = self.nfa.add, node.program if isinstance(node, ProgramLabel) else None
-        inside = context._replace(in_label=bool(program) or not context.rule.is_veto, must_act=False)
+        inside = context._replace(
+            in_label=bool(program) or not context.rule.is_veto, must_act=False, read_parts=frozenset()
+        )
+        if program and program.reads_beyond:
+            self.acting.add(context.rule)
         closed = add(NodeKind.TAG, CLOSE, (after,))
         choices = [add(NodeKind.TAG, ("label", node.name, program), (self.build(node.body, closed, inside),))]
         existing = syntax.EntityRef(node.place, node.name)
-        if node.name in context.standing and not context.must_act:
+        only_adds = node.name == syntax.ANY_LABEL and bool(context.standing)
+        if only_adds:
+            choices = []
+        elif node.name in context.standing and not context.must_act:
             choices.insert(0, self._entity(node.name, after, existing))
-        if node.name in context.standing and program:
+        if only_adds or (node.name in context.standing and program):
             # The clauses apply to a standing entity only if the brackets match its tokens too, as context.
-            self.adding.add(context.rule)
+            self.acting.add(context.rule)
             brackets = self._label(node, ACCEPT, Context(context.rule))
             marked = add(
                 NodeKind.TAG, ("label", node.name, None, brackets), (self._entity(node.name, closed, existing),)
@@ -283,7 +305,7 @@ class Compiler:
     def _phrase(self, node: Phrase, after: int, context: Context) -> int:
         add, hit, free = self.nfa.add, self.features.phrase(node), lacks(context.blocked)
         self._note_use(node, context.rule, context.blocked)
-        noted = node.name if isinstance(node, syntax.ListRef) and context.in_label else None
+        noted = node.name if isinstance(node, syntax.ListRef) and context.takes_notes else None
         after = add(NodeKind.TAG, CLOSE, (after,)) if noted else after
         choices = [add(NodeKind.TOKEN, (all_of([has(hit), free]),), (after,), node)]
         if self._may_span_tokens(node):
