@@ -10,8 +10,9 @@ from rulener.cli.terminal import address, counted, heading, marked, one_line, pa
 from rulener.corpus import InputFormat
 from rulener.corpus.mistakes import Excerpt
 from rulener.entity import Entity, Fact
+from rulener.inspection.causes import likely_causes
 from rulener.inspection.explain import CandidateOutcome, Explanation
-from rulener.inspection.near_misses import near_misses, occurrences
+from rulener.inspection.near_misses import NearMiss, near_misses, occurrences
 from rulener.language.ruleset import Rule
 from rulener.text.values import written_values
 
@@ -25,7 +26,7 @@ def run(
     *,
     rules: RuleOptions,
     why: Annotated[
-        str | None, typer.Option(metavar="SPAN", help="A name that was missed: which rules came nearest to it?")
+        str | None, typer.Option(metavar="SPAN", help="A name that was missed: why, and which rules came nearest?")
     ] = None,
     label: Annotated[str | None, typer.Option("--label", metavar="LABEL", help="With --why: only this label.")] = None,
     nearest: Annotated[int, typer.Option(min=1, metavar="N", help="With --why: how many rules to show.")] = 5,
@@ -126,22 +127,26 @@ def _show_why(explanation: Explanation, start: int, end: int, label: str | None,
         start, end = document.span(first, after)
     touching = [entity for entity in explanation.entities if entity.start < end and start < entity.end]
     is_found = any((e.start, e.end) == (start, end) and label in (None, e.label) for e in touching)
+    facts = [fact for fact in explanation.facts if fact.start < end and start < fact.end]
+    is_found |= any((fact.start, fact.end) == (start, end) and label in (None, fact.label) for fact in facts)
+    misses = [] if is_found else near_misses(explanation, first, after, label)
+    if not is_found:
+        heading("Why it was missed")
+        for cause in likely_causes(explanation, first, after, label, misses):
+            print(f"  {safe(one_line(cause))}")
     if touching:
         heading("It was found" if is_found else "Found instead")
     for entity in touching:
         _show_entity(explanation, entity)
-    facts = [fact for fact in explanation.facts if fact.start < end and start < fact.end]
-    is_found |= any((fact.start, fact.end) == (start, end) and label in (None, fact.label) for fact in facts)
     _show_facts(explanation, facts)
     _show_list_hits(explanation, first, after)
     _show_losers(explanation, (candidate for candidate in explanation.candidates if candidate.overlaps(first, after)))
     if not is_found:
-        _show_near_misses(explanation, first, after, label, nearest)
+        _show_near_misses(misses[:nearest])
 
 
-def _show_near_misses(explanation: Explanation, first: int, after: int, label: str | None, nearest: int) -> None:
+def _show_near_misses(misses: list[NearMiss]) -> None:
     heading("Nearest rules")
-    misses = near_misses(explanation, first, after, label)[:nearest]
     for miss in misses:
         print(f"  {paint(miss.label, bold=True)}  {safe(_located(miss.rule))}")
         for reason in miss.reasons:

@@ -8,6 +8,7 @@ from typing import Any
 from rulener.engine import Engine
 from rulener.entity import Entity, Fact, in_order
 from rulener.language.ruleset import Rule
+from rulener.language.syntax import ANY_LABEL
 from rulener.matching import Candidate, EntitySpan, FailedCondition, Obstacle, PhaseTrace
 from rulener.text.values import written_values
 
@@ -72,7 +73,11 @@ class Explanation:
 
     def additions(self, entity: Entity) -> list[tuple[Rule, dict[str, Any]]]:
         """The values that rules of later phases added to an entity."""
-        return self._additions.get((entity.label, entity.start, entity.end), [])
+        return [
+            (rule, values)
+            for label, rule, values in self._additions.get((entity.start, entity.end), [])
+            if label in (entity.label, ANY_LABEL) and not isinstance(entity, Fact)
+        ]
 
     def candidate_of(self, entity: Entity) -> CandidateOutcome | None:
         """None for a model's entity."""
@@ -99,6 +104,10 @@ class Explanation:
             yield "entry", f'"{row["name"]}" in @{row["list"]}{columns}'
         if earlier := entity.antecedent:
             yield "antecedent", f"[{earlier.text}]({earlier.label}) at {earlier.start + shift}-{earlier.end + shift}"
+        for label in sorted(rule.previous) if (rule := self.rule_of(entity)) else ():
+            found = self._previous(label, entity, rule)
+            where = found and f"[{found.text}]({found.label}) at {found.start + shift}-{found.end + shift}"
+            yield "previous", where or f"no {label} before it"
         if isinstance(entity, Fact):
             yield from (("argument", f"{name} [{one.text}]({one.label})") for name, one in entity.arguments.items())
         elif children := entity.children:
@@ -106,12 +115,18 @@ class Explanation:
         if entity.values:
             yield "values", written_values(entity.values)
 
+    def _previous(self, label: str, entity: Entity, rule: Rule) -> Entity | None:
+        """What `previous(LABEL)` gave the rule."""
+        phase = [trace.phase.name for trace in self.traces].index(rule.phase)
+        earlier = (found.entity for found in reversed(self.traces[phase - 1].found if phase else []))
+        return next((one for one in earlier if one.end <= entity.start and label in (one.label, ANY_LABEL)), None)
+
     @cached_property
-    def _additions(self) -> dict[tuple[str, int, int], list[tuple[Rule, dict[str, Any]]]]:
-        additions: dict[tuple[str, int, int], list[tuple[Rule, dict[str, Any]]]] = {}
+    def _additions(self) -> dict[tuple[int, int], list[tuple[str, Rule, dict[str, Any]]]]:
+        additions: dict[tuple[int, int], list[tuple[str, Rule, dict[str, Any]]]] = {}
         for first, mark, values in (addition for trace in self.traces for addition in trace.added if addition[2]):
-            key = (mark.label, *self.document.span(first, first + mark.length))
-            additions.setdefault(key, []).append((mark.rule, values))
+            key = self.document.span(first, first + mark.length)
+            additions.setdefault(key, []).append((mark.label, mark.rule, values))
         return additions
 
     def _why_it_failed(self, failed: FailedCondition) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rulener.language import syntax
 
-_JOINS = {syntax.Sequence: " ", syntax.Choice: " | ", syntax.Both: " & "}
+_JOINS = {syntax.Choice: " | ", syntax.Both: " & "}
 _NAMES = {syntax.Pos: "pos={}", syntax.ListRef: "@{}", syntax.EntityRef: "<{}>"}
 _REPEATS = {(0, 1): "?", (0, None): "*", (1, None): "+"}
 
@@ -15,7 +15,7 @@ def written(node: syntax.Node, macros: Mapping[syntax.Node, str]) -> str:
     def inner(child: syntax.Node, *bare: type) -> str:
         if syntax.children(child) and child in macros:
             return macros[child]
-        needs_brackets = isinstance(child, syntax.Group) and not isinstance(child, bare)
+        needs_brackets = isinstance(child, syntax.Group) and not isinstance(child, (syntax.MacroCall, *bare))
         return f"({written(child, macros)})" if needs_brackets else written(child, macros)
 
     match node:
@@ -25,8 +25,10 @@ def written(node: syntax.Node, macros: Mapping[syntax.Node, str]) -> str:
             return f"/{node.source}/{'i' * node.ignore_case}{'t' * node.spans_tokens}"
         case syntax.Named():
             return _NAMES.get(type(node), "{}").format(node.name)
+        case syntax.MacroCall():
+            return f"{node.macro.name}({', '.join(inner(item, syntax.Group) for item in node.items[1:])})"
         case syntax.Group():
-            return _JOINS[type(node)].join(inner(item, syntax.Sequence, syntax.Both) for item in node.items)
+            return _JOINS.get(type(node), " ").join(inner(item, syntax.Sequence, syntax.Both) for item in node.items)
         case syntax.OneToken():
             return f"[{inner(node.body, syntax.Group)}]"
         case syntax.Not():

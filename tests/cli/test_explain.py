@@ -150,3 +150,60 @@ def test_a_typo_is_a_reason_for_losing():
     rules = 'list a = ["Marlena"] fuzzy list b = ["Marlene"] rule a: TOWN(@a) rule b: PER(@b)'
     losses = [outcome.loss for outcome in Explanation(rulener.compile(rules), "Marlene").candidates]
     assert losses == [None, "lost to [Marlene](PER) from b, which is spelt without a typo"]
+
+
+CUES = """list surname = ["Merkel"] list title = ["Dr"] list towns = ["Malmö", "Rotterdam"] list spare = ["Oslo"]
+list plain = ["Hope"] rule titled: @title PER(@surname) rule town: LOC(@towns) rule firm: ORG([Cap & !@plain]) "Ltd"
+rule bank: ORG("Bank of" Cap) veto game: LOC("Rotterdam") "United" rule price: MONEY(Number "euro")"""
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "cause"),
+    [
+        (
+            "We saw Merkel.",
+            "Merkel",
+            'It is on @surname, but that list needs a cue: a word of @title ("Dr" …) before it.',
+        ),
+        ("Dr merkel", "merkel", 'It has no capital: written "Merkel", it would be PER. The option `ignore case` on'),
+        ("in ROTTERDAM", "ROTTERDAM", 'It is all in capitals: written "Rotterdam", it would be LOC.'),
+        ("in Malmo", "Malmo", 'Its accents differ: written "Malmö", it would be LOC. The option `ignore accents`'),
+        ("in Roterdam", "Roterdam", 'It may have a typo: written "Rotterdam", it would be LOC. The option `fuzzy`'),
+        ("in Oslo", "Oslo", "It is on @spare, but no rule uses that list."),
+        ("in Quentix", "Quentix", 'The rule firm would mark it as ORG, but needs "Ltd" after it.'),
+        ("Hope Ltd", "Hope", "It is on @plain, whose words the rule firm leaves out."),
+        ("in utrecht", "utrecht", "It is not on your list @towns."),
+        ("Bank of Ghana", "Ghana", "It is part of [Bank of Ghana](ORG) from bank, and entities never overlap."),
+        (
+            "Rotterdam United",
+            "Rotterdam",
+            "The rule town matches it as LOC, but that match is dropped: vetoed by game.",
+        ),
+    ],
+)
+def test_why_leads_with_the_likeliest_cause(cli, text, name, cause):
+    Path("my.rules").write_text(CUES, "utf-8")
+    lines = cli(*EXPLAIN, text, "--why", name).lines
+    assert lines[2] == "Why it was missed" and lines[3].startswith(cause)
+
+
+def test_a_packs_rules_for_dates_and_amounts_are_not_near_a_word():
+    explanation = Explanation(rulener.load("en"), "It was in zorblat that we paid.")
+    labels = {miss.label for miss in near_misses(explanation, *explanation.document.tokens_at(10, 17))[:5]}
+    assert labels and labels <= {"PER", "ORG", "LOC", "MISC"}
+
+
+def test_looking_back_added_values_and_macros_with_parameters(cli):
+    Path("my.rules").write_text("""let twice(it) = it it
+        rule heading: SECTION(Upper) ":"
+        phase findings
+        rule problem: PROBLEM("fever"; section = previous(SECTION))
+        rule cite: CITE(twice(Number); year = number(y)) "(" y:Number ")"
+        phase denials
+        rule denied: "no" _(<_>; negated = true)""")
+    lines = cli(*EXPLAIN, "PLAN: no fever 1 2 (1999)").lines
+    assert "previous [PLAN](SECTION) at 0-4" in lines and "values year = 1999" in lines
+    assert "added negated = true, by denied (my.rules:7), phase denials" in lines
+    assert 'at "x": expected Number' in cli(*EXPLAIN, "1 2 (x)", "--why", "1 2").lines
+    macro = rulener.compile('let twice(it) = it it let more(a) = twice(a | "b")+ rule r: X(more(Cap))').rules.macros
+    assert written(macro["more"].pattern, {}) == '((a | "b") (a | "b"))+'
