@@ -9,6 +9,13 @@ from rulener.errors import RulenerError
 class MissingExtraError(RulenerError, ImportError):
     """An optional part is not installed; the message has the line that installs it."""
 
+    def __init__(self, reason: str, file: str | None = None) -> None:
+        super().__init__(reason, file)
+        self.reason, self.file = reason, file
+
+    def __str__(self) -> str:
+        return f"{self.file}: reading {self.reason}" if self.file else self.reason
+
 
 @contextmanager
 def needs_extra(extra: str, file: str | None = None) -> Iterator[None]:
@@ -19,7 +26,7 @@ def needs_extra(extra: str, file: str | None = None) -> Iterator[None]:
         if (error.name or "").partition(".")[0] == "rulener":
             raise
         reason = f"this needs {error.name}, which comes with rulener's {extra!r} extra. {how_to_install(extra)}"
-        raise MissingExtraError(f"{file}: reading {reason}" if file else reason) from error
+        raise MissingExtraError(reason, file) from error
 
 
 def how_to_install(extra: str) -> str:

@@ -13,6 +13,7 @@ from rulener.corpus import InputFormat, ReadOptions
 from rulener.corpus.output import refuse_to_overwrite
 from rulener.progress import quietly
 from rulener.redaction.engines import redaction_engine
+from rulener.redaction.files import OutputFormat
 from rulener.redaction.redactor import Redactor
 from rulener.redaction.run import Style
 
@@ -36,6 +37,16 @@ def run(
     text_field: Annotated[
         str | None, typer.Option(metavar="NAME", help="Redact only this column or field.  [default: all of them]")
     ] = None,
+    output_format: Annotated[
+        OutputFormat,
+        typer.Option("--format", "-f", case_sensitive=False, help="Write each file in its own format, or its text."),
+    ] = OutputFormat.SAME,
+    keep_pictures: Annotated[
+        bool, typer.Option("--keep-pictures", help="Leave pictures in, though they may show a face or a signature.")
+    ] = False,
+    ocr_language: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Tesseract's language for scans, such as deu.  [default: eng]")
+    ] = None,
     workers: Annotated[int, typer.Option(metavar="N", min=1, help="Search in this many processes.")] = 1,
     input_format: Annotated[
         InputFormat | None, typer.Option(case_sensitive=False, help="By default, each file's name or start tells.")
@@ -51,14 +62,21 @@ def run(
     for written in filter(None, [output, alias_map]):
         refuse_to_overwrite(written, rules.files(engine))
     redactor = Redactor(engine, keep=comma_separated(keep), style=style, map=alias_map)
-    options = ReadOptions(input_format, encoding, skip_unreadable=skip_unreadable)
+    options = ReadOptions(input_format, encoding, skip_unreadable=skip_unreadable, ocr_language=ocr_language)
     if not files:
         prompt_for_input()
     is_watched = bool(output and files) and sys.stderr.isatty()
     stream = SafeStream() if sys.stdout.isatty() else sys.stdout
     with stages() if is_watched else nullcontext(quietly) as progress:
         outputs = redactor.redact_files(
-            files or [], output or stream, text_field=text_field, options=options, workers=workers, progress=progress
+            files or [],
+            output or stream,
+            text_field=text_field,
+            format=output_format,
+            keep_pictures=keep_pictures,
+            options=options,
+            workers=workers,
+            progress=progress,
         )
     if is_watched:
         print(f"Redacted {counted(len(outputs), 'file')}. Rules miss things: read the result.", file=sys.stderr)

@@ -2,6 +2,6 @@
 
 from rulener.corpus.documents import Document, Span
 from rulener.corpus.reading import Corpus
-from rulener.corpus.sources import InputFormat, InputWarning, ReadOptions
+from rulener.documents.sources import InputFormat, InputWarning, ReadOptions
 
 __all__ = ["Corpus", "Document", "InputFormat", "InputWarning", "ReadOptions", "Span"]

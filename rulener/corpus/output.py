@@ -1,17 +1,23 @@
 """Files that appear whole or not at all, and never in the place of an input."""
 
 import os
+import re
 import shutil
+import signal
 import stat
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from io import TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
-from rulener.corpus.sources import STANDARD_INPUT
-from rulener.errors import RulenerError
+from rulener.documents.sources import STANDARD_INPUT
+from rulener.errors import OverwriteError, RulenerError
+
+_CHUNK = 1 << 20
+_WORKSPACE = re.compile(r"\.rulener-[\da-f]{12}")
 
 
 def refuse_to_overwrite(output: str | Path | TextIO, inputs: Iterable[str | Path]) -> None:
@@ -22,7 +28,7 @@ def refuse_to_overwrite(output: str | Path | TextIO, inputs: Iterable[str | Path
     for name in inputs:
         if (other := _status(sys.stdin if name == STANDARD_INPUT else name)) and os.path.samestat(target, other):
             shown = output if isinstance(output, str | Path) else name
-            raise RulenerError(f"{shown} is an input of this command; write to another file or folder")
+            raise OverwriteError("is an input of this command; write to another file or folder", str(shown))
 
 
 def _status(file: str | Path | TextIO) -> os.stat_result | None:
@@ -73,7 +79,7 @@ def whole_file(path: str | Path, inputs: Iterable[str | Path] = (), encoding: st
             text.detach()
 
 
-def write_folder(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
+def write_folder(path: str | Path, files: Iterable[tuple[str, bytes | Iterable[bytes]]]) -> None:
     """Writes all the files, given by relative name and content, or none.
 
     A folder that has files is refused, as they may be someone's corrections.
@@ -82,23 +88,53 @@ def write_folder(path: str | Path, files: Iterable[tuple[str, bytes]]) -> None:
     exists = os.path.isdir(path)
     parent = Path(path) if exists else _writable(path, ()).parent
     with _nameless_file(parent) as spool:
-        sizes = [(name, spool.write(content)) for name, content in files]
+        sizes = [(name, sum(map(spool.write, [data] if isinstance(data, bytes) else data))) for name, data in files]
         spool.seek(0)
         refuse_if_filled(path)
+        for left_by_a_killed_run in list(parent.iterdir()) if exists else ():
+            shutil.rmtree(left_by_a_killed_run)
         with _workspace(parent) as workspace:
             (draft := workspace / "draft").mkdir()
             for name, size in sizes:
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(spool.read(size))
+                with open(draft / name, "wb") as file:
+                    while size:
+                        size -= file.write(spool.read(min(size, _CHUNK)))
             if exists:  # It may be the working folder, or a mount, so it is filled and not replaced.
-                for file in list(draft.iterdir()):
-                    file.rename(parent / file.name)
+                _move_all_or_none(draft, parent)
             else:
                 draft.rename(os.path.realpath(path))
 
 
+def _move_all_or_none(draft: Path, folder: Path) -> None:
+    names = os.listdir(draft)
+    try:
+        for name in names:
+            (draft / name).rename(folder / name)
+    except BaseException:
+        with _uninterrupted():
+            for name in set(names).difference(os.listdir(draft)):
+                (folder / name).rename(draft / name)
+        raise
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A second Ctrl-C must not stop the clearing up after the first. Only the main thread is ever interrupted."""
+    stopping = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    caught: list[int] = []
+    handlers = [signal.signal(number, lambda number, _: caught.append(number)) for number in stopping]
+    try:
+        yield
+    finally:
+        for number, handler in zip(stopping, handlers, strict=True):
+            signal.signal(number, handler or signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])
+
+
 def refuse_if_filled(path: str | Path) -> None:
-    if os.path.exists(path) and not (os.path.isdir(path) and not os.listdir(path)):
+    if os.path.exists(path) and not (os.path.isdir(path) and all(map(_WORKSPACE.fullmatch, os.listdir(path)))):
         raise RulenerError(f"cannot write {path}: give a folder that is new or empty")
 
 
@@ -116,11 +152,12 @@ def _writable(path: str | Path, inputs: Iterable[str | Path]) -> Path:
 def _workspace(parent: Path) -> Iterator[Path]:
     """In a private folder, the draft of a private file is never readable by others."""
     workspace = parent / f".rulener-{os.urandom(6).hex()}"
-    workspace.mkdir(0o700)
     try:
+        workspace.mkdir(0o700)
         yield workspace
     finally:
-        shutil.rmtree(workspace, ignore_errors=True)
+        with _uninterrupted():
+            shutil.rmtree(workspace, ignore_errors=True)
 
 
 def _nameless_file(folder: Path) -> BinaryIO:

@@ -8,7 +8,7 @@ from importlib import import_module
 from rulener.corpus.detection import format_of, sibling, suffix_of
 from rulener.corpus.documents import Document
 from rulener.corpus.folders import files_in
-from rulener.corpus.sources import STANDARD_INPUT, InputFile, InputFormat, InputWarning, ReadOptions
+from rulener.documents.sources import STANDARD_INPUT, InputFile, InputFormat, InputWarning, ReadOptions
 from rulener.errors import InputError
 
 _READERS = {
@@ -25,9 +25,12 @@ _READERS = {
     InputFormat.EMAIL: ("mail", "read_mail"),
     InputFormat.SHEET: ("table", "read_workbook"),
     InputFormat.PARQUET: ("parquet", "read_parquet"),
+    InputFormat.XML: ("plain", "read_text"),
+    InputFormat.IMAGE: ("plain", "read_text"),
+    InputFormat.INLINE: ("inline", "read_inline"),
 }
 _MAY_HAVE_GOLD = {
-    *(InputFormat.JSONL, InputFormat.CONLL, InputFormat.BRAT),
+    *(InputFormat.JSONL, InputFormat.CONLL, InputFormat.BRAT, InputFormat.INLINE),
     *(InputFormat.WEBANNO, InputFormat.DOCBIN, InputFormat.PARQUET),
 }
 _NO_GOLD = 'no gold entities here; give a column corpus with tags, brat, or JSON Lines with "entities"'
@@ -37,6 +40,10 @@ def documents_in(source: InputFile, found: InputFormat) -> Iterator[Document]:
     module, reader = _READERS[found]
     documents: Iterator[Document] = getattr(import_module(f"rulener.corpus.formats.{module}"), reader)(source)
     return documents
+
+
+def warn_of_skipped(error: InputError) -> None:
+    warnings.warn(InputWarning(error.changed(advice=f"{error.advice}; skipped".removeprefix("; "))), stacklevel=3)
 
 
 class Corpus:
@@ -110,9 +117,9 @@ class Corpus:
                         yield document
             except InputError as error:
                 if self.options.skip_unreadable:
-                    warnings.warn(f"{error} (skipped)", InputWarning, stacklevel=2)
+                    warn_of_skipped(error)
                 elif len(self.files) > 1 and error.line is None:
-                    raise InputError(f"{error.reason} (--skip-unreadable goes on without it)", error.file) from None
+                    raise error.changed(advice=error.advice or "--skip-unreadable goes on without it") from None
                 else:
                     raise
 

@@ -6,29 +6,28 @@ A name has no context for the rules to go by, so only what is known to be harmle
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 
 import regex
 
-from rulener.corpus.detection import FORMAT_BY_SUFFIX, PROSE_SUFFIXES, suffix_of
-from rulener.corpus.sources import InputWarning
-from rulener.errors import InputError, RuleError, RulenerError
+from rulener.documents.detection import KNOWN_SUFFIXES, suffix_of
+from rulener.documents.sources import InputWarning
+from rulener.errors import InputError, RuleError
+from rulener.extras import MissingExtraError
+from rulener.redaction.finding import SOME_NAME
 from rulener.redaction.words import NameWords, camel_case_parts, key_of
 
 _STAND_IN = "redacted"
-_SUFFIXES = {*FORMAT_BY_SUFFIX, *PROSE_SUFFIXES, ".tsv", ".markdown", ".log"}
 _PIECE = regex.compile(r"[\p{L}\p{M}]+|\d+")
 _STAND_INS = re.compile(rf"{_STAND_IN}(?:[\W_]*{_STAND_IN})+")
-_QUOTED = re.compile(r"""(?<!\w)['"].*['"](?!\w)""")
-_LISTED_FILES = re.compile(r"(?<=files that end in ).*?(?= are | need )")
 
 
 def split_suffix(name: str) -> tuple[str, str]:
     """Only a suffix that is known counts as one: `notes.brandt` has none."""
     packed = ".gz" * name.lower().endswith(".gz")
-    suffix = suffix_of(name) if suffix_of(name) in _SUFFIXES else ""
+    suffix = suffix_of(name) if suffix_of(name) in KNOWN_SUFFIXES else ""
     return name[: len(name) - len(suffix + packed)], suffix + packed
 
 
@@ -37,6 +36,7 @@ class FileNames:
         self._name_words = name_words
         self._given: dict[tuple[str, ...], str] = {}
         self._uses: dict[str, int] = {}
+        self._stand_ins: dict[str, str] = {}
 
     def safe(self, name: str) -> str:
         """`Brandt letter 2` gives `redacted letter 2`."""
@@ -48,6 +48,25 @@ class FileNames:
             return piece[0] if is_safe else _STAND_IN
 
         return _STAND_INS.sub(_STAND_IN, _PIECE.sub(shown, name)) or _STAND_IN
+
+    def safe_with_suffix(self, name: str) -> str:
+        stem, suffix = split_suffix(name)
+        return self.safe(stem) + suffix
+
+    def identifier(self, name: str) -> str:
+        """A CSS class or a bookmark, in which only the words of hidden people go. Equal names stay equal."""
+
+        def shown(piece: regex.Match[str]) -> str:
+            everywhere, dictionary = self._name_words.everywhere, self._name_words.dictionary
+            keys = [key for part in camel_case_parts(piece[0]) if (key := key_of(part)) in everywhere]
+            is_a_name = any(everywhere[key][0] != SOME_NAME or dictionary.is_unusual(key) for key in keys)
+            return (
+                self._stand_ins.setdefault(piece[0], f"{_STAND_IN}{len(self._stand_ins) + 1}")
+                if is_a_name
+                else piece[0]
+            )
+
+        return _PIECE.sub(shown, name)
 
     def _is_plain(self, word: str) -> bool:
         key = key_of(word)
@@ -72,46 +91,37 @@ class FileNames:
         return name
 
 
-class Discretion:
-    """Takes the names of inputs, and all that is quoted from them, out of errors and warnings."""
+@contextmanager
+def without_content(names: FileNames, files: Sequence[str] = ()) -> Iterator[None]:
+    """Errors and warnings leave the block without the name of any input, and with nothing that is quoted from one.
 
-    def __init__(self, file_names: FileNames, named: Iterable[str]) -> None:
-        self._file_names, self._named = file_names, list(named)
-        self.files: list[str] = []
-        """In the order in which they are read, once that is known."""
+    `files` are the inputs in their order, by which a message can tell them apart.
+    """
 
-    @contextmanager
-    def kept(self) -> Iterator[None]:
-        caught: list[warnings.WarningMessage] = []
-        try:
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", InputWarning)
-                yield
-        except InputError as error:
-            raise InputError(self._message(error.reason), self._shown(error.file), error.line) from None
-        except RuleError as error:
-            raise RuleError(self._message(error.reason), error.place) from None
-        except RulenerError as error:
-            raise RulenerError(self._message(str(error))) from None
-        except OSError as error:
-            where = f"{self._shown(str(error.filename))}: " if error.filename else ""
-            raise error if not where else RulenerError(f"{where}{error.strerror}") from None
-        finally:
-            for message, category in dict.fromkeys((self._message(str(one.message)), one.category) for one in caught):
-                warnings.warn(message, category, stacklevel=3)
+    def shown(path: str) -> str:
+        name = os.path.basename(path.rstrip("/"))
+        safe = path if path == "<stdin>" else names.safe_with_suffix(name)
+        is_unclear = safe != name and len(files) > 1 and path in files
+        return f"{safe} (input {files.index(path) + 1} of {len(files)})" if is_unclear else safe
 
-    def _shown(self, path: str) -> str:
-        if path == "<stdin>":
-            return path
-        stem, suffix = split_suffix(name := os.path.basename(path.rstrip("/")))
-        shown = self._file_names.safe(stem) + suffix
-        if shown != name and path in self.files and len(self.files) > 1:
-            shown += f" (input {self.files.index(path) + 1} of {len(self.files)})"
-        return shown
+    def plain(error: InputError) -> InputError:
+        return error.changed(reason=error.reason_without_content, file=shown(error.file), columns=[])
 
-    def _message(self, text: str) -> str:
-        paths = sorted((path for path in {*self._named, *self.files} if path in text), key=len, reverse=True)
-        if paths:
-            whole_path = rf"(?<![\w./-])(?:{'|'.join(map(re.escape, paths))})(?![\w/])"
-            text = re.sub(whole_path, lambda found: self._shown(found[0]), text)
-        return _QUOTED.sub("…", _LISTED_FILES.sub(lambda found: self._file_names.safe(found[0]), text))
+    caught: list[warnings.WarningMessage] = []
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", InputWarning)
+            yield
+    except InputError as error:
+        raise plain(error) from None
+    except MissingExtraError as error:
+        raise MissingExtraError(error.reason, error.file and shown(error.file)) from None
+    except RuleError as error:
+        raise RuleError(error.reason_without_content, error.place) from None
+    except OSError as error:
+        raise InputError(str(error.strerror), shown(str(error.filename))) if error.filename else error from None
+    finally:
+        # Libraries warn of what they find in a file, and may quote it.
+        ours = [one.message.args[0] for one in caught if isinstance(one.message, InputWarning)]
+        for message in dict.fromkeys(str(plain(one) if isinstance(one, InputError) else one) for one in ours):
+            warnings.warn(message, InputWarning, stacklevel=3)

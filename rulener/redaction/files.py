@@ -1,124 +1,246 @@
 """Redacting files: which are read, and where and how they are written."""
 
-import gzip
 import os
+import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from enum import StrEnum
 from pathlib import Path, PurePath
 from typing import TextIO
 
-from rulener.corpus import Corpus, InputWarning, ReadOptions
-from rulener.corpus.output import refuse_if_filled, refuse_to_overwrite, whole_file, write_folder
+from rulener.corpus import Corpus
+from rulener.corpus.output import refuse_if_filled, refuse_to_overwrite, whole_binary_file, write_folder
+from rulener.corpus.reading import warn_of_skipped
+from rulener.documents.detection import PROSE_SUFFIXES, suffix_of
+from rulener.documents.fields import Record, Rewriting, TextField, new_texts
+from rulener.documents.sources import STANDARD_INPUT, InputFormat, InputWarning, ReadOptions
 from rulener.errors import InputError, RulenerError
 from rulener.loading import PathLike
-from rulener.progress import Progress, tracked
-from rulener.redaction.file_names import Discretion, FileNames
+from rulener.progress import Progress, quietly
+from rulener.redaction.file_names import FileNames, without_content
 from rulener.redaction.inputs import Input
-from rulener.redaction.records import TextField
-from rulener.redaction.run import RedactionRun
+from rulener.redaction.run import RedactionRun, Replacement
+
+# These are written from a tree, in which a mistake could leave text behind, and are quick to read again.
+_CHECKED = (InputFormat.DOCX, InputFormat.HTML, InputFormat.XML)
+_WORD = re.compile(r"\w{3,}")
+_STEPS = 1000  # of progress, in each file
+_GZIP = 31  # zlib's name for that format
+
+Log = Callable[[str, str, Replacement], None]
+"""Told of each replacement that is written, after the name of the output and the place in it."""
+
+
+class OutputFormat(StrEnum):
+    SAME = "same"
+    TEXT = "text"
 
 
 class FileRedaction:
-    """`save_map` is called when all aliases are given, and before any output appears."""
+    """First `learn`, then `write`. In between, `documents` shows what there is.
 
-    def __init__(self, run: RedactionRun, map_path: str | None, save_map: Callable[[], None]) -> None:
-        self._run, self._map, self._save_map = run, map_path, save_map
+    An output that cannot be right is refused as early as that can be told. `private_files`, such as the map, hold
+    what is hidden: they are neither inputs nor in the output.
+    """
 
-    def redact(
+    def __init__(
         self,
+        run: RedactionRun,
         named: list[str],
         output: PathLike | TextIO,
-        text_field: str | None,
         options: ReadOptions,
-        workers: int,
-        progress: Progress,
-    ) -> dict[str, str]:
-        names = FileNames(self._run.name_words)
-        discretion = Discretion(names, named)
-        with discretion.kept():
-            discretion.files = files = self._files(named, options)
-            is_folder = self._goes_to_folder(named, files, output)
-            inputs = [Input(file, options, text_field) for file in files]
-            unreadable: set[Input] = set()
-            fields = _fields(tracked(inputs, "Reading", len(inputs), progress), options.skip_unreadable, unreadable)
-            self._run.learn(fields, workers)
-            inputs = [one for one in inputs if one not in unreadable]
-            if is_folder:
-                return self._write_folder(inputs, named, names, Path(str(output)), progress)
-            self._write_one(inputs, output)
-            return {one.path: str(getattr(output, "name", output)) for one in inputs}
+        *,
+        text_field: str | None = None,
+        output_format: OutputFormat = OutputFormat.SAME,
+        keep_pictures: bool = False,
+        private_files: Sequence[str] = (),
+        progress: Progress = quietly,
+    ) -> None:
+        self._run, self._named, self._options, self._progress = run, named, options, progress
+        self._private = private_files
+        self._output = os.fspath(output) if isinstance(output, str | os.PathLike) else output
+        self._names = names = FileNames(run.name_words)
+        self._files: list[str] = []
+        with self._without_content():
+            self._files += self._files_named()
+            self._is_folder = self._goes_to_folder()
+        is_text = output_format is OutputFormat.TEXT
+        self._inputs = [
+            Input(
+                file,
+                options,
+                Rewriting(run.is_cue, names.safe_with_suffix, names.identifier, text_field, keep_pictures, is_text),
+            )
+            for file in self._files
+        ]
 
-    def _files(self, named: list[str], options: ReadOptions) -> list[str]:
-        files = Corpus(named, options).files
-        if self._map:
-            refuse_to_overwrite(self._map, named or ["-"])
-            files = [file for file in files if os.path.realpath(file) != os.path.realpath(self._map)]
+    def learn(self, workers: int = 1) -> None:
+        unreadable: set[Input] = set()
+
+        def documents() -> Iterator[Sequence[TextField]]:
+            for one in self._tracked("Reading"):
+                try:
+                    one.rewriting.as_text |= self._asks_for_text(one)
+                    yield from (record.fields for record in one.records() if record.fields)
+                except InputError as error:
+                    if not self._options.skip_unreadable:
+                        raise
+                    unreadable.add(one)
+                    warn_of_skipped(error)
+
+        with self._without_content():
+            self._run.learn_documents(documents(), workers)
+            self._inputs = [one for one in self._inputs if one not in unreadable]
+            if isinstance(name := self._output, str) and not self._is_folder:
+                for one in self._inputs:
+                    if not one.may_be_called(name) and not (os.path.exists(name) and not os.path.isfile(name)):
+                        own = one.suffix.removesuffix(".gz")
+                        advice = f"give it a name that ends in {own}" + ", or in .txt for its text" * (own != ".txt")
+                        raise RulenerError(f"the output would be no {suffix_of(name)} file; {advice}")
+
+    def documents(self) -> Iterator[tuple[str, Sequence[TextField]]]:
+        """The fields of each document or row, after the key by which it is known to the run."""
+        with self._without_content(), warnings.catch_warnings(action="ignore"):
+            for one in self._inputs:
+                yield from ((_key(one, record), record.fields) for record in one.records() if record.fields)
+
+    def write(self, save_map: Callable[[], None], log: Log | None = None) -> dict[str, str]:
+        """The output of each input. `save_map` is called when all aliases are given, and before any output appears."""
+        with self._without_content():
+            outputs = self._write_folder(save_map, log) if self._is_folder else self._write_one(save_map, log)
+        self._warn_of_left_out(outputs)
+        return outputs
+
+    def _without_content(self) -> AbstractContextManager[None]:
+        return without_content(self._names, self._files)
+
+    def _files_named(self) -> list[str]:
+        files = Corpus(self._named, self._options).files
+        for private in self._private:
+            refuse_to_overwrite(private, self._named or [STANDARD_INPUT])
+            files = [file for file in files if os.path.realpath(file) != os.path.realpath(private)]
         return files
 
-    def _goes_to_folder(self, named: list[str], files: list[str], output: PathLike | TextIO) -> bool:
-        """It also refuses, before the work is done, an output that cannot be right."""
-        is_one = len(files) == 1 and not any(map(os.path.isdir, named))
-        if not isinstance(output, str | os.PathLike):
+    def _goes_to_folder(self) -> bool:
+        output, files = self._output, self._files
+        is_one = len(files) == 1 and not any(map(os.path.isdir, self._named))
+        if not isinstance(output, str):
             if not is_one:
                 raise RulenerError("several files need a folder to go to; name a new one with -o")
-            refuse_to_overwrite(output, [*files, *filter(None, [self._map])])
+            refuse_to_overwrite(output, [*files, *self._private])
             return False
-        path = os.fspath(output)
-        if self._map and Path(os.path.realpath(self._map)).is_relative_to(os.path.realpath(path)):
-            raise RulenerError("the map holds all that is hidden, so it cannot be in the output; put it elsewhere")
-        refuse_to_overwrite(path, [*files, *self._run.engine.source.files.texts])
-        is_file = bool(PurePath(path).suffix) or os.path.exists(path)
-        if is_one and is_file and not (os.path.isdir(path) or path.endswith(("/", os.sep))):
+        for private in self._private:
+            if Path(os.path.realpath(private)).is_relative_to(os.path.realpath(output)):
+                reason = "this file holds what is hidden, so it cannot be in the output; put it elsewhere"
+                raise InputError(reason, private)
+        refuse_to_overwrite(output, [*files, *self._run.engine.source.files.texts])
+        is_file = bool(PurePath(output).suffix) or os.path.exists(output)
+        if is_one and is_file and not (os.path.isdir(output) or output.endswith(("/", os.sep))):
             return False
-        refuse_if_filled(path)
+        refuse_if_filled(output)
         return True
 
-    def _write_one(self, inputs: list[Input], output: PathLike | TextIO) -> None:
-        pieces = (piece for one in inputs for piece in self._redacted(one))
-        if isinstance(output, str | os.PathLike):
-            with whole_file(os.fspath(output)) as stream:
+    def _asks_for_text(self, one: Input) -> bool:
+        """A stream takes only text, and so does a name such as `out.txt`."""
+        if not isinstance(self._output, str):
+            return one.is_binary
+        if self._is_folder or (suffix := suffix_of(self._output)) == suffix_of(one.path):
+            return False
+        is_device = os.path.exists(self._output) and not os.path.isfile(self._output)
+        return suffix in PROSE_SUFFIXES or (one.is_binary and (suffix == ".tsv" or is_device))
+
+    def _tracked(self, stage: str) -> Iterator[Input]:
+        total = len(self._inputs) * _STEPS
+        for done, one in zip(range(0, total, _STEPS), self._inputs, strict=True):
+            one.rewriting.progress = lambda share, done=done: self._progress(stage, done + int(share * _STEPS), total)  # type: ignore[misc]
+            one.rewriting.progress(0)
+            yield one
+            one.rewriting.progress = lambda share: None
+
+    def _write_one(self, save_map: Callable[[], None], log: Log | None) -> dict[str, str]:
+        output = self._output
+        name = output if isinstance(output, str) else str(getattr(output, "name", output))
+        pieces = (piece for one in self._tracked("Writing") for piece in self._redacted(one, name, log))
+        if isinstance(output, str):
+            with whole_binary_file(output) as stream:
                 stream.writelines(pieces)
-                self._save_map()
+                save_map()
         else:
-            text = "".join(pieces)
-            self._save_map()
+            text = b"".join(pieces).decode(errors="replace")
+            save_map()
             output.write(text)
+        return {one.path: name for one in self._inputs}
 
-    def _write_folder(
-        self, inputs: list[Input], named: list[str], names: FileNames, folder: Path, progress: Progress
-    ) -> dict[str, str]:
-        outputs: dict[str, str] = {}
-        roots = [path for path in named if os.path.isdir(path)]
+    def _write_folder(self, save_map: Callable[[], None], log: Log | None) -> dict[str, str]:
+        folder, outputs = Path(str(self._output)), {}
+        roots = [path for path in self._named if os.path.isdir(path)]
 
-        def contents() -> Iterator[tuple[str, bytes]]:
-            for one in tracked(inputs, "Writing", len(inputs), progress):
+        def contents() -> Iterator[tuple[str, Iterable[bytes]]]:
+            for one in self._tracked("Writing"):
                 root = next((root for root in roots if PurePath(one.path).is_relative_to(root)), None)
                 relative = PurePath(one.path).relative_to(root or PurePath(one.path).parent)
-                name = names.output_path(PurePath("text") if one.path == "-" else relative, one.suffix)
+                name = self._names.output_path(PurePath("text") if one.path == "-" else relative, one.suffix)
                 outputs[one.path] = str(folder / name)
                 if PurePath(name).with_suffix("") != relative.with_suffix(""):
                     self._run.aliases.renamed[one.path] = outputs[one.path]
-                data = b"".join(piece.encode(errors="backslashreplace") for piece in self._redacted(one))
-                yield name, gzip.compress(data, 6, mtime=0) if name.endswith(".gz") else data
-            self._save_map()  # before any output appears, so that no alias is ever in use without being kept
+                pieces = self._redacted(one, name, log)
+                yield name, _gzipped(pieces) if name.endswith(".gz") else pieces
+            save_map()  # before any output appears, so that no alias is ever in use without being kept
 
         write_folder(folder, contents())
         return outputs
 
-    def _redacted(self, source: Input) -> Iterator[str]:
-        for record in source.records():
-            if not self._run.has_learned(record.fields):
-                raise InputError("this file changed while it was being redacted", source.path)
-            yield record.written(self._run.rewritten(record.fields))
+    def _redacted(self, one: Input, name: str, log: Log | None) -> Iterator[bytes]:
+        is_checked = one.format in _CHECKED and not one.becomes_text
+        output: list[bytes] = []
+        hidden: set[str] = set()
+        kept: set[str] = set()
+        for record in one.records():
+            fields = record.fields
+            if not self._run.has_learned(fields):
+                raise InputError("this file changed while it was being redacted", one.path)
+            changes = self._run.replacements(fields, document=_key(one, record)) if fields else []
+            for field, own in zip(fields, changes, strict=True) if log or is_checked else ():
+                for change in own:
+                    hidden.update(_WORD.findall(field.text, change.start, change.end) if is_checked else ())
+                    if log:
+                        log(name, ", ".join(filter(None, [record.place, field.place])), change)
+            if is_checked:
+                kept.update(_WORD.findall(" ".join(new_texts(fields, changes))))
+                output += record.written(changes)
+            else:
+                yield from record.written(changes)
+        if is_checked:
+            _check(one, b"".join(output), hidden - kept)
+            yield from output
+
+    def _warn_of_left_out(self, outputs: dict[str, str]) -> None:
+        """One warning for the files that lost the same things."""
+        files: dict[tuple[str, ...], list[str]] = {}
+        for one in self._inputs:
+            if one.rewriting.left_out and not one.becomes_text:
+                files.setdefault(tuple(sorted(one.rewriting.left_out)), []).append(outputs[one.path])
+        for kinds, names in files.items():
+            where = ", ".join(names[:2]) + f" and {len(names) - 2:,} more" * (len(names) > 2)
+            warnings.warn(f"left out of {where}: {'; '.join(kinds)}", InputWarning, stacklevel=4)
 
 
-def _fields(inputs: Iterable[Input], skips_unreadable: bool, unreadable: set[Input]) -> Iterator[TextField]:
-    for one in inputs:
-        try:
-            for record in one.records():
-                yield from record.fields
-        except InputError as error:
-            if not skips_unreadable:
-                raise
-            unreadable.add(one)
-            warnings.warn(f"{error} (skipped)", InputWarning, stacklevel=2)
+def _key(one: Input, record: Record) -> str:
+    return f"{one.path}#{record.place}" if record.place else one.path
+
+
+def _check(one: Input, output: bytes, hidden: set[str]) -> None:
+    """Reads the output again, and looks for the words that should be nowhere in it."""
+    for record in one.reread(output):
+        for field in record.fields:
+            if not hidden.isdisjoint(_WORD.findall(field.text)):
+                reason = f"hidden text would stay in the output ({field.place or 'body'}), so nothing is written"
+                raise InputError(reason, one.path, advice="--format text writes its text")
+
+
+def _gzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=_GZIP)
+    yield from map(packer.compress, pieces)
+    yield packer.flush()

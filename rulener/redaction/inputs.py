@@ -1,50 +1,108 @@
-"""An input file as records: in its own shape where that can be kept, and otherwise as text."""
+"""An input of a redaction, as records: in its own format, or as its text."""
 
-import codecs
 import os
-from collections.abc import Iterator
-from itertools import chain
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
 
-from rulener.corpus.detection import PROSE_SUFFIXES, format_of, suffix_of
+from rulener.corpus.detection import format_of
 from rulener.corpus.reading import documents_in
-from rulener.corpus.sources import InputFile, InputFormat, ReadOptions
-from rulener.redaction.file_names import split_suffix
-from rulener.redaction.json_records import json_records
-from rulener.redaction.records import Record, fixed_record, text_record
-from rulener.redaction.table_records import csv_records, sheet_records
+from rulener.documents.csv import line_with_tabs
+from rulener.documents.detection import FORMAT_BY_SUFFIX, PROSE_SUFFIXES, SAVE_AS, suffix_of
+from rulener.documents.fields import Changes, Record, Rewriting, TextField, encoded, new_texts
+from rulener.documents.formats import MODULES, fits, output_suffix, records_of
+from rulener.documents.sources import STANDARD_INPUT, InputFile, InputFormat, ReadOptions
+from rulener.errors import InputError
 
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_KEPT_IN_SHAPE = (InputFormat.TEXT, InputFormat.CSV, InputFormat.JSONL)
+_TEXT_ALREADY = (InputFormat.TEXT, InputFormat.CSV, InputFormat.JSONL)
 
 
 class Input:
-    """A file is read twice, so that none need be held in memory. A pipe is held there, and never on disk."""
+    """A file is read again for each pass, so that none need be held in memory. A pipe is held there, never on disk."""
 
-    def __init__(self, path: str, options: ReadOptions, only: str | None) -> None:
-        self.path, self._options, self._only = path, options, only
-        self.suffix = ".txt"
+    def __init__(self, path: str, options: ReadOptions, rewriting: Rewriting) -> None:
+        self.path, self._options, self.rewriting = path, options, rewriting
+        self._source: InputFile | None = None
+
+    @cached_property
+    def _content(self) -> bytes | None:
+        if self.path == STANDARD_INPUT:
+            return sys.stdin.buffer.read()
+        return None if os.path.isfile(self.path) else Path(self.path).read_bytes()
+
+    @cached_property
+    def format(self) -> InputFormat:
+        found, suffix = self._options.format or format_of(self._opened()), suffix_of(self.path)
+        if found in (InputFormat.CONLL, InputFormat.BRAT) and suffix in (*PROSE_SUFFIXES, ".tsv", ""):
+            return InputFormat.CSV if suffix == ".tsv" else InputFormat.TEXT
+        return found
+
+    @property
+    def is_binary(self) -> bool:
+        return self.format in MODULES and MODULES[self.format].is_binary
+
+    @property
+    def becomes_text(self) -> bool:
+        return self.format not in MODULES or (self.rewriting.as_text and self.format not in _TEXT_ALREADY)
+
+    @property
+    def suffix(self) -> str:
         """That of the output, once the records have been read."""
-        self._held: list[Record] | None = None
+        if self.becomes_text or not self._source:
+            return ".txt"
+        return output_suffix(self._source, self.format) + ".gz" * self.path.lower().endswith(".gz")
+
+    def may_be_called(self, name: str) -> bool:
+        """Whether an output of this name would be what its suffix says."""
+        suffix = suffix_of(name)
+        if self.becomes_text or not self._source:
+            return suffix not in FORMAT_BY_SUFFIX and suffix not in SAVE_AS
+        return suffix not in SAVE_AS and fits(suffix, self._source, self.format)
 
     def records(self) -> Iterator[Record]:
-        if os.path.isfile(self.path):
-            return self._read()
-        if self._held is None:
-            self._held = list(self._read())
-        return iter(self._held)
+        source = self._opened()
+        if self.format not in MODULES or (self.becomes_text and self.format is InputFormat.PARQUET):
+            yield from _as_text(self._texts(source))
+        else:
+            records = records_of(source, self.format)
+            yield from _as_text(records) if self.becomes_text else records
+        self._source = InputFile(self.path, self._options)  # which holds none of the file
+        self._source.suffix = source.suffix
 
-    def _read(self) -> Iterator[Record]:
-        source = InputFile(self.path, self._options)
-        found = self._options.format or format_of(source)
-        if found in (InputFormat.CONLL, InputFormat.BRAT) and suffix_of(self.path) in (*PROSE_SUFFIXES, ".tsv", ""):
-            found = InputFormat.CSV if suffix_of(self.path) == ".tsv" else InputFormat.TEXT
-        if found is InputFormat.SHEET:
-            return sheet_records(source, self._only)
-        if found not in _KEPT_IN_SHAPE:
-            documents = enumerate(documents_in(source, found))
-            return (text_record(document.text.rstrip("\n") + "\n", "\n" * bool(n)) for n, document in documents)
-        self.suffix = split_suffix(os.path.basename(self.path))[1] or ".txt"
-        mark = fixed_record("\ufeff" * source.head.startswith(_BYTE_ORDER_MARKS))
-        if found is InputFormat.TEXT:
-            return iter([mark, text_record(source.text())])
-        return chain([mark], (csv_records if found is InputFormat.CSV else json_records)(source, self._only))
+    def reread(self, output: bytes) -> Iterator[Record]:
+        """What someone could get out of the output."""
+        rewriting = replace(self.rewriting, left_out={}, remembered={}, progress=lambda share: None)
+        source = InputFile(self.path, ReadOptions(), content=output, rewriting=rewriting)
+        return records_of(source, self.format)
+
+    def _opened(self) -> InputFile:
+        return InputFile(self.path, self._options, content=self._content, rewriting=self.rewriting)
+
+    def _texts(self, source: InputFile) -> Iterator[Record]:
+        """The readers of corpora quote what they cannot read."""
+        try:
+            for number, document in enumerate(documents_in(source, self.format), 1):
+                yield Record([TextField(document.text)], place=f"document {number}")
+        except InputError as error:
+            if self.format in MODULES:
+                raise
+            reason = f"this cannot be read as {self.format}; `rulener tag` says why"
+            raise InputError(reason, error.file, error.line) from None
+
+
+def _as_text(records: Iterable[Record]) -> Iterator[Record]:
+    """Rows have tabs, and a blank line stands before all else."""
+    before = ""
+    for record in records:
+        if fields := [one for one in record.fields if one.is_shown]:
+            yield record._replace(fields=fields, written=partial(_text, fields, before, record.is_row))
+            before = "\n"
+
+
+def _text(fields: list[TextField], before: str, is_row: bool, changes: Changes) -> list[bytes]:
+    texts = new_texts(fields, changes)
+    if is_row:
+        return [encoded(line_with_tabs(texts))]
+    return [encoded(before + "\n\n".join(filter(str.strip, texts)).rstrip("\n") + "\n")]

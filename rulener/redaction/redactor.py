@@ -12,8 +12,8 @@ from rulener.engine import Engine
 from rulener.loading import PathLike, source_of
 from rulener.progress import Progress, quietly
 from rulener.redaction.engines import REDACTION_PHASE, redaction_engine
-from rulener.redaction.file_names import Discretion, FileNames
-from rulener.redaction.files import FileRedaction
+from rulener.redaction.file_names import FileNames, without_content
+from rulener.redaction.files import FileRedaction, OutputFormat
 from rulener.redaction.finding import SOME_NAME
 from rulener.redaction.records import TextField
 from rulener.redaction.run import RedactionRun, Style
@@ -41,7 +41,7 @@ class Redactor:
         self._run = RedactionRun(engine, checked_labels(written, {*labels_of(engine), SOME_NAME}), Style(style))
         self._map = None if map is None else os.fspath(map)
         if self._map and os.path.isfile(self._map):
-            with Discretion(FileNames(self._run.name_words), []).kept():
+            with without_content(FileNames(self._run.name_words)):
                 self._run.aliases.read(self._map)
             for spelling in self._run.aliases.spellings():
                 self._run.remember(*spelling)
@@ -56,7 +56,7 @@ class Redactor:
         fields = list(map(TextField, texts))
         if others := [type(field.text).__name__ for field in fields if not isinstance(field.text, str)]:
             raise TypeError(f"the text must be a str, not {others[0]}")
-        with Discretion(FileNames(self._run.name_words), []).kept(), CollectorPaused():
+        with without_content(FileNames(self._run.name_words)), CollectorPaused():
             self._run.learn(fields, workers)
             redacted = [self._run.rewritten([field])[0] for field in fields]
             self._save_map()
@@ -68,6 +68,8 @@ class Redactor:
         output: PathLike | TextIO,
         *,
         text_field: str | None = None,
+        format: str = "same",
+        keep_pictures: bool = False,
         options: ReadOptions | None = None,
         workers: int = 1,
         progress: Progress = quietly,
@@ -78,8 +80,19 @@ class Redactor:
         """
         named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         options = replace(options or ReadOptions(), text_field=text_field or "text", gold=False, per_sentence=False)
-        files = FileRedaction(self._run, self._map, self._save_map)
-        return files.redact(named, output, text_field, options, workers, progress)
+        job = FileRedaction(
+            self._run,
+            named,
+            output,
+            options,
+            text_field=text_field,
+            output_format=OutputFormat(format),
+            keep_pictures=keep_pictures,
+            private_files=[self._map] if self._map else [],
+            progress=progress,
+        )
+        job.learn(workers)
+        return job.write(self._save_map)
 
     def _save_map(self) -> None:
         if self._map:

@@ -69,7 +69,8 @@ def reading(kind: str, file: str) -> Iterator[None]:
         raise
     except Exception as error:
         detail = " ".join(str(error).split())[:120] or type(error).__name__
-        raise InputError(f"this file is damaged or cut short, or is no {kind} ({detail})", file) from None
+        reason = f"this file is damaged or cut short, or is no {kind}"
+        raise InputError(reason, file, quoting=f"{reason} ({detail})") from None
 
 
 def refuse_encrypted_office(data: bytes, file: str) -> None:

@@ -7,7 +7,7 @@ from itertools import chain
 
 import webencodings
 
-from rulener.errors import InputError, RulenerError
+from rulener.errors import EncodingError, InputError, RulenerError
 from rulener.text import binary
 
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -29,7 +29,7 @@ def decode_chunks(chunks: Iterable[bytes], file: str, encoding: str | None = Non
     chunks = iter(chunks)
     head = first_bytes(chunks, 4)
     if not is_wide and not head.startswith(UTF16_MARKS) and binary.is_binary(head):
-        raise InputError(_why_not_text(head, advice), file, 1)
+        raise _not_text(head, advice, file)
     decoder = webencodings.IncrementalDecoder(named, errors="strict")
     line, may_be_utf8 = 1, named.name != "utf-8"
     try:
@@ -49,8 +49,9 @@ def decode_chunks(chunks: Iterable[bytes], file: str, encoding: str | None = Non
         before = decoder.encoding.codec_info.decode(error.object[: error.start], "replace")[0]
         words = before.rpartition("\n")[2][-20:]
         where = f" after {words!r}" if words else ""
-        reason = f"the byte 0x{error.object[error.start]:02X}{where} is not {decoder.encoding.name.upper()}"
-        raise InputError(f"{reason}; {advice}", file, line + before.count("\n")) from None
+        byte, fault = f"the byte 0x{error.object[error.start]:02X}", f"is not {decoder.encoding.name.upper()}; {advice}"
+        line += before.count("\n")
+        raise EncodingError(f"{byte} {fault}", file, line, quoting=f"{byte}{where} {fault}") from None
 
 
 def first_bytes(chunks: Iterator[bytes], count: int) -> bytes:
@@ -67,12 +68,13 @@ def _is_utf8_text(chunk: bytes, other_is_wide: bool) -> bool:
     return not binary.CONTROL_BYTES.search(chunk) if other_is_wide else not chunk.decode(errors="ignore").isascii()
 
 
-def _why_not_text(head: bytes, advice: str) -> str:
+def _not_text(head: bytes, advice: str, file: str) -> InputError:
     for name in ("utf-16le", "utf-16be"):
         text = head[:2000].decode(name, "ignore")
         if "".join(text.split()).isprintable() and 10 * sum(map(str.isascii, text)) > len(text):
-            return f"this is UTF-16 without a byte-order mark; {advice.replace('windows-1252', name)}"
-    return "this is a binary file, and holds no text that rulener can read"
+            reason = f"this is UTF-16 without a byte-order mark; {advice.replace('windows-1252', name)}"
+            return EncodingError(reason, file, 1)
+    return InputError("this is a binary file, and holds no text that rulener can read", file, 1)
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:

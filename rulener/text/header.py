@@ -4,10 +4,10 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from rulener.errors import InputError
+from rulener.errors import InputError, MissingColumnError
 
 HEADER_WITHIN = 50  # lines
-_FIGURE = re.compile(r"[-+]?\d[\d.,:/ -]*")
+FIGURE = re.compile(r"[-+]?\d[\d.,:/ -]*")
 
 
 class Row(NamedTuple):
@@ -29,11 +29,7 @@ class Row(NamedTuple):
 
     @property
     def has_figures(self) -> bool:
-        return any(map(_FIGURE.fullmatch, self.cells))
-
-
-class MissingColumnError(InputError):
-    """A table's header does not have the column that is wanted."""
+        return any(map(FIGURE.fullmatch, self.cells))
 
 
 def column_key(name: str) -> str:
@@ -96,4 +92,5 @@ def _missing_column(rows: list[Row], file: str, column: str) -> InputError:
     nearest = get_close_matches(column_key(column), names, 1) or [name for name in names if column_key(column) in name]
     listed = ", ".join(repr(name[:40]) for name in islice(names.values(), 12))
     hint = f"did you mean {names[nearest[0]][:40]!r}?" if nearest else f"the header has {listed}"
-    return MissingColumnError(f"no column {column!r}; {hint}", file, header.last_line)
+    reason = f"no column {column!r}"
+    return MissingColumnError(reason, file, header.last_line, columns=[*names.values()], quoting=f"{reason}; {hint}")

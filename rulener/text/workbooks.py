@@ -6,10 +6,10 @@ from datetime import datetime
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
-from rulener.errors import InputError
+from rulener.errors import InputError, MissingColumnError
 from rulener.extras import needs_extra
 from rulener.text import binary
-from rulener.text.header import HEADER_WITHIN, MissingColumnError, Row, find_header
+from rulener.text.header import HEADER_WITHIN, Row, find_header
 from rulener.text.tables import Columns
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def tables_in(sheets: list[Sheet], file: str, column: str) -> list[SheetTable]:
         try:
             header = find_header([list(_top(sheet.rows))], file, column)
         except MissingColumnError as error:
-            first_error = first_error or MissingColumnError(f"{error.reason} (sheet {sheet.name!r})", file, error.line)
+            first_error = first_error or error.changed(reason=f"{error.reason} (sheet {sheet.name!r})")
             continue
         columns = Columns(header.cells, column)
         rows = [(number, columns.named(cells)) for number, cells in sheet.rows if number > header.last_line]

@@ -151,7 +151,7 @@ def test_other_formats_come_out_as_text(redact):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("Okafor letter.txt", b"Maria Okafor \xff", "redacted letter.txt (input 1 of 2):1: the byte 0xFF after … is"),
+        ("Okafor letter.txt", b"Maria Okafor \xff", "redacted letter.txt (input 1 of 2):1: the byte 0xFF is"),
         ("Okafor.jsonl", '{"a": 1}\n{"Maria Okafor" 1}\n', ":2: not valid JSON at column 17"),
         ("Okafor.csv", 'name\n"Maria Okafor\nOmar\n', ":2: a quote that opens a cell"),
         ("Okafor.json", "[" * 100_000, "nested too deeply"),

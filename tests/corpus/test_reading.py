@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from rulener.corpus import Corpus, InputFormat, InputWarning, ReadOptions, sources
+from rulener.corpus import Corpus, InputFormat, InputWarning, ReadOptions
 from rulener.corpus.formats.html import visible_text
+from rulener.documents import sources
 from rulener.errors import InputError
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rulener.corpus.documents import Document
 from rulener.corpus.formats import superscripts
 from rulener.corpus.formats.plain import whole_or_lines
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
 from rulener.extras import needs_extra
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from typing import Any
 from rulener.corpus.documents import Document
 from rulener.corpus.formats.html import visible_text
 from rulener.corpus.formats.plain import whole_or_lines
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
 from rulener.errors import InputError, RulenerError
 from rulener.text import binary
 from rulener.text.decoding import decode

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulener.corpus.documents import Document
 from rulener.corpus.formats.records import GOLD_FIELDS, documents_of
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
 from rulener.extras import needs_extra
 from rulener.text import binary
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from rulener.corpus.documents import Document
 from rulener.corpus.formats.plain import whole_or_lines
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
 from rulener.extras import needs_extra
 from rulener.text import binary
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rulener.corpus.documents import Document, Span
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
 
 
 def read_text(source: InputFile) -> Iterator[Document]:

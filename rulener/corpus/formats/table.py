@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from rulener.corpus.documents import Document
-from rulener.corpus.sources import InputFile
-from rulener.text.header import MissingColumnError
+from rulener.documents.sources import InputFile
+from rulener.errors import MissingColumnError
 from rulener.text.tables import Columns, TableStream
 from rulener.text.workbooks import read_sheets, tables_in
 
@@ -15,7 +15,7 @@ def read_csv(source: InputFile) -> Iterator[Document]:
         return
     with _naming_the_option(source):
         table = TableStream(source.lines(), source.name, source.options.text_field, verbatim=True)
-    yield from _documents(table, ((table.line, cells) for cells in table), source.name, source)
+    yield from _documents(table, ((table.rows.line, cells) for cells in table), source.name, source)
 
 
 def read_workbook(source: InputFile) -> Iterator[Document]:
@@ -36,7 +36,7 @@ def _naming_the_option(source: InputFile) -> Iterator[None]:
     try:
         yield
     except MissingColumnError as error:
-        raise source.error(f"{error.reason} (--text-field names the column with the text)", error.line) from None
+        raise error.changed(advice="--text-field names the column with the text") from None
 
 
 def _documents(
