@@ -26,8 +26,9 @@ class Document(BaseModel):
 
 @app.post("/tag")
 def tag(document: Document) -> dict[str, object]:
-    """The entities in a text. Offsets count code points."""
-    return {"entities": [entity.to_dict() for entity in engine.tag(document.text)]}
+    """The entities and facts in a text. Offsets count code points."""
+    found = engine.tag(document.text)
+    return {"entities": [entity.to_dict() for entity in found], "facts": [fact.to_dict() for fact in found.facts]}
 
 
 @app.exception_handler(RequestValidationError)

@@ -19,7 +19,7 @@ from rulener.learn.model import Model
 
 RECORD = ".rulener-run.json"
 _VERSION = 1
-_LATER_OPTIONS = ("main_content", "skip_unreadable", "labels")
+_FIRST_OPTIONS = ("format", "encoding", "text_field", "per_sentence", "gold")
 _DRAFTS = ".rulener-" + "[0-9a-f]" * 12
 
 
@@ -135,8 +135,9 @@ def _settings(job: ShardJob, engine: Engine) -> str:
         [sha256(engine.model.to_bytes()).hexdigest(), engine.model.threshold] if isinstance(engine.model, Model) else []
     )
     # Options that came after the first records count only where they are set, so that those records still match.
+    defaults = asdict(ReadOptions()) | {"labels": list[str]()}
     reading = asdict(job.reading) | {"labels": sorted(job.labels or ())}
-    reading = {name: value for name, value in reading.items() if value or name not in _LATER_OPTIONS}
+    reading = {name: value for name, value in reading.items() if name in _FIRST_OPTIONS or value != defaults[name]}
     settings = json.dumps([rules, model, reading, job.suffix], sort_keys=True, default=str)
     return sha256(settings.encode()).hexdigest()
 

@@ -15,6 +15,7 @@ from rulener.cli.terminal import SafeStream, complain, counted
 from rulener.corpus import ReadOptions
 from rulener.corpus.output import whole_file
 from rulener.corpus.sources import InputFile
+from rulener.corpus.suffixes import check_suffix
 from rulener.errors import RulenerError
 from rulener.integrations.entity_ruler import convert
 
@@ -37,6 +38,7 @@ def run(
     encoding: Annotated[str, typer.Option(metavar="NAME", help="If the file is not UTF-8.")] = "utf-8",
 ) -> None:
     """Turn the patterns of spaCy's EntityRuler into rules."""
+    check_suffix(output, "rules")
     source = InputFile(file, ReadOptions(encoding=encoding))
     target = Path(output) if output and output != "-" else None
     result = convert(_records(source), target.stem if target else None, ignore_case=ignore_case, own_tokens=own_tokens)

@@ -12,6 +12,7 @@ from rulener.cli.terminal import complain
 from rulener.corpus.evaluation import Evaluation
 from rulener.corpus.labels import LabelMap
 from rulener.corpus.output import whole_file
+from rulener.corpus.suffixes import check_suffix
 from rulener.corpus.tokenised import sentences_of
 from rulener.corpus.writers import to_json
 from rulener.engine import Engine
@@ -40,21 +41,22 @@ def run(
     mapping: LabelOptions,
     reading: InputOptions,
 ) -> None:
-    """Score rules against a corpus with gold entities."""
+    """Score rules against a corpus with gold entities, and with values and facts where it has them."""
     corpus = reading.corpus(files, gold=True)
     engine = rules.load()
     labels = mapping.apply(corpus, engine)
     old_engine = _old_engine(rules, against) if against else None
-    evaluation = Evaluation(keep_mistakes=errors or bool(report))
+    evaluation = Evaluation(keep_mistakes=errors or bool(report), roles=engine.rules.fact_parts)
     with ExitStack() as stack:
         # Opened first, so that a bad name is refused before the work is done.
         inputs = [*corpus.inputs, *rules.files(engine), *(rules.files(old_engine) if old_engine else ())]
         page = stack.enter_context(whole_file(report, inputs)) if report else None
+        check_suffix(report, "HTML")
         for document in stack.enter_context(progress(corpus, corpus.with_gold())):
-            standing = _after_each_phase(engine, document.text) if by_phase else {}
-            found = [*standing.values()][-1] if standing else engine.tag(document.text)
+            found = engine.tag(document.text)
             evaluation.add(document, found)
-            evaluation.add_phases(document, standing)
+            if by_phase:
+                evaluation.add_phases(document, _after_each_phase(engine, document.text, found))
             if tokens:
                 evaluation.add_tokens(document, found, sentences_of(document))
             if old_engine:
@@ -91,8 +93,8 @@ def _old_engine(rules: RuleOptions, name: str) -> Engine:
     return rules.load(source)
 
 
-def _after_each_phase(engine: Engine, text: str) -> dict[str, list[Entity]]:
+def _after_each_phase(engine: Engine, text: str, final: list[Entity]) -> dict[str, list[Entity]]:
     traces: list[PhaseTrace] = []
     engine.analyse(text, traces=traces)
     standing = {trace.phase.name: [found.entity for found in trace.found] for trace in traces}
-    return standing | {"model": engine.tag(text)} if engine.model else standing
+    return standing | {"model": final} if engine.model else standing

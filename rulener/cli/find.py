@@ -25,7 +25,11 @@ def run(
     reading: InputOptions,
 ) -> None:
     """Show every match of a pattern in context."""
-    source = rules.source() if rules.rules or rules.lists else Source("", lists={}, today=rules.day)
+    source = (
+        rules.source()
+        if rules.rules or rules.lists
+        else Source("", lists={}, functions=rules.functions, today=rules.day)
+    )
     search = Search(pattern, source, rules.load)
     corpus = reading.corpus(files)
     counts: Counter[str] = Counter()

@@ -25,7 +25,8 @@ from rulener.inspection.subject import given_lists
 from rulener.language import limits
 from rulener.language.list_files import entries_of_file, text_of_file
 from rulener.language.resolve import Source
-from rulener.language.ruleset import NameList
+from rulener.language.ruleset import Functions, NameList
+from rulener.lazy import cached_property
 from rulener.loading import engine_for, source_of
 
 Files = Annotated[
@@ -43,13 +44,17 @@ GivenFunctions = Annotated[
     list[str] | None,
     typer.Option("--given-function", metavar="NAME", help="A function that an application passes in."),
 ]
+FunctionFiles = Annotated[
+    list[str] | None,
+    typer.Option("--functions", metavar="FILE.py", help="Run this file, and let the rules call its functions."),
+]
 
 
 @dataclass(frozen=True)
 class RuleOptions:
     rules: Annotated[
         list[str] | None,
-        typer.Option("--rules", "-r", metavar="RULES", help="A .rules file, or a shipped pack such as nl. Repeatable."),
+        typer.Option("--rules", "-r", metavar="RULES", help="A .rules file, or a pack such as nl. Repeatable."),
     ] = None
     hard_lines: Annotated[bool, typer.Option("--hard-lines", help="Every line break ends a sentence.")] = False
     lists: Annotated[
@@ -69,6 +74,15 @@ class RuleOptions:
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day that `today` stands for in the rules."),
     ] = None
+    function_files: FunctionFiles = None
+
+    @cached_property
+    def functions(self) -> Functions:
+        if not self.function_files:
+            return {}
+        from rulener.cli.functions import functions_in
+
+        return functions_in(self.function_files)
 
     @property
     def day(self) -> str | None:
@@ -90,7 +104,7 @@ class RuleOptions:
         """The rules of -r, or other rules, with the lists of --list. An optional list that is not given is empty."""
         names = names or self.names()
         source = Source("") if names == [self.model] and not self.rules else source_of(names)
-        source.today = self.day
+        source.today, source.functions = self.day, self.functions
         lists = {name: list_entries(file) for name, file in self.list_files.items()}
         if lists_are_optional and lists:
             lists = {name: [] for name in given_lists(source)} | lists
@@ -104,7 +118,11 @@ class RuleOptions:
 
     def files(self, engine: Engine) -> list[str]:
         """The rule, list and model files behind an engine."""
-        return [*engine.source.files.texts, *self.list_files.values(), *filter(None, [self.model])]
+        return [
+            *engine.source.files.texts,
+            *self.list_files.values(),
+            *filter(None, [self.model, *(self.function_files or ())]),
+        ]
 
     @property
     def list_files(self) -> dict[str, str]:

@@ -14,9 +14,9 @@ from rulener.cli.options import Files, InputOptions, RuleOptions, comma_separate
 from rulener.cli.progress import progress
 from rulener.cli.terminal import SafeStream, has_colour, label_colour, marked, one_line, paint, safe
 from rulener.corpus import Corpus, writers
-from rulener.corpus.detection import suffix_of
 from rulener.corpus.labels import checked_labels, labels_of
-from rulener.corpus.output import whole_binary_file, whole_file, write_folder
+from rulener.corpus.output import refuse_to_overwrite, whole_binary_file, whole_file, write_folder
+from rulener.corpus.suffixes import check_suffix, format_named_by
 from rulener.corpus.writers import Tagged, Writer
 from rulener.engine import Engine
 from rulener.entity import facts_of
@@ -27,7 +27,10 @@ from rulener.text.values import written_values
 class Format(StrEnum):
     INLINE = "inline"
     JSONL = "jsonl"
+    JSON = "json"
     CSV = "csv"
+    TSV = "tsv"
+    PARQUET = "parquet"
     CONLL = "conll"
     BRAT = "brat"
     HTML = "html"
@@ -35,17 +38,24 @@ class Format(StrEnum):
     DOCBIN = "docbin"
 
 
-_FORMAT_BY_SUFFIX = {
-    ".csv": Format.CSV,
-    ".conll": Format.CONLL,
-    ".html": Format.HTML,
-    ".htm": Format.HTML,
-    ".spacy": Format.DOCBIN,
+_FORMAT_BY_NAME = {
+    "JSON Lines": Format.JSONL,
+    "JSON": Format.JSON,
+    "CSV": Format.CSV,
+    "TSV": Format.TSV,
+    "Parquet": Format.PARQUET,
+    "CoNLL": Format.CONLL,
+    "HTML": Format.HTML,
+    "DocBin": Format.DOCBIN,
 }
-_NOT_TEXT = (Format.BRAT, Format.DOCBIN)
+# These suffixes are usual for a format too, once it is asked for by name.
+_ALSO_NAMED = {Format.JSONL: ["JSON"], Format.LABEL_STUDIO: ["JSON"], Format.CONLL: ["TSV"], Format.TSV: ["CSV"]}
+_BINARY = {Format.DOCBIN: "train.spacy", Format.PARQUET: "entities.parquet"}
+_NOT_TEXT = (Format.BRAT, *_BINARY)
 _WRITERS = {
     Format.INLINE: ("rulener.corpus.writers", "write_inline"),
     Format.JSONL: ("rulener.corpus.formats.jsonl", "write_jsonl"),
+    Format.JSON: ("rulener.corpus.formats.json_array", "write_json"),
     Format.CONLL: ("rulener.corpus.formats.conll", "write_conll"),
     Format.LABEL_STUDIO: ("rulener.corpus.formats.label_studio", "write_label_studio"),
     Format.HTML: ("rulener.report.documents", "write_documents"),
@@ -82,14 +92,16 @@ def run(
     output = None if output == "-" else output
     if output_format is Format.BRAT and not output:
         raise RulenerError("--format brat writes two files for each document; name a new folder with -o")
+    asked_for = output_format
     if output and scheduler is None:
-        output_format = output_format or _FORMAT_BY_SUFFIX.get(suffix_of(output), Format.JSONL)
-    if output_format is Format.DOCBIN and not output:
-        raise RulenerError("--format docbin is binary; name a file with -o, such as train.spacy")
+        output_format = output_format or _FORMAT_BY_NAME.get(format_named_by(output) or "", Format.JSONL)
+    if output_format in _BINARY and not output:
+        raise RulenerError(f"--format {output_format} is binary; name a file with -o, such as {_BINARY[output_format]}")
     if scheduler is not None and (
         not scheduler or not files or not output or workers > 1 or output_format in _NOT_TEXT
     ):
-        raise RulenerError("--scheduler takes an address, input files and -o FOLDER, and no --workers, brat or docbin")
+        refused = "no --workers, brat, docbin or parquet"
+        raise RulenerError(f"--scheduler takes an address, input files and -o FOLDER, and {refused}")
     corpus = reading.corpus(files)
     engine = rules.load()
     kept = _known_labels(labels, engine) if labels else None
@@ -102,9 +114,17 @@ def run(
     with progress(corpus, corpus, prints_as_it_goes=not output) as documents:
         tagged = Tagging(engine, documents, workers, kept)
         if output and output_format:
-            _save(tagged, corpus, output_format, output, [*corpus.inputs, *rules.files(engine)])
+            _check_name(output, asked_for, inputs := [*corpus.inputs, *rules.files(engine)])
+            _save(tagged, corpus, output_format, output, inputs)
         else:
             _print(tagged, corpus, output_format)
+
+
+def _check_name(output: str, chosen: Format | None, inputs: list[str]) -> None:
+    refuse_to_overwrite(output, inputs)
+    names = [name for name, own in _FORMAT_BY_NAME.items() if chosen in (None, own)]
+    if chosen is not Format.BRAT:
+        check_suffix(output, *names, *(_ALSO_NAMED.get(chosen, []) if chosen else []))
 
 
 def _known_labels(options: list[str], engine: Engine) -> frozenset[str]:
@@ -123,6 +143,12 @@ def _save(tagged: Tagging, corpus: Corpus, output_format: Format, output: str, i
 
         with whole_binary_file(output, inputs) as binary:
             write_docbin(tagged, binary)
+    elif output_format is Format.PARQUET:
+        from rulener.corpus.formats.arrow_table import write_parquet
+        from rulener.corpus.formats.entity_table import TableColumns
+
+        with whole_binary_file(output, inputs) as binary:
+            write_parquet(tagged, binary, TableColumns.of(tagged.engine, page=corpus.has_pages))
     else:
         # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
         with whole_file(output, inputs, "utf-8-sig" if output_format is Format.CSV else "utf-8") as stream:
@@ -139,10 +165,11 @@ def _print(tagged: Tagging, corpus: Corpus, output_format: Format | None) -> Non
 
 
 def _writer(output_format: Format, engine: Engine, corpus: Corpus) -> Writer:
-    if output_format is Format.CSV:
-        from rulener.corpus.formats.entity_table import ExtraColumns, write_csv
+    if output_format in (Format.CSV, Format.TSV):
+        from rulener.corpus.formats.entity_table import TableColumns, write_csv
 
-        return partial(write_csv, extra=ExtraColumns.of(engine, page=corpus.has_pages))
+        columns = TableColumns.of(engine, page=corpus.has_pages)
+        return partial(write_csv, columns=columns, delimiter="," if output_format is Format.CSV else "\t")
     module, function = _WRITERS[output_format]
     writer: Writer = getattr(import_module(module), function)
     return writer

@@ -13,6 +13,7 @@ from rulener.cli.stages import stages
 from rulener.cli.terminal import counted, safe
 from rulener.corpus import Corpus, Document, ReadOptions
 from rulener.corpus.output import whole_path
+from rulener.corpus.suffixes import check_suffix
 from rulener.errors import RulenerError
 from rulener.language.resolve import Source
 from rulener.learn.learners import DEFAULT_SELECTION, Learner
@@ -70,6 +71,7 @@ def run(
     engine = rules.load(None if rules.rules or rules.lists else Source(""))
     inputs = [*(corpus.inputs if corpus else ()), *(tagged.inputs if tagged else ()), *rules.files(engine)]
     _refuse_to_replace_other_files(output)
+    check_suffix(output, "model")
     prepared = choice = None
     with whole_path(output, inputs) as draft, stages() as show:
         counts = training.count_pos(engine, _shown(tagged, "Reading parts of speech", show)) if tagged else None

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
 
 from rulener.cache import Cache
 from rulener.language.packs import PACKS_FOLDER
 from rulener.language.ruleset import RuleSet
+from rulener.lazy import cached_property
 from rulener.text.forms import compared, without_accents, without_case
 
 Words = tuple[str, ...]

@@ -28,6 +28,9 @@ class MistakeKind(StrEnum):
     LABEL = "label"
     SPAN = "span"
     BOTH = "both"
+    VALUE = "value"
+    MISSED_FACT = "missed fact"
+    SPURIOUS_FACT = "spurious fact"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +60,13 @@ class Mention:
     span: Span
     excerpt: Excerpt
     rule: str = ""
+    detail: str = ""
+    """The value, or the arguments and values of a fact, that it is shown for."""
 
     @classmethod
-    def of(cls, document: Document, entity: Labelled, rule: str = "") -> "Mention":
+    def of(cls, document: Document, entity: Labelled, rule: str = "", detail: str = "") -> "Mention":
         excerpt = Excerpt.of(document.text, entity.start, entity.end)
-        return cls(document.id, Span(entity.start, entity.end, entity.label), excerpt, rule)
+        return cls(document.id, Span(entity.start, entity.end, entity.label), excerpt, rule, detail)
 
 
 @dataclass(frozen=True, slots=True)

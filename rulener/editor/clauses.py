@@ -8,7 +8,9 @@ from rulener.editor.open_file import OpenFile
 from rulener.language import syntax
 from rulener.language.functions import BUILT_IN
 from rulener.language.imports import Scope
+from rulener.language.names import macro_name
 
+FUNCTIONS = (*BUILT_IN, "previous")
 _PART = re.compile(r"(\w+)\s*:\s*(?=(\([^()]*\)|\[[^\]]*\]|\S*))")
 
 
@@ -18,7 +20,9 @@ def parts(open_file: OpenFile, rule: str) -> dict[str, set[str]]:
     pattern = re.sub(r"^[^:=]*[:=]", "", rule)
 
     def with_macros(text: str) -> list[syntax.Node]:
-        macros = (rules.macros.get(scope.qualify(name)) for name in re.findall(r"(?<![@\w])[\w.]+", text))
+        macros = (
+            rules.macros.get(macro_name(name, scope, rules.macros)) for name in re.findall(r"(?<![@\w])[\w.]+", text)
+        )
         return syntax.walk(*(macro.pattern for macro in macros if macro))
 
     def fields(nodes: list[syntax.Node], text: str = "") -> Iterator[str]:
@@ -35,5 +39,7 @@ def parts(open_file: OpenFile, rule: str) -> dict[str, set[str]]:
 
 def function_help(name: str) -> tuple[str, str]:
     """How a built-in function is called, and the first line of what it does."""
+    if name == "previous":
+        return "previous(LABEL)", "The nearest entity with that label before this one, from an earlier phase."
     function = BUILT_IN[name].load(name)
     return f"{name}({', '.join(signature(function).parameters)})", (getdoc(function) or "").partition("\n")[0]

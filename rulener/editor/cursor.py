@@ -19,6 +19,8 @@ class Cursor:
     after: str
     rule: str | None = None
     """Among values and conditions: the statement up to them."""
+    parameters: tuple[str, ...] = ()
+    """Those of the macro that it stands in."""
 
     @classmethod
     def at(cls, line: str, column: int) -> "Cursor":

@@ -8,6 +8,7 @@ from rulener.language.mistakes import KEYWORDS
 from rulener.text.tokens import SHAPES
 
 _NAME = r"\w+(?:\.\w+)?"
+_LABEL = r"(?:[A-Z][A-Z0-9_]*|_)\b"
 _LIST_WORDS = [
     "column",
     "given",
@@ -36,6 +37,16 @@ class RulenerLexer(RegexLexer):
             (rf"(list)(\s+)({_NAME})", bygroups(Keyword, Whitespace, Name.Variable), "list"),
             (
                 rf"(import)(\s+)({_NAME})(\s+)(without)\b",
+                bygroups(Keyword, Whitespace, Name.Namespace, Whitespace, Keyword),
+            ),
+            (
+                rf"(import)(\s*)({_STRING})(\s*)(as\b)(\s*)(\w*)(\s*)((?:without\b)?)",
+                bygroups(
+                    Keyword, Whitespace, String, Whitespace, Keyword, Whitespace, Name.Namespace, Whitespace, Keyword
+                ),
+            ),
+            (
+                rf"(phase)(\s+)({_NAME})(\s+)(tentative)\b",
                 bygroups(Keyword, Whitespace, Name.Namespace, Whitespace, Keyword),
             ),
             (rf"(import|phase)(\s+)({_NAME})", bygroups(Keyword, Whitespace, Name.Namespace)),
@@ -71,6 +82,7 @@ class RulenerLexer(RegexLexer):
             (r"(?:if|and|or|not)\b", Keyword),
             (r"(?:text|today|true|false)\b", Name.Constant),
             (r"\w+(?=\s*\()", Name.Function),
+            (_LABEL, Name.Class),
             (r"\w+", Name),
             (r"[-+*/]|[=!<>]=?", Operator),
             (r",", Punctuation),
@@ -89,7 +101,7 @@ class RulenerLexer(RegexLexer):
             (rf"@{_NAME}", Name.Variable),
             (r"(pos)(\s*)(=)(\s*)(\w*)", bygroups(Name.Builtin, Whitespace, Operator, Whitespace, Name.Constant)),
             (words([*SHAPES, "LineStart", "LineEnd"], suffix=r"\b"), Name.Builtin),
-            (r"(?:[A-Z][A-Z0-9_]*|_)\b", Name.Class),
+            (_LABEL, Name.Class),
             (r"[-+]?\d+\b", Number.Integer),
             (r"\w+(?=\s*:)", Name.Attribute),
             (_NAME, Name),

@@ -3,15 +3,15 @@
 import posixpath
 import re
 
-from rulener.editor.clauses import function_help
+from rulener.editor.clauses import FUNCTIONS, function_help
 from rulener.editor.cursor import Cursor
 from rulener.editor.open_file import OpenFile
-from rulener.errors import Place
+from rulener.errors import Place, RulenerError
 from rulener.inspection.subject import given_lists
 from rulener.inspection.writing import written
 from rulener.language import syntax
-from rulener.language.functions import BUILT_IN
 from rulener.language.imports import Scope
+from rulener.language.names import macro_name
 from rulener.language.packs import PACK_FILE
 from rulener.language.ruleset import Macro, NameList, Rule
 
@@ -26,7 +26,10 @@ def definitions(open_file: OpenFile, line: int, column: int) -> list[Place]:
         path = files.locate(open_file.folder, cursor.text.strip('"').replace("\\\\", "\\"))
     elif cursor.follows("import"):
         pack, _, extra = cursor.text.partition(".")
-        path = files.locate(files.pack_folder(pack) or files.packs_folder, f"{extra or PACK_FILE}.rules")
+        try:
+            path = files.locate(files.pack_folder(pack) or files.packs_folder, f"{extra or PACK_FILE}.rules")
+        except RulenerError:  # It is declared twice, which the diagnostics say.
+            return []
     else:
         return [item.place for item in _named(open_file, cursor)]
     return [Place(path, 1, 1, length=0)] if files.exists(path) else []
@@ -35,7 +38,7 @@ def definitions(open_file: OpenFile, line: int, column: int) -> list[Place]:
 def describe(open_file: OpenFile, line: int, column: int) -> str | None:
     """In Markdown. What comes from the user's files stands in a code block."""
     cursor = open_file.cursor(line, column)
-    if cursor.rule is not None and cursor.text in BUILT_IN and cursor.after.lstrip().startswith("("):
+    if cursor.rule is not None and cursor.text in FUNCTIONS and cursor.after.lstrip().startswith("("):
         return "`{}`: {}".format(*function_help(cursor.text))
     match _named(open_file, cursor):
         case [NameList() as names]:
@@ -46,10 +49,16 @@ def describe(open_file: OpenFile, line: int, column: int) -> str | None:
             return heading + _code([*origins, *_first([*map(syntax.quote, names.names[: ITEMS_SHOWN + 1])])])
         case [Macro() as macro]:
             others = {other.pattern: name for name, other in open_file.rules.macros.items()}
-            return f"macro `{macro.name}`" + _code([written(macro.pattern, others)[:_MOST_CHARACTERS]])
+            return f"macro `{macro.name}{parameters_of(macro)}`" + _code(
+                [written(macro.pattern, others)[:_MOST_CHARACTERS]]
+            )
         case [Rule(), *_] as rules:
             return "made by" + _code(_first([f"rule {rule.name}" for rule in rules]))
     return None
+
+
+def parameters_of(macro: Macro) -> str:
+    return f"({', '.join(macro.parameters)})" if macro.parameters else ""
 
 
 def size_of(names: NameList) -> str:
@@ -63,14 +72,15 @@ def _named(open_file: OpenFile, cursor: Cursor) -> list[NameList | Macro | Rule]
     rules, name = open_file.rules, cursor.text.removeprefix("@").rstrip(".")
     if cursor.kind != "name" or cursor.after.lstrip().startswith(":"):  # a part or a rule may have a macro's name
         return []
-    if cursor.rule is not None:  # of the names in an expression, only an entity's value is defined elsewhere
-        return [
-            rule for rule in rules.rules.values() if rule.has_clauses and name.partition(".")[2] in rule.value_names
-        ]
+    if cursor.rule is not None and name not in rules.labels:  # Here only an entity's value is defined elsewhere.
+        value = name if cursor.before.endswith(").") else name.partition(".")[2]
+        return [rule for rule in rules.rules.values() if rule.has_clauses and value in rule.value_names]
     if (label := name.partition(".")[0]) in rules.labels | rules.fact_labels:
         return [rule for rule in rules.rules.values() if label in (*rule.labels, rule.fact) and not rule.is_veto]
-    defined = rules.lists if cursor.text.startswith("@") or cursor.follows("list") else rules.macros
-    found = defined.get(Scope(open_file.pack, open_file.folder).qualify(name))
+    scope = Scope(open_file.pack, open_file.folder)
+    found: NameList | Macro | None = rules.lists.get(scope.qualify(name))
+    if not (cursor.text.startswith("@") or cursor.follows("list")):
+        found = None if name in cursor.parameters else rules.macros.get(macro_name(name, scope, rules.macros))
     return [found] if found else []
 
 

@@ -16,12 +16,19 @@ from rulener.inspection.warnings import find_warnings
 from rulener.language.files import Files
 from rulener.language.parser import clause_spans, last_statement
 from rulener.language.resolve import resolve
+from rulener.language.ruleset import Functions
+
+_MACRO_HEAD = re.compile(r"let\s+\w+\s*\(([^()]*)\)")
 
 
 class Diagnostic(NamedTuple):
     kind: Literal["error", "warning", "unused", "note"]
     message: str
     place: Place
+
+
+def _is_stand_in(function: object) -> bool:
+    return getattr(function, "__module__", "") == stand_ins.__module__
 
 
 class OpenFile:
@@ -33,13 +40,13 @@ class OpenFile:
         buffers: Mapping[str, str],
         folders: Iterable[str] = (),
         given_labels: Iterable[str] = (),
-        given_functions: Iterable[str] = (),
+        functions: Functions | None = None,
     ) -> None:
         self.path, self.folder = path, posixpath.dirname(path)
         self.lines = re.split("\r\n|\r|\n", buffers[path].removeprefix("\ufeff"))
         self.source = rule_set_of(path, Files(dict(buffers)), folders)
         self.source.given_labels = tuple(given_labels)
-        self.source.functions = stand_ins(given_functions)
+        self.source.functions = functions or {}
         self.rules = resolve(self.source)
         self.pack = Subject.of(self.source).pack
 
@@ -51,7 +58,9 @@ class OpenFile:
                 source = source[:start] + source[start:end].replace("/", "*") + source[end:]
             if start <= len(above) + column <= end:
                 rule = last_statement(source[:start])
-        return replace(Cursor.at(source[len(above) :], column), rule=rule)
+        head = _MACRO_HEAD.match(last_statement(source[: len(above) + column]))
+        parameters = tuple(re.findall(r"\w+", head[1])) if head else ()
+        return replace(Cursor.at(source[len(above) :], column), rule=rule, parameters=parameters)
 
     def errors_and_warnings(self) -> list[Diagnostic]:
         problems = [Diagnostic("error", error.reason, error.place) for error in self.rules.errors]
@@ -80,7 +89,7 @@ class OpenFile:
             return
         absent = ", ".join(sorted(given_lists(self.source))) if failures else ""
         caveat = f"\nthe editor has no entries for the `given` lists: {absent}" * bool(absent)
-        if functions := ", ".join(self.source.functions):
+        if functions := ", ".join(name for name, one in self.source.functions.items() if _is_stand_in(one)):
             caveat += f"\nthe editor cannot run the application's functions: {functions}"
         for outcome in failures:
             if outcome.example.place.file == self.path:

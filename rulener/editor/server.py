@@ -12,6 +12,7 @@ from rulener.editor.semantic_tokens import LEGEND, semantic_tokens
 from rulener.errors import Place
 from rulener.extras import needs_extra
 from rulener.language.files import Files
+from rulener.language.ruleset import Functions
 
 with needs_extra("lsp"):
     from lsprotocol import types
@@ -42,10 +43,10 @@ _KINDS = {
 class Server(LanguageServer):
     """Files are checked in threads, so the editor is answered while a large list loads."""
 
-    def __init__(self, given_labels: tuple[str, ...] = (), given_functions: tuple[str, ...] = ()) -> None:
+    def __init__(self, given_labels: tuple[str, ...] = (), functions: Functions | None = None) -> None:
         # Whole texts, as pygls applies an edit to the wrong line after a character such as U+2028.
         super().__init__("rulener", _version(), types.TextDocumentSyncKind.Full)
-        self.given = given_labels, given_functions
+        self.given = given_labels, functions
         self._open_files: dict[str, asyncio.Task[OpenFile]] = {}
         self._checking: asyncio.Task[None] | None = None
         self._latest = ""
@@ -129,8 +130,8 @@ def _version() -> str:
         return "0"
 
 
-def create_server(given_labels: tuple[str, ...] = (), given_functions: tuple[str, ...] = ()) -> Server:
-    server = Server(given_labels, given_functions)
+def create_server(given_labels: tuple[str, ...] = (), functions: Functions | None = None) -> Server:
+    server = Server(given_labels, functions)
 
     for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_SAVE):
         server.feature(method)(lambda params: server.changed(params.text_document.uri))

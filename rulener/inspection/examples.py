@@ -1,12 +1,12 @@
 """Running a rule set's `example` lines."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
 from rulener.corpus.documents import Span
+from rulener.corpus.formats.inline import unmarked as unmarked
 from rulener.corpus.scoring import spans_of
 from rulener.corpus.writers import inline
 from rulener.engine import Engine
@@ -15,18 +15,6 @@ from rulener.inspection.subject import Subject
 from rulener.language.ruleset import Example, Rule
 from rulener.matching import PhaseTrace
 from rulener.text.values import written_values
-
-_MARK = re.compile(r"\[((?:[^\[\]]++|\[[^\[\]]*+\](?!\([A-Z]))++)\]\(([A-Z][A-Z0-9_]*)\)")
-
-
-def unmarked(marked: str) -> tuple[str, list[Span]]:
-    """The text of `[Anna](PER) sings`, and the spans that it marks."""
-    pieces, spans, length = _MARK.split(marked), [], 0
-    for before, name, label in zip(pieces[0::3], pieces[1::3], pieces[2::3], strict=False):
-        start = length + len(before)
-        spans.append(Span(start, length := start + len(name), label))
-    del pieces[2::3]
-    return "".join(pieces), spans
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class Search:
 
     def __init__(self, pattern: str, source: Source, load: Callable[[Source], Engine] = Engine) -> None:
         pattern = " ".join(pattern.splitlines())
-        nodes = list(_all_nodes(_parsed(pattern)))
+        nodes = syntax.walk(_parsed(pattern))
         if pack := Subject.of(source).pack:
             pattern = _qualified(pattern, nodes, pack)
         marks = any(isinstance(node, syntax.Label) for node in nodes)
@@ -72,15 +72,9 @@ def _parsed(pattern: str) -> syntax.Node:
     return statements[0].pattern
 
 
-def _all_nodes(node: syntax.Node) -> Iterator[syntax.Node]:
-    yield node
-    for child in syntax.children(node):
-        yield from _all_nodes(child)
-
-
 def _qualified(pattern: str, nodes: list[syntax.Node], pack: str) -> str:
     """With `-r nl`, `@place` can only mean `@nl.place`."""
-    for node in reversed(nodes):
+    for node in sorted(nodes, key=lambda node: -node.place.column):
         if isinstance(node, syntax.ListRef | syntax.MacroRef) and "." not in node.name:
             at = node.place.column - isinstance(node, syntax.MacroRef)
             pattern = f"{pattern[:at]}{pack}.{pattern[at:]}"

@@ -1,9 +1,8 @@
 """A rule set with its imports followed, its lists read and its macros expanded."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import compress, count
 from operator import ne
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from typing import Any, Literal
 from rulener.errors import Place, RuleError
 from rulener.language import syntax
 from rulener.language.reuse import reused
+from rulener.lazy import cached_property
 from rulener.text.forms import Fold, folding, spellings
 from rulener.text.tokens import is_one_piece
 
@@ -27,6 +27,13 @@ def column_key(title: object) -> str:
 
 def _all_in_one_piece(names: Sequence[str]) -> bool:
     return all(map(is_one_piece, names))
+
+
+def _parts_in(node: syntax.Node) -> Iterator[str]:
+    if isinstance(node, syntax.Part):
+        yield node.name
+    for child in syntax.children(node):
+        yield from _parts_in(child)
 
 
 def _is_series(part: syntax.Part) -> bool:
@@ -215,6 +222,15 @@ class RuleSet:
     @property
     def fact_labels(self) -> set[str]:
         return {rule.fact for rule in self.rules.values() if rule.fact}
+
+    @property
+    def fact_parts(self) -> dict[str, list[str]]:
+        """For each label of facts, its parts in the order in which they are first written."""
+        parts: dict[str, dict[str, None]] = {}
+        for rule in self.rules.values():
+            if rule.fact:
+                parts.setdefault(rule.fact, {}).update(dict.fromkeys(_parts_in(rule.pattern)))
+        return {label: list(names) for label, names in parts.items()}
 
     @property
     def value_names(self) -> set[str]:

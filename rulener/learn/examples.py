@@ -83,7 +83,7 @@ def prepare(
 
 
 def _within_limits(texts: Iterable[Document]) -> tuple[list[Document], list[Document]]:
-    labelled, raw = [], []
+    labelled, raw = list[Document](), []
     labelled_size = raw_size = 0
     for text in texts:
         if text.entities is None:
@@ -94,7 +94,7 @@ def _within_limits(texts: Iterable[Document]) -> tuple[list[Document], list[Docu
             reason = f"a model learns from at most {MOST_LABELLED:,} characters of labelled text; give fewer files"
             raise InputError(reason, text.file, text.line)
         else:
-            labelled.append(replace(text, word_spans=None, pos=None))
+            labelled += replace(text, word_spans=None, pos=None).annotated_parts()
     if raw_size > MOST_RAW:
         warnings.warn(f"raw text after the first {MOST_RAW:,} characters is not used", InputWarning, 2)
     return labelled, raw

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Any
 
+from rulener.lazy import cached_property
 from rulener.learn.features import CaseCounts
 from rulener.learn.storage import field
 from rulener.learn.tags import TokenSpan

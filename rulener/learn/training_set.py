@@ -6,11 +6,12 @@ statistics come from the other parts of the corpus, and each window is shown wit
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate, groupby
 from random import Random
 from typing import TypeVar
 
+from rulener.lazy import cached_property
 from rulener.learn.candidate_filter import CandidateFilter
 from rulener.learn.examples import TrainingCorpus, TrainingExample
 from rulener.learn.extraction import FeatureExtractor

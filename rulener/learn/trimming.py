@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 from rulener.cache import Cache
+from rulener.lazy import cached_property
 
 _LONGEST_AFFIX = 12
 

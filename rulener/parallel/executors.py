@@ -12,12 +12,12 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
-from functools import cached_property
 from hashlib import sha256
 from typing import Any
 from weakref import WeakValueDictionary
 
-from rulener.parallel.jobs import Job, WorkerEngine, WorkerError
+from rulener.lazy import cached_property
+from rulener.parallel.jobs import Job, WorkerEngine, WorkerError, pickled, pickled_with_code
 
 _BATCHES_PER_WORKER = 3
 _SECONDS_BETWEEN_CHECKS = 2
@@ -45,7 +45,7 @@ def _work(digest: bytes, engine_data: bytes | None, request: bytes, _ticket: byt
             engine = _engines[digest] = pickle.loads(zlib.decompress(engine_data))
             _received.append(engine)
     job, batch = pickle.loads(request)
-    return name, pickle.dumps(job(engine, batch))
+    return name, pickled(job(engine, batch))
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ class ExecutorPool:
     ) -> None:
         self._executor, self._in_order, self._check = executor, in_order, check
         self._size = size or os.cpu_count() or 1
-        self._pickled = pickle.dumps(engine)
+        self._pickled = pickled_with_code(engine)
         self._digest = sha256(self._pickled).digest()
         self._engine = _engines.setdefault(self._digest, engine)  # for workers that are threads of this process
         self._tasks: deque[_Task] = deque()

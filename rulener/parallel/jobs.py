@@ -1,5 +1,6 @@
 """What is asked of a worker, and what all kinds of workers have in common."""
 
+import pickle
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -26,6 +27,23 @@ Job = Callable[[Any, Any], Any]
 
 class WorkerError(RulenerError, RuntimeError):
     """A worker died, or could not be reached, before it had finished its documents."""
+
+
+def pickled(value: object) -> bytes:
+    """Also what has a class or function that the other side cannot import, such as one from the user's script."""
+    try:
+        return pickle.dumps(value)
+    except (pickle.PicklingError, AttributeError):
+        return pickled_with_code(value)
+
+
+def pickled_with_code(value: object) -> bytes:
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except (pickle.PicklingError, TypeError) as error:
+        raise WorkerError(f"the rules' lists and functions cannot be sent to the workers: {error}") from None
 
 
 class Pool(Protocol):

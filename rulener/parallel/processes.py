@@ -13,15 +13,18 @@ import subprocess
 import sys
 import threading
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache, partial
 from queue import SimpleQueue
 from typing import IO, Any
 
-from rulener.parallel.jobs import Job, WorkerEngine, WorkerError
+from rulener.parallel.jobs import Job, WorkerEngine, WorkerError, pickled, pickled_with_code
 
 _BATCHES_PER_WORKER = 3
 _SENT_AT_ONCE = 2  # so that a worker finds its next batch waiting, and never sleeps
+_SECONDS_TO_EXIT = 5
 _PIPE_BYTES = 1 << 19
 _READY = b"rulener worker ready\n"
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from rulener.parallel.processes import main; main()"
@@ -48,9 +51,9 @@ class ProcessPool:
 
     def put(self, job: Job, batch: Any) -> None:
         if not self._workers:
-            pickled = None if _can_fork() else pickle.dumps(self._engine)
+            engine = None if _can_fork() else pickled_with_code(self._engine)
             for _ in range(self._size):
-                self._workers.append(_Spawned(pickled) if pickled else _Forked(self._engine))
+                self._workers.append(_Spawned(engine) if engine else _Forked(self._engine))
             for worker in self._workers * _SENT_AT_ONCE:
                 self._idle.put(worker)
         self._pending.append(self._threads.submit(self._run, pickle.dumps((job, batch))))
@@ -102,20 +105,30 @@ class _Worker:
     def answer(self, request: bytes) -> bytes:
         with self._sending:
             with suppress(OSError):  # a dead worker shows when its answer is read, after those that it did give
-                self.requests.write(self._unsent_engine)
+                if self._unsent_engine:
+                    _send(self._unsent_engine, self.requests)
                 self._unsent_engine = b""
                 _send(request, self.requests)
             self._receiving.acquire()  # before the next is sent, so that answers are read in the order of requests
         try:
             return self._next_answer()
         except (EOFError, OSError):
-            self.process.kill()
-            status = self.wait()
+            status = self._end()
             how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
             advice = "; if memory ran out, use fewer workers" * (status == -9)
             raise WorkerError(f"worker process {self.process.pid} {how}{advice}") from None
         finally:
             self._receiving.release()
+
+    def _end(self) -> int:
+        """A worker that is on its way out gets time to leave, so that its own status is known."""
+        if isinstance(self.process, subprocess.Popen):
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(_SECONDS_TO_EXIT)
+        else:
+            self.process.join(_SECONDS_TO_EXIT)
+        self.process.kill()
+        return self.wait()
 
     def _next_answer(self) -> bytes:
         return _receive(self.answers)
@@ -142,7 +155,7 @@ class _Forked(_Worker):
         def run() -> None:
             self.requests.close()
             self.answers.close()
-            _serve(engine, their_requests, their_answers)
+            _serve(lambda: engine, their_requests, their_answers)
 
         with their_requests, their_answers:
             self.process = multiprocessing.get_context("fork").Process(target=run, daemon=True)
@@ -198,10 +211,19 @@ def main() -> None:
     with suppress(EOFError, BrokenPipeError), open(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # From here on, whatever Python or a C library prints goes to standard error.
         answers.write(_READY)
-        _serve(pickle.load(sys.stdin.buffer), sys.stdin.buffer, answers)
+        _serve(cache(partial(_loaded, _receive(sys.stdin.buffer))), sys.stdin.buffer, answers)
 
 
-def _serve(engine: WorkerEngine, requests: IO[bytes], answers: IO[bytes]) -> None:
+def _loaded(data: bytes) -> WorkerEngine:
+    try:
+        engine: WorkerEngine = pickle.loads(data)
+    except Exception as error:
+        raise WorkerError(f"a worker could not load the rules: {error!r}") from None
+    gc.freeze()
+    return engine
+
+
+def _serve(engine: Callable[[], WorkerEngine], requests: IO[bytes], answers: IO[bytes]) -> None:
     """Answers until the parent is gone. Ctrl-C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -211,7 +233,7 @@ def _serve(engine: WorkerEngine, requests: IO[bytes], answers: IO[bytes]) -> Non
         while True:
             job, batch = pickle.loads(_receive(requests))
             try:
-                answer = pickle.dumps((job(engine, batch), None))
+                answer = pickled((job(engine(), batch), None))
             except Exception as error:
                 answer = pickle.dumps((None, error))
             _send(answer, answers)

@@ -6,7 +6,6 @@ Details stay as lazy as they are in the worker: their evidence travels, and is n
 
 import pickle
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain, count, islice, repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -14,8 +13,9 @@ from typing import Any, NamedTuple
 from rulener.cache import Cache
 from rulener.coreference.document import linked, unlink_mentions
 from rulener.entity import Details, Entities, Entity, Fact
+from rulener.lazy import cached_property
 from rulener.matching import Capture
-from rulener.parallel.jobs import WorkerEngine
+from rulener.parallel.jobs import WorkerEngine, pickled
 
 _COLUMNS = [attrgetter(name) for name in ("text", "label", "start", "end", "rule", "confidence")]
 
@@ -45,7 +45,7 @@ def pack(results: Sequence[Entities]) -> PackedBatch:
             evidence.append(remembered[key])
     columns = [list(map(column, entities)) for column in _COLUMNS]
     facts = {number: result.facts for number, result in enumerate(results) if result.facts}
-    return PackedBatch(list(map(len, results)), columns, pickle.dumps(evidence), facts)
+    return PackedBatch(list(map(len, results)), columns, pickled(evidence), facts)
 
 
 def unpack(batch: PackedBatch, engine: WorkerEngine) -> Iterator[Entities]:
@@ -75,8 +75,8 @@ def _plain(capture: Capture) -> tuple[Any, ...] | None:
 class _PackedEvidence:
     """The evidence of all entities in a batch. Each one's context is its number."""
 
-    def __init__(self, pickled: bytes, engine: WorkerEngine) -> None:
-        self._pickled, self._engine = pickled, engine
+    def __init__(self, data: bytes, engine: WorkerEngine) -> None:
+        self._pickled, self._engine = data, engine
 
     def parts_of(self, entity: Entity) -> dict[str, str]:
         return self._twin(entity).parts

@@ -14,6 +14,9 @@ _KINDS = {
     MistakeKind.LABEL: "wrong label",
     MistakeKind.SPAN: "wrong span",
     MistakeKind.BOTH: "wrong span and label",
+    MistakeKind.VALUE: "wrong value",
+    MistakeKind.MISSED_FACT: "missed fact",
+    MistakeKind.SPURIOUS_FACT: "spurious fact",
 }
 # Labels are in capitals, so these cannot be mistaken for one.
 _NOTHING, _WRONG_SPAN = "nothing", "wrong span"
@@ -22,7 +25,7 @@ _NOTHING, _WRONG_SPAN = "nothing", "wrong span"
 def write_evaluation(evaluation: Evaluation, rules: str, gold: Sequence[str], stream: TextIO) -> None:
     mistakes = [(mistake, _cell(mistake)) for mistake in evaluation.mistakes]
     labels = evaluation.scores.labels
-    confusion = Counter(cell for _, cell in mistakes)
+    confusion = Counter(cell for _, cell in mistakes if cell)
     unscored = [label for label in evaluation.scores.unscored if any(found == label for _, found in confusion)]
     write_page(
         "evaluation.html",
@@ -42,7 +45,9 @@ def write_evaluation(evaluation: Evaluation, rules: str, gold: Sequence[str], st
     )
 
 
-def _cell(mistake: Mistake) -> tuple[str, str]:
-    """Its row and column in the confusion matrix."""
+def _cell(mistake: Mistake) -> tuple[str, ...]:
+    """Its row and column in the confusion matrix, which is of entities alone."""
+    if mistake.shown.detail or mistake.kind in (MistakeKind.MISSED_FACT, MistakeKind.SPURIOUS_FACT):
+        return ()
     gold, found = (side.span.label if side else _NOTHING for side in (mistake.gold, mistake.found))
     return gold, _WRONG_SPAN if mistake.kind in (MistakeKind.SPAN, MistakeKind.BOTH) else found

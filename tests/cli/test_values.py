@@ -37,9 +37,10 @@ def test_json_lines_have_exact_numbers_and_facts(run, workers):
 
 
 def test_csv_has_a_column_for_each_value(run):
-    _, dose, code = csv.DictReader(run("tag", "-f", "csv").out.splitlines())
+    _, dose, code, *facts = csv.DictReader(run("tag", "-f", "csv").out.splitlines())
     assert (dose["values.grams"], dose["values.negated"], dose["values.day"]) == (THIRTIETH, "true", "")
     assert (code["values.formula"], code["values.change"]) == ("'=cmd", "-1")
+    assert [fact["label"] for fact in facts] == ["TAKES"]
 
 
 def test_brat_has_relations_and_attributes(run, cli):

@@ -41,6 +41,8 @@ def test_every_shipped_rule_file_is_lexed_without_an_error():
         ("rule a: X(n:Number; a = number(n) / 2) /b/", ("Literal.String.Regex", "/b/")),
         ("rule a: u:@unit -> X(if not u.list)", ("Keyword", "not")),
         ("rule a: X(Cap; a = (1\nrule b: LineStart X(Cap)", ("Name.Builtin", "LineStart")),
+        ('import "a.rules" as vendor without b', ("Name.Namespace", "vendor")),
+        ("rule a: X(Cap; a = previous(SECTION).kind)", ("Name.Class", "SECTION")),
         ('example "unclosed\nrule a: X(Upper)', ("Name.Builtin", "Upper")),
     ],
 )
@@ -56,6 +58,7 @@ def test_both_highlighters_know_every_word_of_the_language():
     words = re.findall(r"^\w+: /([a-z]+)\\b/$", (ROOT / "rulener/language/grammar.lark").read_text(), re.MULTILINE)
     assert len(words) > 10
     places = {"priority": "rule a", "without": "import en", "today": 'example "a"', "no": 'example "a" ->'}
+    places |= {"as": 'import "a"', "tentative": "phase a"}
     for word in [*KEYWORDS, *SHAPES, *words]:
         assert re.search(rf"[|(:]{word}[|)]", json.dumps(textmate)), word
         source = places.get(word, "list a =") + f" {word}"

@@ -212,3 +212,14 @@ async def test_values_and_facts(editor):
     assert "guess" in await editor.complete("import en without ¦")
     assert "small letters" in await editor.hover(rules + "rule a: X(Cap; v = 1 / low¦er(text))")
     assert await editor.define(rules + "rule a: X(n:<N>; v = n.amo¦unt)") == [(editor.uri("my.rules"), 8)]
+
+
+async def test_macros_with_parameters_previous_and_named_files(editor, tmp_path):
+    (tmp_path / "theirs.rules").write_text('rule spare: SECTION("Plan"; kind = "plan")')
+    head = 'import "theirs.rules" as vendor\nlet word = Cap\nlet pair(first, word) = first word\nphase later\n'
+    assert "pair(first, word)" in await editor.hover(head + "rule a: X(pa¦ir(Cap, Cap))")
+    assert "first" in await editor.complete(head + "let other(first) = fi¦")
+    assert "previous" in await editor.complete(head + "rule a: X(Cap; b = pre¦")
+    assert "SECTION" in await editor.complete(head + "rule a: X(Cap; b = previous(¦")
+    assert set(await editor.complete(head + "rule a: X(Cap; b = previous(SECTION).¦")) == {"kind"}
+    assert "spare" in await editor.complete('import "theirs.rules" as vendor without sp¦')

@@ -3,15 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rulener.corpus.detection import sibling
-from rulener.corpus.documents import Document, Span, trimmed
+from rulener.corpus.documents import Document, GoldDetails, GoldFact, Span, rule_label, span_around, trimmed
 from rulener.corpus.formats.plain import whole_or_lines
 from rulener.corpus.offsets import Mark, OffsetChecker
 from rulener.corpus.sources import InputFile
 from rulener.corpus.writers import Tagged
 from rulener.entity import Entity, facts_of
+from rulener.language.ruleset import column_key
 from rulener.text.values import written_value
 
 _ENTITY = re.compile(r"T\w*\s+(\S+)\s+(\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
@@ -22,17 +25,19 @@ def read_brat(source: InputFile) -> Iterator[Document]:
     annotations = sibling(source.path, ".ann")
     if annotations is None or annotations == source.path:
         raise source.error("a brat document is two files side by side, NAME.txt and NAME.ann; one is missing")
-    text, gold = source.text(), None
-    if source.options.gold:
-        gold = _gold(text, InputFile(annotations, source.options))
-    yield from whole_or_lines(source, text, gold)
+    text = source.text()
+    gold, details = _gold(text, InputFile(annotations, source.options)) if source.options.gold else (None, None)
+    for document in whole_or_lines(source, text, gold):
+        yield replace(document, details=details) if document.text == text else document
 
 
-def _gold(text: str, source: InputFile) -> list[Span]:
+def _gold(text: str, source: InputFile) -> tuple[list[Span], GoldDetails | None]:
+    others: list[tuple[list[str], int]] = []
     fragments: list[Mark] = []
     entities: list[tuple[slice, re.Match[str], int]] = []
     for number, line in enumerate(map(str.strip, source.lines()), 1):
         if not line or _OTHER_ANNOTATION.match(line):
+            others += [(line.split(), number)] * line.startswith(("R", "A", "M"))
             continue
         entity = _ENTITY.fullmatch(line)
         if not entity:
@@ -48,7 +53,29 @@ def _gold(text: str, source: InputFile) -> list[Span]:
         if spelt and len(run) > 1 and found.split() != spelt.split():
             raise source.error(f"{spelt[:60]!r} is not at the offsets {offsets}, which hold {found[:60]!r}", number)
         gold.append(Span(min(run).start, max(span.end for span in run), run[0].label))
-    return trimmed(text, gold)
+    ids = (entity[0].split()[0] for _, entity, _ in entities)
+    by_id = {name: tight[0] for name, span in zip(ids, gold, strict=True) if (tight := trimmed(text, [span]))}
+    return trimmed(text, gold), _details(others, by_id, source) if others else None
+
+
+def _details(lines: list[tuple[list[str], int]], entities: dict[str, Span], source: InputFile) -> GoldDetails:
+    """Relations between entities as facts, and attributes as values. What is said of events is passed over."""
+    values: dict[str, dict[str, Any]] = {}
+    facts = []
+    for (own_id, *words), number in lines:
+        if len(words) < 2:
+            source.warn("passed over a line that is not like 'R1 OWNS Arg1:T1 Arg2:T2' or 'A1 Negated T1'", number)
+        elif own_id.startswith("R"):
+            targets = {column_key(role): target for role, _, target in (word.partition(":") for word in words[1:])}
+            if missing := [target for target in targets.values() if target[:1] == "T" and target not in entities]:
+                source.warn(f"passed over a relation, as there is no entity {missing[0][:40]!r}", number)
+            if all(target in entities for target in targets.values()):
+                arguments = {role: entities[target][:2] for role, target in targets.items()}
+                whole = span_around(arguments.values())
+                facts.append(GoldFact(*whole, rule_label(words[0]), arguments, values.setdefault(own_id, {})))
+        else:
+            values.setdefault(words[1], {})[column_key(words[0])] = " ".join(words[2:]) or True
+    return GoldDetails({entities[name][:2]: own for name, own in values.items() if name in entities}, facts)
 
 
 def brat_files(tagged: Iterable[Tagged]) -> Iterator[tuple[str, bytes]]:

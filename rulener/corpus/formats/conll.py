@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TextIO
 
+from rulener.corpus.alignment import tagged_runs
 from rulener.corpus.documents import Document, Span, rule_label
 from rulener.corpus.formats.conll_layout import DOCUMENT_START, NO_SPACE, TAG, TAG_IN_MISC, Layout, find_layout
 from rulener.corpus.formats.conll_spacing import OriginalText, opening_line
@@ -127,18 +128,9 @@ class _DocumentBuilder:
         return Document(self._id, text, gold if self._has_gold else None, spans, self._pos or None, file, self._line)
 
     def _add_names(self, sentence: _Sentence) -> None:
-        """Reads every scheme as conlleval does: a word continues the name before it unless its tag says otherwise."""
-        names, number = self._names, len(self._words)
-        open_until, open_label = -1, ""
-        for index, tag in enumerate(_tags(sentence.rows, self._layout)):
-            if tag == "O" or not (parsed := self._parsed(tag.strip(), sentence.lines[index])):
-                continue
-            prefix, label = parsed
-            if prefix in "IMEL" and (open_until, open_label) == (index, label):
-                names[-1] = (number, names[-1][1], index, label)
-            else:
-                names.append((number, index, index, label))
-            open_until, open_label = index + 1 if prefix in "BIM" else -1, label
+        tags = zip(_tags(sentence.rows, self._layout), sentence.lines, strict=False)
+        parsed = [None if tag == "O" else self._parsed(tag.strip(), line) for tag, line in tags]
+        self._names += [(len(self._words), *run) for run in tagged_runs(parsed)]
 
     def _parsed(self, tag: str, line: int) -> tuple[str, str] | None:
         if match := TAG.fullmatch(tag):

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING, BinaryIO
 
-from rulener.corpus.documents import Document, Span, rule_label, trimmed
+from rulener.corpus.documents import Document, GoldDetails, Span, rule_label, trimmed
 from rulener.corpus.formats.plain import whole_or_sentences
 from rulener.corpus.sources import InputFile
 from rulener.corpus.tokenised import words_around
@@ -45,7 +46,17 @@ def _document(doc: "Doc", number: int, source: InputFile) -> Document:
         [[(token.idx, token.idx + len(token)) for token in own] for own in words],
         [[token.pos_ for token in own] for own in words] if doc.has_annotation("POS") else None,
         source.name,
+        details=_unannotated(doc) if has_gold and doc.has_annotation("ENT_IOB") else None,
     )
+
+
+def _unannotated(doc: "Doc") -> GoldDetails | None:
+    """spaCy tells a token that is outside all entities from one that nobody has looked at."""
+    if doc.has_annotation("ENT_IOB", require_complete=True):
+        return None
+    words = (token for token in doc if token.text.strip())
+    runs = [list(run) for is_known, run in groupby(words, lambda token: token.ent_iob != 0) if not is_known]
+    return GoldDetails({}, unannotated=[(run[0].idx, run[-1].idx + len(run[-1])) for run in runs])
 
 
 def write_docbin(tagged: Iterable[Tagged], stream: BinaryIO) -> None:

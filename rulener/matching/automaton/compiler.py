@@ -1,13 +1,13 @@
 """From the patterns of one phase to its automaton."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from rulener.language import syntax
 from rulener.language.expressions import ProgramLabel
 from rulener.language.ruleset import NameList, Rule
+from rulener.lazy import cached_property
 from rulener.matching import features as bits
 from rulener.matching.automaton.nfa import ACCEPT, MAY_END, MAY_START, Nfa, NodeKind
 from rulener.matching.automaton.predicates import ALWAYS, NEVER, Predicate, all_of, has, lacks

@@ -35,7 +35,7 @@ document.getElementById("clear").addEventListener("click", () => chooseCell(""))
 for (const cell of cells) {
   cell.addEventListener("click", () => {
     chooseCell(cell.dataset.cell === chosenCell ? "" : cell.dataset.cell);
-    form.scrollIntoView({ block: "nearest" });
+    if (chosenCell) document.getElementById("all-errors").scrollIntoView();
   });
 }
 applyFilters();
