@@ -1,10 +1,14 @@
 """Counting who is in a collection: one row for each person, body or place."""
 
+import re
+from array import array
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from rulener.coreference.collection import Identities
@@ -15,7 +19,7 @@ from rulener.entity import Entity
 from rulener.text.forms import spaced
 
 _CONTEXT = 60  # characters on each side of an example
-_DOCUMENTS_KEPT = 32
+_BLANK_LINES = re.compile(r"\n\s*\n")
 
 Numbered = tuple[int, str | int, str]
 """A document's place in the collection, its id and its text."""
@@ -27,6 +31,8 @@ class NameInContext(NamedTuple):
     before: str
     text: str
     after: str
+    start: int
+    paragraph: int
 
 
 @dataclass(slots=True)
@@ -35,9 +41,13 @@ class NameRow:
     name: str
     example: NameInContext
     spellings: Counter[str] = field(default_factory=Counter)
-    documents: int = 0
-    _first_documents: tuple[int, ...] = ()
-    """Enough of their numbers to count a document once when the rows of two rare spellings are joined."""
+    document_numbers: "array[int]" = field(default_factory=lambda: array("I"))
+    every_mention: list[NameInContext] = field(default_factory=list)
+    """Empty, unless they were asked for."""
+
+    @property
+    def documents(self) -> int:
+        return len(self.document_numbers)
 
     @property
     def mentions(self) -> int:
@@ -45,9 +55,12 @@ class NameRow:
 
     def take_in(self, other: "NameRow") -> None:
         self.spellings.update(other.spellings)
-        new = tuple(number for number in other._first_documents if number not in self._first_documents)
-        self.documents += other.documents - len(other._first_documents) + len(new)
-        self._first_documents = (self._first_documents + new)[:_DOCUMENTS_KEPT]
+        self.document_numbers += other.document_numbers
+        self.every_mention += other.every_mention
+
+
+Counted = tuple[int, list[NameRow]]
+"""A number of documents, and their names."""
 
 
 class NameIndex(NamedTuple):
@@ -61,46 +74,60 @@ def usual_labels(labels: Iterable[str]) -> set[str]:
     return {label for label in labels if kind_of(label) not in (Kind.THING, Kind.VALUE)}
 
 
-def index_names(engine: Engine, documents: Iterable[Document], labels: Collection[str], workers: int = 1) -> NameIndex:
-    """Holds no more of the text than one example for each name."""
+def index_names(
+    engine: Engine,
+    documents: Iterable[Document],
+    labels: Collection[str],
+    workers: int = 1,
+    every_mention: bool = False,
+) -> NameIndex:
+    """Holds no more of the text than one example for each name, unless `every_mention` is asked for."""
     numbered = ((number, document.id, document.text) for number, document in enumerate(documents))
     rows: dict[Spelling, NameRow] = {}
     total = 0
-    for count, found in _counted(engine, numbered, labels, workers):
+    for count, found in _counted(engine, numbered, partial(_rows_of, labels, every_mention), workers):
         total += count
         _add(rows, found)
     joined = _joined(rows, engine.name_reader)
     for row in joined:
-        row.documents = min(row.documents, total)
+        row.document_numbers = array("I", set(row.document_numbers))
+        row.every_mention.sort(key=attrgetter("number", "start"))
     return NameIndex(sorted(joined, key=lambda row: (-row.mentions, -row.documents, row.name, row.label)), total)
 
 
 def _counted(
-    engine: Engine, documents: Iterable[Numbered], labels: Collection[str], workers: int
-) -> Iterator[tuple[int, list[NameRow]]]:
+    engine: Engine, documents: Iterable[Numbered], job: Callable[[Engine, list[Numbered]], Counted], workers: int
+) -> Iterator[Counted]:
     if workers == 1:
-        yield from (_rows_of(labels, engine, [document]) for document in documents)
+        yield from (job(engine, [document]) for document in documents)
         return
     from rulener.parallel.batches import batches_of, pool_for, results_of
 
     batches = batches_of(documents, lambda document: len(document[2]))
-    with closing(results_of(pool_for(engine, workers), partial(_rows_of, labels), batches)) as results:
+    with closing(results_of(pool_for(engine, workers), job, batches)) as results:
         yield from results
 
 
-def _rows_of(labels: Collection[str], engine: Engine, documents: list[Numbered]) -> tuple[int, list[NameRow]]:
+def _rows_of(labels: Collection[str], every_mention: bool, engine: Engine, documents: list[Numbered]) -> Counted:
     rows: dict[Spelling, NameRow] = {}
     for number, document, text in documents:
-        mentions: dict[Entity, list[str]] = defaultdict(list)
+        mentions: dict[Entity, list[Entity]] = defaultdict(list)
         for entity in engine.tag(text):
             if (entity.label in labels or kind_of(entity.label) is not Kind.VALUE) and entity.canonical.label in labels:
-                mentions[entity.canonical].append(spaced(entity.text))
-        for full, spellings in mentions.items():
-            example = NameInContext(
-                number, document, _before(text, full.start), spaced(full.text), _after(text, full.end)
-            )
-            _add(rows, [NameRow(full.label, example.text, example, Counter(spellings), 1, (number,))])
+                mentions[entity.canonical].append(entity)
+        breaks = [found.end() for found in _BLANK_LINES.finditer(text)] if every_mention else []
+        in_context = partial(_in_context, (number, document, text), breaks)
+        for full, own in mentions.items():
+            example, spellings = in_context(full), Counter(spaced(entity.text) for entity in own)
+            kept = list(map(in_context, own)) if every_mention else []
+            _add(rows, [NameRow(full.label, example.text, example, spellings, array("I", [number]), kept)])
     return len(documents), list(rows.values())
+
+
+def _in_context(source: Numbered, breaks: list[int], entity: Entity) -> NameInContext:
+    number, document, text = source
+    shown = _before(text, entity.start), spaced(entity.text), _after(text, entity.end)
+    return NameInContext(number, document, *shown, entity.start, bisect_right(breaks, entity.start))
 
 
 def _add(rows: dict[Spelling, NameRow], more: Iterable[NameRow]) -> None:

@@ -1,7 +1,9 @@
 """`rulener names`"""
 
+import os
 import shutil
 import sys
+from contextlib import ExitStack
 from enum import StrEnum
 from typing import Annotated
 
@@ -12,11 +14,11 @@ from rulener.bulk.name_index import NameIndex, NameRow, index_names, usual_label
 from rulener.cli.options import Files, InputOptions, RuleOptions, comma_separated, list_entries
 from rulener.cli.progress import progress
 from rulener.cli.terminal import SafeStream, counted, label_colour, one_line, paint, print_table, safe
-from rulener.corpus.detection import suffix_of
 from rulener.corpus.labels import checked_labels, labels_of
 from rulener.corpus.output import refuse_to_overwrite, whole_file
+from rulener.corpus.suffixes import check_suffix, format_named_by
 from rulener.errors import InputError, RulenerError
-from rulener.report.names import ambiguity, spellings_of, write_names_csv, write_names_page
+from rulener.report.names import ambiguity, spellings_of, write_names_csv, write_names_page, write_pairs_csv
 
 _ON_A_TERMINAL = 40  # rows
 _WIDEST_CELL, _NARROWEST_EXAMPLE = 32, 30  # characters
@@ -37,6 +39,9 @@ def run(
         typer.Option("--format", "-f", case_sensitive=False, help="By default: a table, or what -o's name ends in."),
     ] = None,
     output: Annotated[str | None, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .html file.")] = None,
+    pairs: Annotated[
+        str | None, typer.Option(metavar="FILE.csv", help="Also write who occurs with whom, and how often.")
+    ] = None,
     labels: Annotated[
         list[str] | None,
         typer.Option(metavar="PER,ORG", help="By default: PER, ORG, LOC and the labels of your own rules."),
@@ -57,26 +62,34 @@ def run(
     if output and output_format is NamesFormat.TABLE:
         raise RulenerError("a table is for the terminal; -o writes csv or html")
     if output and not output_format:
-        is_page = suffix_of(output) in (".html", ".htm")
-        output_format = NamesFormat.HTML if is_page else NamesFormat.CSV
+        output_format = NamesFormat.HTML if format_named_by(output) == "HTML" else NamesFormat.CSV
     corpus = reading.corpus(files)
     engine = rules.load()
     inputs = [*corpus.inputs, *rules.files(engine), *filter(None, [link])]
     refuse_to_overwrite(output or sys.stdout, inputs)
+    if pairs and output and os.path.realpath(pairs) == os.path.realpath(output):
+        raise RulenerError("-o and --pairs need a file each")
+    check_suffix(output, "HTML" if output_format is NamesFormat.HTML else "CSV")
+    check_suffix(pairs, "CSV")
     wanted = checked_labels(comma_separated(labels), labels_of(engine)) or usual_labels(labels_of(engine))
     linker = Linker(_entries(link, link_column), engine.name_reader) if link else None
-    with progress(corpus, corpus) as documents:
-        index = index_names(engine, documents, wanted, workers)
-    if output_format in (None, NamesFormat.TABLE):
-        _print(index, linker, top or (_ON_A_TERMINAL if sys.stdout.isatty() else None))
-        return
-    write = write_names_csv if output_format is NamesFormat.CSV else write_names_page
-    index = index._replace(rows=index.rows[:top])
-    if not output:
-        write(index, linker, SafeStream() if sys.stdout.isatty() else sys.stdout)
-        return
-    with whole_file(output, inputs, "utf-8-sig" if output_format is NamesFormat.CSV else "utf-8") as stream:
-        write(index, linker, stream)
+    is_page = output_format is NamesFormat.HTML
+    with ExitStack() as stack:
+        # Opened first, so that a bad name is refused before the work is done.
+        table = stack.enter_context(whole_file(pairs, inputs, "utf-8-sig")) if pairs else None
+        stream = (
+            stack.enter_context(whole_file(output, inputs, "utf-8" if is_page else "utf-8-sig")) if output else None
+        )
+        with progress(corpus, corpus) as documents:
+            index = index_names(engine, documents, wanted, workers, every_mention=is_page or bool(pairs))
+        shown = index._replace(rows=index.rows[:top])
+        if table:
+            write_pairs_csv(shown, table)
+        if output_format in (None, NamesFormat.TABLE):
+            _print(index, linker, top or (_ON_A_TERMINAL if sys.stdout.isatty() else None))
+        else:
+            write = write_names_page if is_page else write_names_csv
+            write(shown, linker, stream or (SafeStream() if sys.stdout.isatty() else sys.stdout))
 
 
 def _entries(file: str, column: str | None) -> list[Entry]:
@@ -119,7 +132,7 @@ def _cut(text: str) -> str:
 
 
 def _example(row: NameRow, room: int) -> str:
-    _, _, before, text, after = row.example
+    before, text, after = row.example.before, row.example.text, row.example.after
     room = max(0, room - len(text) - 4)
     if len(before) > (left := max(room // 2, room - len(after))):
         before = "… " + before[len(before) - left :].partition(" ")[2]

@@ -12,7 +12,8 @@ _MOST_COMPARED = 1_000  # names that share the rarest word of a name; it keeps t
 class ShortForms:
     """`full[name]` are the fullest names that a name may stand for: just itself, if it is one of them.
 
-    Between documents less is taken for granted: there, `Council` is not short for the one council with a full name.
+    Between documents less is taken for granted: there, `Council` is not short for the one council with a full name,
+    and a surname or a first name alone is not the one person who has it.
     """
 
     def __init__(self, vocabulary: PackWords, *, between_documents: bool = False) -> None:
@@ -94,13 +95,14 @@ class ShortForms:
         words, all_words = short.name.words, full.name.words
         first_names = self._known.first_names
         if len(words) == 1:
-            return words[0] in all_words
+            return words == all_words or (words[0] in all_words and not self._is_strict)
         if len(words) == len(all_words) and sorted(words) == sorted(all_words):  # Abe Shinzo
             return words == all_words or not first_names.issuperset(words)
         if words[0] not in (all_words[0], all_words[0][0]):
             # Surnames alone, as in García Márquez, or the second half of a name such as Paul Lam Ting-kwok.
             is_first_name = words[0] in first_names and words[0] not in self._known.surnames
-            return not is_first_name and any(words == all_words[n : n + len(words)] for n in range(len(all_words)))
+            is_within_it = any(words == all_words[n : n + len(words)] for n in range(len(all_words)))
+            return is_within_it and not (is_first_name or self._is_strict)
         if len(words[0]) > 1 and words[: short.first_size] != all_words[: full.first_size]:
             return words == all_words or words == all_words[: len(words)]  # Jean Roy is not Jean-Pierre Roy.
         if len(all_words) == 2 < len(words):  # A. M. Brandt, with an initial that Ada Brandt lacks

@@ -2,10 +2,12 @@
 
 import csv
 from collections import Counter
+from collections.abc import Iterable
 from typing import TextIO
 
 from rulener.bulk.linking import Entry, Linker
 from rulener.bulk.name_index import NameIndex, NameRow
+from rulener.bulk.pairs import pairs_among
 from rulener.corpus.writers import spreadsheet_text
 
 _IN_CHART = 15
@@ -35,7 +37,18 @@ def write_names_csv(index: NameIndex, linker: Linker | None, stream: TextIO) -> 
             linked = entries[0] if len(entries) == 1 else {}
             cells += ["linked" if linked else ambiguity(entries) if entries else ""]
             cells += (linked.get(column, "") for column in linker.columns)
-        writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
+        writer.writerow(_as_text(cells))
+
+
+def write_pairs_csv(index: NameIndex, stream: TextIO) -> None:
+    writer = csv.writer(stream)
+    writer.writerow(["name", "label", "other_name", "other_label", "documents", "paragraphs", "example_document"])
+    for one, other, *rest in pairs_among(index.rows):
+        writer.writerow(_as_text([one.name, one.label, other.name, other.label, *rest]))
+
+
+def _as_text(cells: Iterable[object]) -> list[object]:
+    return [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def write_names_page(index: NameIndex, linker: Linker | None, stream: TextIO) -> None:
@@ -50,4 +63,6 @@ def write_names_page(index: NameIndex, linker: Linker | None, stream: TextIO) ->
         linker=linker,
         spellings_of=spellings_of,
         ambiguity=ambiguity,
+        documents={mention.number: mention.document for row in index.rows for mention in row.every_mention},
+        mentions=[[[m.number, m.before, m.text, m.after] for m in row.every_mention] for row in index.rows],
     )

@@ -93,9 +93,38 @@ def test_no_names(cli):
 
 
 def test_two_spellings_in_one_document_count_it_once():
-    engine = rulener.compile('rule person: PER("Ada"? "Brandt" | "Ada")')
-    (row,) = index_names(engine, [Document(1, "Ada or Brandt"), Document(2, "Ada Brandt")], {"PER"}).rows
+    engine = rulener.compile('rule person: PER(("Ada" | "A.") ("Brandt" | "B"))')
+    (row,) = index_names(engine, [Document(1, "Ada B or A. Brandt"), Document(2, "Ada Brandt")], {"PER"}).rows
     assert (row.mentions, row.documents) == (3, 2)
+
+
+def test_a_surname_alone_in_another_document_is_not_that_person():
+    engine = rulener.compile('rule person: PER("Ana"? "Vale" "Ortiz"? | "Ana")')
+    texts = [
+        "Ana Vale Ortiz is chief of staff, says Vale.",
+        "Vale smuggled drugs.",
+        "Vale Ortiz did too.",
+        "So did Ana.",
+    ]
+    rows = index_names(engine, (Document(*one) for one in enumerate(texts)), {"PER"}).rows
+    assert [(row.name, row.mentions) for row in rows] == [
+        ("Ana Vale Ortiz", 2),
+        ("Ana", 1),
+        ("Vale", 1),
+        ("Vale Ortiz", 1),
+    ]
+
+
+def test_who_occurs_with_whom(names):
+    with open("news.jsonl", "a") as more:
+        more.write(json.dumps({"id": "n4", "text": "Ada Brandt and Brandt.\n\nLeeds and =Zelko."}))
+    assert names("--pairs", "pairs.csv", "--labels", "PER,LOC").code == 0
+    assert Path("pairs.csv").read_text("utf-8-sig").splitlines() == [
+        "name,label,other_name,other_label,documents,paragraphs,example_document",
+        "Ada Brandt,PER,Leeds,LOC,2,1,n1",
+        "Ada Vale,PER,Omar Vale,PER,1,1,n2",
+    ]
+    assert "another format" in names("--pairs", "pairs.xlsx").err
 
 
 def test_memory_does_not_follow_the_text():

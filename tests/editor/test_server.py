@@ -214,8 +214,8 @@ async def test_values_and_facts(editor):
     assert await editor.define(rules + "rule a: X(n:<N>; v = n.amo¦unt)") == [(editor.uri("my.rules"), 8)]
 
 
-async def test_macros_with_parameters_previous_and_named_files(editor, tmp_path):
-    (tmp_path / "theirs.rules").write_text('rule spare: SECTION("Plan"; kind = "plan")')
+async def test_macros_with_parameters_previous_and_named_files(editor):
+    editor.write('rule spare: SECTION("Plan"; kind = "plan")', "theirs.rules")
     head = 'import "theirs.rules" as vendor\nlet word = Cap\nlet pair(first, word) = first word\nphase later\n'
     assert "pair(first, word)" in await editor.hover(head + "rule a: X(pa¦ir(Cap, Cap))")
     assert "first" in await editor.complete(head + "let other(first) = fi¦")
