@@ -103,11 +103,11 @@ class Explanation:
             columns = "".join(f", {key}: {value}" for key, value in row.items() if key not in ("list", "name"))
             yield "entry", f'"{row["name"]}" in @{row["list"]}{columns}'
         if earlier := entity.antecedent:
-            yield "antecedent", f"[{earlier.text}]({earlier.label}) at {earlier.start + shift}-{earlier.end + shift}"
-        for label in sorted(rule.previous) if (rule := self.rule_of(entity)) else ():
-            found = self._previous(label, entity, rule)
-            where = found and f"[{found.text}]({found.label}) at {found.start + shift}-{found.end + shift}"
-            yield "previous", where or f"no {label} before it"
+            yield "antecedent", _located(earlier, shift)
+        if rule := self.rule_of(entity):
+            for label in sorted(rule.previous):
+                found = self._previous(label, entity, rule)
+                yield "previous", _located(found, shift) if found else f"no {label} before it"
         if isinstance(entity, Fact):
             yield from (("argument", f"{name} [{one.text}]({one.label})") for name, one in entity.arguments.items())
         elif children := entity.children:
@@ -168,6 +168,10 @@ class Explanation:
         if reason == "splits an entity":
             return f"covers only part of {self._described(culprit)}"
         return f"a pack never replaces {self._described(culprit)}"
+
+
+def _located(entity: Entity, shift: int) -> str:
+    return f"[{entity.text}]({entity.label}) at {entity.start + shift}-{entity.end + shift}"
 
 
 def _why_it_won(winner: Candidate, loser: Candidate) -> str:
