@@ -176,6 +176,16 @@ class Analysis:
         """The run of tokens that a span of characters touches."""
         return self._tokens.tokens_at(start, end)
 
+    def own_vetoes(self) -> list[tuple[int, int, str]]:
+        """The start, end and label of what the user's vetoes mark, from each of its tokens on."""
+        lattice = self._lattice
+        return [
+            (*lattice.span(first, after), label)
+            for first, here in lattice.vetoes.by_token.items()
+            for (label, pack), (after, _) in here.items()
+            if pack is None
+        ]
+
     def vetoed_by(self, first: int, after: int, label: str, ignored: Container[str] = ()) -> Rule | None:
         """The veto that forbids a model an entity with this label on these tokens."""
         if not self._lattice.vetoes.by_token:
