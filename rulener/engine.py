@@ -86,7 +86,8 @@ class Engine:
         entities: Iterable[TaggedSpan | Entity],
         today: date | str | None,
     ) -> Entities:
-        document = self.analyse(text, pos=pos, entities=entities, today=today)
+        may_skip = self.model is None and pos is None and not entities
+        document = self.analyse(text, pos=pos, entities=entities, today=today, may_skip=may_skip)
         found = Entities(self.model.complete(document, self.matcher) if self.model else document.entities)
         found._text = text
         if document.facts:
@@ -144,13 +145,14 @@ class Engine:
         today: date | str | None = None,
         traces: list[PhaseTrace] | None = None,
         with_sentences: bool = False,
+        may_skip: bool = False,
     ) -> Analysis:
         """The document after the rules and before the model. For rulener's own tools: its shape may change."""
         if not isinstance(text, str):
             raise TypeError(f"the text must be a str, not {type(text).__name__}")
         matcher = self.matcher
         day = self.source.today if today is None else _iso_day(today)
-        document = matcher.read(text, with_sentences or self.model is not None, day)
+        document = matcher.read(text, with_sentences or self.model is not None, day, may_skip)
         if pos is not None:
             tags: list[str | None] = [None] * len(document.forms)
             for start, end, tag in _spans(pos, text, "pos"):

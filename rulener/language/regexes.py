@@ -2,11 +2,13 @@
 
 import re
 import warnings
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from math import inf, prod
-from string import punctuation
+from string import digits, punctuation
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -45,9 +47,18 @@ class _Demands(NamedTuple):
     ways: float = 1
 
 
-def _repeated(item: _Demands, repeat: re.Match[str]) -> _Demands:
+def _bounds(piece: str) -> tuple[int, float]:
+    """The fewest and the most turns of a repeat."""
+    repeat = _REPEAT.match(piece)
+    assert repeat
     least = 1 if repeat[0] == "+" else int((repeat[1] or "0")[:20])
-    most = 1 if repeat[0] == "?" else least if repeat[2] is None and repeat[1] else int((repeat[2] or "99")[:20])
+    if repeat[2]:
+        return least, int(repeat[2][:20])
+    return least, 1 if repeat[0] == "?" else least if repeat[2] is None and repeat[1] else inf
+
+
+def _repeated(item: _Demands, piece: str) -> _Demands:
+    least, most = _bounds(piece)
     most = min(most, _SHORT_TEXT)
     ways = min(item.ways, 1e4) ** most * (max(0, most - least) + 1) if item.ways < 1e4 else inf
     if not least:
@@ -68,8 +79,8 @@ def _demands(pieces: Iterator[str], depth: int = 0) -> _Demands:
         elif piece[0] == "(":
             group = _demands(pieces, depth + 1)
             items.append(_Demands(size=group.size, ways=group.ways) if piece[-1] in "=!" else group)
-        elif items and (repeat := _REPEAT.match(piece)):
-            items.append(_repeated(items.pop(), repeat))
+        elif items and _REPEAT.match(piece):
+            items.append(_repeated(items.pop(), piece))
         else:
             items.append(_Demands(piece in _SPACES, piece in _AT_SIGNS, piece not in _ASSERTIONS, 1))
     return _Demands(
@@ -182,6 +193,80 @@ def for_characters(expression: syntax.Expression) -> regex.Pattern[str] | None:
         return _compile("|".join(sorted(tests)), expression.ignore_case)
     except regex.error:
         return None
+
+
+class Outline(NamedTuple):
+    """Every match holds one of the `literals`, if there are any, and at most so many `spaces`."""
+
+    literals: frozenset[str] = frozenset()
+    spaces: float = 0
+
+
+def _plain_character(piece: str) -> str | None:
+    """The character that a piece stands for, if it is just one."""
+    if len(piece) == 2 and piece[0] == "\\":
+        return piece[1] if piece[1] in punctuation + " " else None
+    return piece if len(piece) == 1 and piece not in ".^$(" else None
+
+
+def _characters(piece: str) -> frozenset[str]:
+    """Those of a class, if they are few and plain to see."""
+    if piece in ("\\d", "[0-9]"):
+        return frozenset(digits)
+    return frozenset(piece[1:-1] if re.fullmatch(r"\[[^]\\^\[-]+]", piece) else "")
+
+
+def _rarest(options: list[frozenset[str]]) -> frozenset[str]:
+    usable = [texts for texts in options if texts and all(map(str.strip, texts))]
+    return min(usable, key=lambda texts: sum(map(guessed_frequency, texts)), default=frozenset())
+
+
+def guessed_frequency(text: str) -> float:
+    """It knows no language: each character makes a text about four times as rare."""
+    return 0.25 ** len(text.strip())
+
+
+def _outline(pieces: deque[str], start: str) -> Outline:
+    """Takes the pieces up to the end of their group. `start` is a space where that begins the expression."""
+    choices = []
+    options, run, spaces = list[frozenset[str]](), start, 0.0
+    while True:
+        piece = pieces.popleft() if pieces else ")"
+        if piece in "|)":
+            choices.append(Outline(_rarest([*options, frozenset([run])]), spaces))
+            if piece == ")":
+                break
+            options, run, spaces = [], start, 0.0
+            continue
+        if piece[0] == "(":
+            item = _outline(pieces, start if run == start and not options else "")
+            item = item._replace(literals=frozenset()) if piece[-1] in "=!" else item
+        else:
+            item = Outline(_characters(piece), _compile(piece, False).fullmatch(" ") is not None)
+        least, most = _bounds(pieces.popleft()) if pieces and _REPEAT.match(pieces[0]) else (1, 1)
+        spaces += item.spaces and most and item.spaces * most
+        character = _plain_character(piece) if least else None
+        run += character or ""
+        if character is None or most != 1:
+            options += [frozenset([run]), item.literals if least else frozenset()]
+            run = ""
+    every = [choice.literals for choice in choices]
+    return Outline(frozenset().union(*every if all(every) else ()), max(choice.spaces for choice in choices))
+
+
+def outline(expression: syntax.Expression) -> Outline:
+    """A literal that starts with a space stands at the start of a word."""
+    pieces = _PIECE.findall(source := normalize("NFC", expression.source))
+    is_odd = any(piece in ("{", "[", "\\") for piece in pieces) or any(map(_is_repeated_twice, pairwise(pieces)))
+    found = Outline(spaces=inf)
+    if not (is_odd or _EXOTIC.search(source) or re.search(r"\(\?(?![:=!>]|P?<\w)|\\[xuULN0]", source)):
+        with suppress(regex.error):
+            found = _outline(deque(pieces), " ")
+    return found if expression.spans_tokens else found._replace(spaces=0)
+
+
+def _is_repeated_twice(pair: tuple[str, str]) -> bool:
+    return all(map(_REPEAT.match, pair))
 
 
 def harmless_length(expression: syntax.Expression) -> int:

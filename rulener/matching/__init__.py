@@ -10,6 +10,7 @@ from rulener.matching.features import FULL_STOP, GIVEN_RANK, SENTENCE_END, SENTE
 from rulener.matching.lattice import EntitySpan
 from rulener.matching.matcher import GIVEN_RULE, Matcher, TaggedSpan
 from rulener.matching.phase import PhaseTrace
+from rulener.matching.prefilter.control import why_unfit
 from rulener.text.tokenizer import BLANK_LINE
 from rulener.text.tokens import GLUED
 
@@ -39,4 +40,5 @@ __all__ = [
     "TaggedSpan",
     "gives_way",
     "rank_of",
+    "why_unfit",
 ]

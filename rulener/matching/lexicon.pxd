@@ -3,7 +3,7 @@ cimport cython
 from rulener.cache cimport Generations
 from rulener.matching.automaton.alphabet cimport Alphabet
 from rulener.matching.gazetteer.index cimport Index
-from rulener.matching.gazetteer.prefilter cimport FoldedIndexes
+from rulener.matching.gazetteer.heads cimport FoldedIndexes
 from rulener.matching.lexemes cimport Lexeme, LexemeKind, new_lexeme
 from rulener.matching.regexes cimport RegexTests
 from rulener.text.forms cimport is_one_run

@@ -21,9 +21,9 @@ from rulener.matching.features import (
 )
 from rulener.matching.gazetteer.affixes import Affixes
 from rulener.matching.gazetteer.entries import Gazetteer
+from rulener.matching.gazetteer.heads import grouped_by_fold
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.gazetteer.phrases import PhraseFinder
-from rulener.matching.gazetteer.prefilter import grouped_by_fold
 from rulener.matching.lexemes import Lexeme, LexemeKind, new_lexeme
 from rulener.matching.regexes import RegexTest, RegexTests
 from rulener.text.forms import FOLDS, is_one_run, spellings

@@ -20,6 +20,7 @@ from rulener.matching.gazetteer.entries import Gazetteer
 from rulener.matching.lattice import EntitySpan, Lattice
 from rulener.matching.lexicon import Lexicon
 from rulener.matching.phase import Phase, PhaseTrace, compile_phase
+from rulener.matching.prefilter.control import Prefilter
 from rulener.matching.reader import Reader
 
 TaggedSpan = tuple[int, int, str]
@@ -46,6 +47,7 @@ class Matcher:
         self._looks = [LazyDfa(nfa, sum(passes[:at]), self.budget) for at, nfa in enumerate(with_looks, len(built))]
         self.lexicon = Lexicon(rules, features, abbreviations, Alphabet(sum(passes), self.budget), hard_lines)
         self._reader = Reader(self.lexicon, features)
+        self.prefilter = Prefilter(rules, hard_lines)
         self._list_names = {listed.hit.bit_length() - 1: name for name, listed in self.lexicon.lists.items()}
         self._list_hits = sum(listed.hit for listed in self.lexicon.lists.values())
         self.phases = [
@@ -71,10 +73,15 @@ class Matcher:
         """Whether a token with these features passes a one-token test of the rules."""
         return holds(token_condition(test, 0, self.features), features | self.lexicon.regexes.hits_of(form))
 
-    def read(self, text: str, with_sentences: bool = False, today: str | None = None) -> Analysis:
-        """The tokens and list hits. Sentences are marked if the rules or the caller need them."""
-        # Compiled code takes no subclass of str.
-        lattice = self._reader.read(text if type(text) is str else str.__str__(text), with_sentences)
+    def read(
+        self, text: str, with_sentences: bool = False, today: str | None = None, may_skip: bool = False
+    ) -> Analysis:
+        """The tokens and list hits. Sentences are marked if the rules or the caller need them.
+
+        With `may_skip`, tokens may be left out where no rule can match or look.
+        """
+        text = text if type(text) is str else str.__str__(text)  # Compiled code takes no subclass of str.
+        lattice = self._reader.read(text, with_sentences, self.prefilter.stretches(text) if may_skip else None)
         lattice.today = today
         return Analysis(lattice, self._reader, lattice.unsplit)
 
@@ -107,6 +114,8 @@ class Matcher:
         if self.features.tags and document.pos is None:
             raise self._no_tags()
         lattice = document._lattice
+        if len(lattice.tokens) == 1 and traces is None:  # It has only the blank at its end.
+            return
         for phase in self.phases:
             trace = None
             if traces is not None:

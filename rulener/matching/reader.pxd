@@ -17,7 +17,7 @@ cdef class Reader:
     cdef bint _needs_sentences, _needs_lines
 
     @cython.locals(whole=Edge, token=Lexeme)
-    cpdef Lattice read(self, str text, bint with_sentences)
+    cpdef Lattice read(self, str text, bint with_sentences, list stretches)
 
     @cython.locals(token=Lexeme, whole=Edge, at=Py_ssize_t, done=Py_ssize_t)
     cdef _split(self, Lattice lattice, list splitting)

@@ -28,8 +28,8 @@ class Reader:
         self._needs_sentences = features.needs_sentences
         self._needs_lines = features.needs_lines
 
-    def read(self, text: str, with_sentences: bool) -> Lattice:
-        lattice = Lattice(self.lexicon.tokenize(text))
+    def read(self, text: str, with_sentences: bool, stretches: list[int] | None) -> Lattice:
+        lattice = Lattice(self.lexicon.tokenize(text, stretches))
         with_sentences |= self._needs_sentences
         notable = _notable(lattice.tokens, SPLITS | STOP_MARK | BLANK if with_sentences else SPLITS)
         if splitting := _flagged(lattice.tokens, notable, SPLITS):

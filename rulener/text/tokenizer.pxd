@@ -52,8 +52,11 @@ cdef class Tokenizer:
 
     cdef Token _new(self, str form, int flags, list hyphenated)
 
-    @cython.locals(line=str, body=str, start=Py_ssize_t, end=Py_ssize_t, at=Py_ssize_t, breaks=Py_ssize_t)
-    cpdef Tokens tokenize(self, str text)
+    @cython.locals(edges=list, at=Py_ssize_t)
+    cpdef Tokens tokenize(self, str text, list stretches=*)
+
+    @cython.locals(line=str, body=str, end=Py_ssize_t, at=Py_ssize_t, breaks=Py_ssize_t)
+    cdef _add_stretch(self, Tokens result, Py_ssize_t start, Py_ssize_t stop)
 
     @cython.locals(chunk=str, several=tuple, at=Py_ssize_t, start=Py_ssize_t)
     cdef _add_chunks(self, list chunks, Py_ssize_t offset, list tokens, list offsets)

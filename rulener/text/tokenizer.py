@@ -99,11 +99,19 @@ class Tokenizer:
         found = self._chunk(form)
         return found if isinstance(found, Token) else self._new(form, 0, None)
 
-    def tokenize(self, text: str) -> Tokens:
+    def tokenize(self, text: str, stretches: list[int] | None = None) -> Tokens:
+        """With `stretches`, which are starts and ends in turn, only those are read. Each then ends in a blank."""
         result = Tokens(text)
-        tokens, offsets = result.tokens, result.offsets
-        start = end = breaks = 0
-        for line in text.splitlines(True):
+        edges = stretches or [0, len(text) if stretches is None else 0]
+        for at in range(0, len(edges), 2):
+            self._add_stretch(result, edges[at], edges[at + 1])
+        result.offsets.append(edges[-1])
+        return result
+
+    def _add_stretch(self, result: Tokens, start: int, stop: int) -> None:
+        text, tokens, offsets = result.text, result.tokens, result.offsets
+        end, breaks = start, self._wall if tokens else 0
+        for line in text[start:stop].splitlines(True):
             body, at = line.rstrip(), end
             end += len(line)
             if body and body[-1] in HYPHENS and self._wall > 1 and BROKEN_WORD.match(text, at + len(body) - 1):
@@ -126,8 +134,6 @@ class Tokenizer:
         if not tokens or tokens[-1] is not self.blank:
             tokens.append(self.blank)
             offsets.append(end)
-        offsets.append(end)
-        return result
 
     def _add_chunks(self, chunks: list[str], offset: int, tokens: list[Token], offsets: list[int]) -> None:
         known = self.chunks

@@ -90,3 +90,11 @@ def test_check_takes_the_labels_that_an_application_passes_in(cli, tmp_path):
     (rules := tmp_path / "app.rules").write_text('rule club: ORG("FC" <GPE>)')
     assert cli("check", rules).code == 1
     assert cli("check", rules, "--given-label", "GPE").code == 0
+
+
+def test_check_names_the_rule_for_which_every_word_is_read(cli):
+    Path("my.rules").write_text('rule dose: DOSE(Number "mg")\nrule pair: PER(Cap Cap)')
+    result = cli("check", "my.rules", "--strict")
+    assert result.code == 0 and "my.rules:2: every word is read" in result.err and "'pair'" in result.err
+    Path("my.rules").write_text('rule dose: DOSE(Number "mg")')
+    assert cli("check", "my.rules").err == ""

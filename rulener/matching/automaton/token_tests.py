@@ -16,7 +16,7 @@ def is_phrase(node: syntax.Node) -> bool:
 def token_condition(test: syntax.Node, blocked: int, features: Features) -> Predicate:
     """When a token passes `test`, in a place where the entities with a `blocked` rank bit keep their tokens."""
     required = [_plain(test, features)]
-    if _could_pass_on_a_mark(test):
+    if could_pass_on_a_mark(test):
         features.needs_sentences = True
         required += [has(ANY_TOKEN), any_of([lacks(FULL_STOP), _by_name(test, features, _names_a_match)])]
     required.append(any_of([lacks(JOINT), _by_name(test, features, _spells_a_seam)]))
@@ -71,14 +71,14 @@ def _predicate(test: syntax.Node, features: Features) -> Predicate:
     return any_of(inner) if isinstance(test, syntax.Choice) else all_of(inner)
 
 
-def _could_pass_on_a_mark(test: syntax.Node) -> bool:
+def could_pass_on_a_mark(test: syntax.Node) -> bool:
     """Whether the test could pass on a full stop that it does not spell, or on a blank line."""
     if isinstance(test, syntax.Shape):
         return bool(SHAPES[test.name] & PUNCT)
     if isinstance(test, syntax.Both) and any(_is_word_shape(item) for item in test.items):
         return False
     if isinstance(test, syntax.Group | syntax.OneToken):
-        return any(map(_could_pass_on_a_mark, syntax.children(test)))
+        return any(map(could_pass_on_a_mark, syntax.children(test)))
     return not is_phrase(test) and not isinstance(test, syntax.EntityRef)
 
 

@@ -5,7 +5,7 @@ from rulener.matching.gazetteer.index import Index
 _HEAD = 3
 
 
-class Prefilter:
+class HeadFilter:
     """Takes folded words. It may let through more than a list knows by an affix or a typo, but never less."""
 
     __slots__ = ("_heads", "_passes_all", "_short_heads")
@@ -32,20 +32,20 @@ class Prefilter:
 
 
 class FoldedIndexes:
-    """The indexes that fold words by the same one of `FOLDS`. Those with affixes or typos are behind a prefilter."""
+    """The indexes that fold words by the same one of `FOLDS`. Those with affixes or typos are behind a filter."""
 
-    __slots__ = ("_indexes", "_prefilters", "fold")
+    __slots__ = ("_filters", "_indexes", "fold")
 
     def __init__(self, fold: int, indexes: list[Index]) -> None:
         self.fold = fold
         self._indexes = indexes
-        self._prefilters = [Prefilter(index) if index.affixes.is_loose else None for index in indexes]
+        self._filters = [HeadFilter(index) if index.affixes.is_loose else None for index in indexes]
 
     def with_facts_of(self, word: str, folded: str, facts: int) -> int:
         """`facts`, and what a word of letters and digits is to these indexes."""
         for number, index in enumerate(self._indexes):
-            prefilter = self._prefilters[number]
-            if prefilter is not None and prefilter.passes(folded):
+            heads = self._filters[number]
+            if heads is not None and heads.passes(folded):
                 found = index.facts_of_folded(word, folded, True, True) or None
             else:
                 found = index.facts_of.get(folded)

@@ -5,7 +5,7 @@ from rulener.matching.gazetteer.index cimport Index
 cdef int _HEAD
 
 @cython.final
-cdef class Prefilter:
+cdef class HeadFilter:
     cdef bint _passes_all
     cdef set _heads
     cdef dict _short_heads
@@ -15,7 +15,7 @@ cdef class Prefilter:
 @cython.final
 cdef class FoldedIndexes:
     cdef public int fold
-    cdef list _indexes, _prefilters
+    cdef list _indexes, _filters
 
-    @cython.locals(index=Index, prefilter=Prefilter, number=Py_ssize_t)
+    @cython.locals(index=Index, heads=HeadFilter, number=Py_ssize_t)
     cpdef with_facts_of(self, str word, str folded, facts)
