@@ -1,6 +1,6 @@
 """Training the CRF by AdaGrad, on batches of windows of equal length.
 
-The batch methods of python-crfsuite take ten times as long to get as far, and its SGD does not get as far.
+benchmarks/crf_trainers.py shows why this is not python-crfsuite.
 """
 
 from array import array
@@ -42,8 +42,19 @@ class _Batch(NamedTuple):
     """By token and window."""
 
 
+def tag_set(training_set: TrainingSet) -> TagSet:
+    return TagSet(training_set.labels, marks_ends=len(training_set.labels) <= _MOST_LABELS_WITH_ENDS)
+
+
+def penalties(training_set: TrainingSet) -> tuple[float, float]:
+    has_finds = FeatureGroup.FINDS not in training_set.metadata.as_trained.lacking
+    l1, l2 = _PENALTIES_BESIDE_RULES if has_finds else _PENALTIES
+    scale = training_set.copies * training_set.caution
+    return scale * l1, scale * l2
+
+
 def fit_crf(training_set: TrainingSet, progress: Progress) -> dict[str, Any]:
-    tags = TagSet(training_set.labels, marks_ends=len(training_set.labels) <= _MOST_LABELS_WITH_ENDS)
+    tags = tag_set(training_set)
     numbers = defaultdict[str, int](count().__next__)
     blank_line = [numbers[""]]  # Tagging knows that it is outside names, and training must learn that.
     by_length: _Windows = defaultdict(lambda: (array("i"), array("i", [0]), array("i")))
@@ -56,12 +67,9 @@ def fit_crf(training_set: TrainingSet, progress: Progress) -> dict[str, Any]:
     useful = _useful(by_length, len(numbers))
     names = list(compress(numbers, useful.tolist()))
     numbers.clear()
-    scale = training_set.copies * training_set.caution
-    has_finds = FeatureGroup.FINDS not in training_set.metadata.as_trained.lacking
     with threadpool_limits(1):  # The matrices are small, and threads would add in another order each time.
         batches = _batches(by_length, useful)
-        l1, l2 = _PENALTIES_BESIDE_RULES if has_finds else _PENALTIES
-        weights, transitions = _descend(batches, len(names), len(tags), scale * l1, scale * l2, progress)
+        weights, transitions = _descend(batches, len(names), len(tags), *penalties(training_set), progress)
     weights[blank_line] = 0
     features, their_tags = np.nonzero(np.abs(weights) >= _LIGHTEST)
     return {

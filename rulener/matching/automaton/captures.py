@@ -161,6 +161,8 @@ class MatchBindings:
         for at, inner in taken:
             if first <= at < after and name in inner.values:
                 return inner.values[name]
+            if first <= at < after and name == "by_user":
+                return not (isinstance(inner._evidence, Capture) and inner._evidence.rule.pack) or None
         for listed, start, end in self._mark.list_spans():
             if first <= start and end <= after:
                 for row in listed.cells(_text_of(self._entity, start, end), origins):
