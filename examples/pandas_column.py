@@ -7,14 +7,11 @@ import pandas as pd
 
 import rulener
 
-COLUMNS = ["text", "label", "start", "end", "rule"]
-
 
 def mentions(texts: pd.Series, engine: rulener.Engine, workers: int = 1) -> pd.DataFrame:
     """A row for each entity, with the index of its text, so that it joins back to the table."""
-    results = list(engine.tag_many(texts.astype("string").fillna(""), workers=workers))
-    rows = [[getattr(entity, column) for column in COLUMNS] for entities in results for entity in entities]
-    return pd.DataFrame(rows, columns=COLUMNS, index=texts.index.repeat(list(map(len, results))))
+    found = rulener.table(engine, texts.astype("string"), workers=workers).to_pandas()
+    return found[["text", "label", "start", "end", "rule"]].set_index(texts.index[found["id"]])
 
 
 if __name__ == "__main__":

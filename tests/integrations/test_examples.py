@@ -28,12 +28,15 @@ def test_pandas(python):
 
 def test_the_service(tmp_path, monkeypatch):
     testclient = pytest.importorskip("fastapi.testclient")
-    (tmp_path / "my.rules").write_text(RULES)
+    (tmp_path / "my.rules").write_text(RULES + '\nphase later rule met: who:<PER> "met" -> MEETS')
     monkeypatch.setenv("RULES", str(tmp_path / "my.rules"))
     client = testclient.TestClient(runpy.run_path(str(EXAMPLES / "service.py"))["app"])
     assert client.post("/tag", json={"text": "😀 Ms Lee"}).json() == {
-        "entities": [{"start": 5, "end": 8, "label": "PER", "text": "Lee", "rule": "person", "parts": {"last": "Lee"}}]
+        "entities": [{"start": 5, "end": 8, "label": "PER", "text": "Lee", "rule": "person", "parts": {"last": "Lee"}}],
+        "facts": [],
     }
+    facts = client.post("/tag", json={"text": "Ms Lee met"}).json()["facts"]
+    assert [fact["arguments"]["who"]["text"] for fact in facts] == ["Lee"]
     for body in ("{}", "{", json.dumps({"text": "\ud800"}), json.dumps({"text": "a" * 1_000_001})):
         refusal = client.post("/tag", content=body, headers={"content-type": "application/json"})
         assert (refusal.status_code, len(refusal.text) < 500) == (422, True)

@@ -41,6 +41,8 @@ def _typed(name: str, cells: list[Any]) -> tuple[Sequence[Any], str]:
     kinds = set(map(type, cells)) - {type(None)}
     if name in ("start", "end", "page") or (name.startswith("arguments.") and name.count(".") == 2):
         return cells, "int64"
+    if name == "id" and not kinds:
+        return cells, "int64"
     if kinds == {bool}:
         return cells, "bool"
     if kinds and kinds <= {int, Decimal} and all(abs(cell) <= _EXACT_IN_FLOAT for cell in cells if cell):
