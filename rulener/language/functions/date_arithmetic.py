@@ -50,9 +50,9 @@ def nth_weekday(year: str | int, month: str | int, weekday: str | int, place: st
 
 
 def holiday(rule: str, year: str | int | None = None) -> date | str | None:
-    """The day of a yearly feast, by a rule such as `12-25` or `easter+1`."""
+    """The day of a yearly feast, by a rule such as `12-25`, `easter+1` or `11-22>4`: Thursday, from 22 November."""
     if year is None:
-        return None if rule.startswith("easter") else f"XXXX-{rule}"
+        return None if rule.startswith("easter") or ">" in rule else f"XXXX-{rule}"
     return _feast(rule, int(year))
 
 
@@ -60,7 +60,9 @@ def _feast(rule: str, year: int) -> date:
     if rule.startswith("easter"):
         sunday: date = easter(year)
         return sunday + timedelta(int(rule.removeprefix("easter") or 0))
-    return date.fromisoformat(f"{year}-{rule}")
+    earliest, _, weekday = rule.partition(">")
+    day = date.fromisoformat(f"{year}-{earliest}")
+    return day + timedelta((int(weekday) - day.isoweekday()) % 7) if weekday else day
 
 
 def next_holiday(day: str, rule: str, direction: int) -> date:

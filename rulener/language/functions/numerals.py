@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from rulener.language.functions.basic import number
 from rulener.language.functions.vocabulary import LETTERS, Meaning, WordValues, vocabulary
 from rulener.language.ruleset import NameList
 
-_FIGURES = r"\d+ ?/ ?\d+|[¼-¾⅐-⅞]|\.?\d+(?:[.,:']\d+| \d{3}(?!\d))*(?:[eE]-?\d+)?"
+_FIGURES = r"\d+ ?[/⁄] ?\d+|[¼-¾⅐-⅞]|(?:^,|(?<![^\W\d])\.)?\d+(?:[.,:']\d+| \d{3}(?!\d))*(?:[eE]-?\d+|\^-?\d\d?(?!\d))?"
 _SIGN_OR_CODE = re.compile(rf"([-−–])|{LETTERS}(?=\d)")
 
 
@@ -71,14 +70,19 @@ def _entries(word: list[Meaning]) -> list[Morpheme]:
             found[-1] = Morpheme(kind, found[-1].value + Fraction(meaning[kind]))
         elif kind:
             found.append(Morpheme(kind, Fraction(meaning[kind])))
+        elif meaning["role"] == "denominator ending":
+            found = [Morpheme("denominator", _value(found))]
         elif len(word) == 1 or any("denominator" in after for after in word[at + 1 : at + 3]):
             found.append(Morpheme(str(meaning["role"])))
     return found
 
 
 def _figures(text: str, known: WordValues) -> Morpheme:
-    if "/" in text:
-        return Morpheme("fraction", Fraction(text.replace(" ", "")))
+    if "/" in text or "⁄" in text:
+        return Morpheme("fraction", Fraction(*map(int, re.findall(r"\d+", text))))
+    if "^" in text:
+        base, _, exponent = text.partition("^")
+        return Morpheme("number", _figures(base, known).value ** int(exponent))
     if text.isnumeric() and not text.isdecimal():
         return Morpheme("fraction", Fraction(unicodedata.numeric(text)).limit_denominator(10))
     readings = {mark: value for mark in ".," if (value := number(text, mark)) is not None}
@@ -92,22 +96,15 @@ def _value(morphemes: list[Morpheme]) -> Fraction:
     if morphemes[0].kind == "minus":
         return -_value(morphemes[1:])
     terms: list[Term] = []
-    before, decimals = "", None
-    for kind, value in morphemes:
+    before = ""
+    for kind, value in _with_decimals(morphemes):
         if kind == "link" or (kind == "number" and before == "denominator"):  # the "a" of "half a million"
             continue
-        if kind == "point":
-            decimals = ""
-            terms.append(Term(Fraction(0)))
-        elif kind == "number" and decimals is not None:
-            decimals += str(value)
-            terms[-1] = Term(Fraction(Decimal(f".{decimals}")))
-        elif kind == "number" and before == "number" and 10 <= terms[-1].value < 100 and 10 <= value < 100:
+        if kind == "number" and before == "number" and 10 <= terms[-1].value < 100 and 10 <= value < 100:
             terms[-1] = Term(terms[-1].value * 100 + value)  # a year, read as two pairs of digits
         elif kind in ("number", "fraction"):
             terms.append(Term(value, follows_and=before == "and"))
         elif kind == "factor":
-            decimals = None
             _multiply(terms, value, before)
         elif kind == "denominator":
             terms.append(Term(_numerator(terms, before) / value))
@@ -117,6 +114,30 @@ def _value(morphemes: list[Morpheme]) -> Fraction:
     if any(term.factor and after.value >= term.factor for term, after in pairwise(terms)):
         raise ValueError("two numbers")
     return sum((term.value for term in terms), Fraction(0))
+
+
+def _with_decimals(morphemes: list[Morpheme]) -> list[Morpheme]:
+    """With the words after "point" as one fraction. They may be digits, "seven one", or numbers, "seventy-one"."""
+    kinds = [morpheme.kind for morpheme in morphemes]
+    if "point" not in kinds:
+        return morphemes
+    point, end = kinds.index("point"), len(kinds)
+    if "denominator" in kinds[point:]:  # Spanish "con" stands before decimals and before fractions.
+        return [*morphemes[:point], Morpheme("and"), *morphemes[point + 1 :]]
+    while kinds[end - 1] == "factor":
+        end -= 1
+    numbers: list[list[Morpheme]] = []
+    for before, morpheme in pairwise(morphemes[point:end]):
+        if not numbers or (before.kind == morpheme.kind == "number" and not _fills(morpheme.value, before.value)):
+            numbers.append([])
+        numbers[-1].append(morpheme)
+    decimals = Fraction("." + "".join(str(_value(words)) for words in numbers))
+    return [*morphemes[:point], Morpheme("fraction", decimals), *morphemes[end:]]
+
+
+def _fills(value: Fraction, larger: Fraction) -> bool:
+    """Whether the value takes the place of the last zeros of the larger one, as in "seventy one"."""
+    return 0 < value < larger and not larger % 10 ** len(str(value))
 
 
 def _multiply(terms: list[Term], factor: Fraction, before: str) -> None:

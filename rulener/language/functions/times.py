@@ -76,10 +76,11 @@ def _contents(text: str, words: NameList | None) -> tuple[list[str | int], Meani
     for word in vocabulary(words).words(text, _FIGURES) if words else re.findall(_FIGURES, text):
         if isinstance(word, str):
             numbers.append(word)
-        elif any("number" in entry for entry in word):
+            continue
+        if any("number" in entry for entry in word):
             numbers.append(sum(int(entry.get("number", 0)) for entry in word))
-        elif len(word) == 1:
-            meaning |= word[0]
+        if len(word) == 1:
+            meaning |= {column: value for column, value in word[0].items() if column != "number"}
     return numbers, meaning
 
 
@@ -88,6 +89,8 @@ def _read(text: str, words: NameList | None) -> Clock:
     shift = int(meaning.get("minutes", 0))
     if "direction" in meaning:
         shift += int(numbers.pop(0)) * int(meaning["direction"])
+    elif meaning.get("role") == "minus":
+        shift -= int(numbers.pop())
     first = numbers[0] if numbers else int(meaning["hour"])
     hour, *rest = re.findall(r"\d\d?(?=(?:\d\d)?(?!\d))", str(first))[:3]
     minute = int(rest[0] if rest else numbers[1] if len(numbers) > 1 else 0)
