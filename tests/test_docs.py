@@ -80,6 +80,11 @@ def test_the_code_blocks_run(page, tmp_path, monkeypatch):
                 assert TITLE.search(block["info"]), f"nothing checks this block:\n{block[0]}"
 
 
+def test_the_readmes_rule_works():
+    (block,) = (block for block in BLOCK.finditer(PAGES[0].read_text("utf-8")) if block["language"] == "pycon")
+    check_session(block["code"], {})
+
+
 def prose(page):
     return BLOCK.sub("", page.read_text("utf-8"))
 

@@ -12,10 +12,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from rulener.coreference.collection import Identities
-from rulener.coreference.names import Kind, NameReader, Spelling, kind_of
+from rulener.coreference.names import NameReader, Spelling
 from rulener.corpus import Document
 from rulener.engine import Engine
 from rulener.entity import Entity
+from rulener.labels import Kind, kind_of
 from rulener.text.forms import spaced
 
 _CONTEXT = 60  # characters on each side of an example

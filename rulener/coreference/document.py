@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from rulener.coreference.names import Kind, Name, NameReader, Written
+from rulener.coreference.names import Name, NameReader, Written
 from rulener.coreference.short_forms import ShortForms
 from rulener.entity import Entity
+from rulener.labels import Kind
 
 _LONGEST_GAP = 4  # characters from a name to its acronym
 _OPENING_QUOTES = tuple("\"'“‘")

@@ -3,44 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from enum import Enum
 from itertools import chain
 from typing import NamedTuple
 
 from rulener.cache import Cache
 from rulener.coreference.vocabulary import WORD, PackWords, Words, folded, words_of
+from rulener.labels import Kind as Kind
+from rulener.labels import kind_of as kind_of
 from rulener.text.forms import compared
 
 Spelling = tuple[str, str]
 """A label and a text."""
 
 
-class Kind(Enum):
-    PERSON = "person"
-    BODY = "body"
-    PLACE = "place"
-    THING = "thing"
-    OWN = "a label of the user's, which may be any of these"
-    VALUE = "no name, but a date, a number or an identifier"
-
-
-_KINDS = {
-    **dict.fromkeys(["PER", "PERS", "PERSON"], Kind.PERSON),
-    **dict.fromkeys(["ORG", "ORGANISATION", "ORGANIZATION"], Kind.BODY),
-    **dict.fromkeys(["LOC", "GPE", "LOCATION"], Kind.PLACE),
-    **dict.fromkeys(["MISC", "PRODUCT"], Kind.THING),
-    **dict.fromkeys(["DATE", "TIME", "MONEY", "PERCENT", "NUMBER"], Kind.VALUE),
-    **dict.fromkeys(["EMAIL", "URL", "PHONE", "IP", "HANDLE", "IBAN", "CARD", "ID", "ADDRESS", "POSTCODE"], Kind.VALUE),
-}
 _GROUPED_AT_WILL = ("PHONE", "IBAN", "CARD")
 _MOST_WORDS = 24
 _LONGEST_LEGAL_FORM = 6  # words: S.A. de C.V.
 _LONGEST_ACRONYM = 8
 _JOINED_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
-
-
-def kind_of(label: str) -> Kind:
-    return _KINDS.get(label, Kind.OWN)
 
 
 class Name(NamedTuple):

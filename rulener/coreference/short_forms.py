@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from rulener.coreference.names import Kind, Name, Written, is_within
+from rulener.coreference.names import Name, Written, is_within
 from rulener.coreference.vocabulary import PackWords
+from rulener.labels import Kind
 
 _MOST_COMPARED = 1_000  # names that share the rarest word of a name; it keeps the time linear
 

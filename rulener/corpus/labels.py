@@ -6,22 +6,9 @@ from dataclasses import replace
 from rulener.corpus.documents import Document, Span, rule_label
 from rulener.engine import Engine
 from rulener.errors import RulenerError
+from rulener.labels import labels_that_cover
 
 _LEFT_OUT = "O"
-_SYNONYMS = [
-    ("PER", "PERSON", "PERS", "PERSONS", "PEOPLE"),
-    ("ORG", "ORGANIZATION", "ORGANISATION", "ORGANIZATIONS", "ORGANISATIONS"),
-    ("LOC", "LOCATION", "LOCATIONS", "PLACE", "PLACES"),
-    ("MISC", "MISCELLANEOUS"),
-    ("PERCENT", "PERCENTAGE"),
-    ("EMAIL", "E_MAIL", "EMAIL_ADDRESS"),
-    ("PHONE", "PHONE_NUMBER", "TELEPHONE"),
-]
-# These go one way only: every GPE is a LOC, but rules for GPE are not meant to find a corpus's rivers.
-_BROADER = {
-    **dict.fromkeys(["GPE", "GPE_LOC", "GEO", "CITY", "COUNTRY"], "LOC"),
-    **dict.fromkeys(["COMPANY", "CORPORATION", "GPE_ORG"], "ORG"),
-}
 
 
 def labels_of(engine: Engine) -> set[str]:
@@ -66,6 +53,4 @@ class LabelMap:
         return self.met[label]
 
     def _synonym(self, label: str) -> str:
-        broad = _BROADER.get(label, label)
-        synonyms = next((group for group in _SYNONYMS if broad in group), ())
-        return next((name for name in (label, *synonyms) if name in self.ours), label)
+        return next((name for name in labels_that_cover(label) if name in self.ours), label)
