@@ -1,0 +1,128 @@
+"""Build the derived lists that French and Spanish make in the same way."""
+
+import importlib
+import json
+from collections.abc import Iterable
+from importlib.resources import files
+
+from babel import Locale
+
+from . import tesseract
+from .common import common_words, looks_like_name, read, rigour_names, without_accents, write
+from .nl import ENDING, typical_endings
+
+SHARED_FIRST_NAMES = ("common/first-names", "common/more-first-names", "common/world-first-names")
+SHARED_SURNAMES = ("common/surnames", "common/world-surnames")
+SHARED_PEOPLE = ("common/people", "common/world-people")
+SHARED_PLACES = ("common/cities", "common/world-places", "xx/cities", "xx/towns")
+SHARED_COMPANIES = ("common/companies", "common/organisations", "common/listed-companies")
+ORGANISATIONS = ("organisations", "parties", "media", "companies", "teams")
+NOUNS = ("titles", "kinds-of-place", "kinds-of-organisation", "kinds-of-work", "place-words", "event-words")
+
+
+def lists(*paths: str) -> set[str]:
+    return {entry for path in paths for entry in read(f"{path}.txt")}
+
+
+def fold(entries: Iterable[str]) -> set[str]:
+    """Writers leave accents off capitals and out of messages, so these packs compare without them."""
+    return {without_accents(entry).casefold() for entry in entries}
+
+
+def among(entries: Iterable[str], *others: Iterable[str]) -> set[str]:
+    known = {entry for other in others for entry in fold(other)}
+    return {entry for entry in entries if without_accents(entry).casefold() in known}
+
+
+def without(entries: Iterable[str], *others: Iterable[str]) -> set[str]:
+    entries = set(entries)
+    return entries - among(entries, *others)
+
+
+def everyday_words(faker_locale: str, language: str) -> set[str]:
+    """The basic vocabulary from which Faker and mimesis make up text."""
+    lorem = importlib.import_module(f"faker.providers.lorem.{faker_locale}").Provider.word_list
+    text = json.loads((files("mimesis") / "datasets" / language / "text.json").read_text(encoding="utf-8"))
+    return {word for word in (*lorem, *text["words"]) if word.islower()}
+
+
+def web_words(language: str, trusted: set[str], names: set[str]) -> set[str]:
+    """Tesseract's words in small letters. One that is a name or English too must be trusted, or have a plural."""
+    words = {word for word in tesseract.words(language) if word.isalpha() and word.islower() and len(word) > 2}
+    english = common_words("american-english")
+    doubtful = among(words, names, (name for spellings in rigour_names() for name in spellings))
+    inflected = {word for word in doubtful - english if f"{word}s" in words and len(word) > 3}
+    return words - (doubtful - inflected) | {word for word in trusted if word.isalpha()}
+
+
+def build_lists(
+    language: str, *, web: str, trusted: set[str], first_names: set[str], surnames: set[str], towns: set[str],
+    large_towns: set[str],
+) -> None:
+    """Write what a pack adds to the shared lists and takes out of them. `web` is Tesseract's name for the language."""
+
+    def own(*names: str) -> set[str]:
+        return lists(*(f"{language}/{name}" for name in names))
+
+    codes = Locale(language).territories
+    countries = set(filter(looks_like_name, (codes[code] for code in codes.keys() - {"EU", "EZ", "UN", "ZZ", "001"})))
+    lands = countries | own("regions")
+    organisations = own(*ORGANISATIONS) | lists(*SHARED_COMPANIES[:2])
+    famous = own("people") | lists(*SHARED_PEOPLE)
+    small_words = own("stop-words", "short-titles", "not-names")
+    others = own("events", "nationalities")
+
+    familiar = own("more-first-names")
+    all_first_names = first_names | familiar | lists(*SHARED_FIRST_NAMES)
+    all_surnames = surnames | own("more-surnames") | lists(*SHARED_SURNAMES)
+    all_towns = towns | large_towns | lists(*SHARED_PLACES)
+    trusted = trusted | {word.lower() for word in own(*NOUNS, "speech-verbs", "more-words", "organisation-words")}
+    names = all_first_names | all_surnames | all_towns | lands | organisations | famous
+    words = web_words(web, trusted, names) | own("stop-words")
+
+    # A large town keeps its name against a surname or a word, and a small one does not.
+    kept = without(large_towns, small_words, familiar, organisations) | lands
+    not_places = without(among(all_towns, words, all_first_names, surnames, famous, organisations, small_words, others), kept)
+    not_first_names = among(all_first_names, small_words, countries, others, own("titles"))
+    not_first_names |= without(among(all_first_names, words, kept, organisations), first_names)
+    not_first_names -= familiar
+    not_surnames = among(all_surnames, small_words, countries) | without(among(all_surnames, words, kept), surnames)
+
+    derived = {
+        "first-names": ("First names, from Faker and mimesis (MIT).",
+            without(first_names, lists(*SHARED_FIRST_NAMES), familiar, not_first_names)),
+        "surnames": ("Surnames, from Faker and mimesis (MIT).",
+            without(surnames, lists(*SHARED_SURNAMES), own("more-surnames"), not_surnames)),
+        "places": ("Countries, regions and towns, from Babel (Unicode), GeoNames (CC BY 4.0) and Faker (MIT).",
+            without(countries | towns | large_towns, lists(*SHARED_PLACES), own("regions"), not_places)),
+        "not-first-names": ("Shared first names that are words or places here.",
+            not_first_names & lists(*SHARED_FIRST_NAMES)),
+        "not-surnames": ("Shared surnames that are words or places here.", not_surnames & lists(*SHARED_SURNAMES)),
+        "not-places": ("Shared towns that are words or other names here.", not_places & lists(*SHARED_PLACES)),
+        "not-companies": ("Listed companies that are words or other names here.",
+            without(among(lists(SHARED_COMPANIES[2]), words, all_first_names, all_surnames, kept), organisations)),
+        "doubtful-places": ("Towns that are surnames or words too, from GeoNames (CC BY 4.0).",
+            without(among(towns, not_places), all_first_names, small_words, organisations, famous, surnames, others)),
+        "unmistakable-places": ("Countries, regions and large towns that are no word, from Babel and GeoNames.",
+            unmistakable(kept, words, first_names | familiar | surnames | own("also-words"))),
+        "unmistakable-companies": ("Organisations of the model-written lists that are no word and no other name.",
+            unmistakable(organisations, words, all_first_names | all_surnames | all_towns | own("also-words"))),
+    }
+    for name, (about, entries) in derived.items():
+        write(f"{language}/{name}.txt", about, entries)
+
+    words = fold(words)
+    endings = typical_endings(words, fold(names | {spellings[0] for spellings in rigour_names()}))
+    write(f"{language}/common-endings.txt", "Endings of ordinary words, from Tesseract (Apache-2.0).", endings)
+    short = {word for word in words if word[-ENDING:] not in endings}
+    write(
+        f"{language}/common-words.txt",
+        "Ordinary words that have none of those endings, without accents or plurals, from Tesseract (Apache-2.0).",
+        without({word for word in short if not (word.endswith("s") and word[:-1] in short)}, own("stop-words")),
+    )
+
+
+def unmistakable(names: set[str], words: set[str], other_names: set[str]) -> set[str]:
+    """The names that can be nothing else in small letters: not short, and not made of ordinary words alone."""
+    ordinary = fold(words | read("common/english-words.txt"))
+    return {name for name in without(names, other_names) if len(name) > 3 and not fold(name.split()) <= ordinary}
