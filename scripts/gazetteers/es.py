@@ -1,5 +1,7 @@
 """Build the derived lists of the Spanish pack."""
 
+import re
+
 from faker.providers.address import es_AR, es_CL, es_CO, es_ES, es_MX
 
 from . import tesseract
@@ -7,7 +9,7 @@ from .common import city_names, common_words, faker_names, looks_like_name, mime
 from .romance import build_lists, everyday_words, lists, without
 
 LOCALES = ("es_ES", "es_AR", "es_CA", "es_CL", "es_CO", "es_MX")
-OTHER_COUNTRIES = "AR BO CL CO CR CU DO EC GQ GT HN MX NI PA PE PR PY SV UY VE".split()
+OTHER_COUNTRIES = re.findall(r"\w+", "AR BO CL CO CR CU DO EC GQ GT HN MX NI PA PE PR PY SV UY VE")
 
 
 def regions() -> set[str]:

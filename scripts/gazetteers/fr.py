@@ -1,6 +1,7 @@
 """Build the derived lists of the French pack."""
 
 import json
+import re
 from importlib.resources import files
 
 from faker.providers.address import fr_CA, fr_CH, fr_DZ, fr_FR
@@ -10,7 +11,7 @@ from .romance import build_lists, everyday_words
 
 LOCALES = ("fr_FR", "fr_BE", "fr_CA", "fr_CH", "fr_DZ")
 OVERSEAS = ("GP", "MQ", "GF", "RE", "YT", "NC", "PF", "LU", "MC")
-AFRICA_AND_HAITI = "BF BI BJ CD CF CG CI CM DJ DZ GA GN HT KM MA MG ML MR NE RW SN TD TG TN".split()
+AFRICA_AND_HAITI = re.findall(r"\w+", "BF BI BJ CD CF CG CI CM DJ DZ GA GN HT KM MA MG ML MR NE RW SN TD TG TN")
 QUEBEC = ("CA", "10")
 
 
