@@ -12,7 +12,7 @@ MOST_CHARACTERS_SHOWN = 20_000
 MOST_FACTS_SHOWN = 100
 USUAL_HUES = {"PER": 305, "ORG": 255, "LOC": 150, "MISC": 65}
 # Angles in OKLCH, where equal steps look equally large. One turn further on stands for the deeper shade (base.css).
-_PALE, _DEEP = (20, 105, 200, 345), tuple(360 + hue for hue in (35, 85, 130, 175, 225, 280, 325, 0))
+_PALE, _DEEP = (10, 105, 200), tuple(360 + hue for hue in (35, 85, 130, 175, 225, 280, 325, 0))
 
 
 class Highlighted(Protocol):

@@ -12,9 +12,12 @@ import { RulesPane } from "./panels/RulesPane";
 import { Search } from "./panels/Search";
 import { Syntax } from "./panels/Syntax";
 import { Tabs } from "./panels/Tabs";
-import { rulesPanel, textPanel } from "./state/page";
-import { corpusError, hasErrors, isCatchingUp, isChecking, problems, summary } from "./state/results";
-import { counted, figure } from "./text";
+import { buffers } from "./state/buffers";
+import { corpusError, isBehind, summary } from "./state/corpus";
+import { rulesPanel, session, textPanel } from "./state/page";
+import { losingRules } from "./state/remedies";
+import { hasErrors, problems } from "./state/results";
+import { capitalised, counted, figure } from "./text";
 
 export const App = () => (
   <>
@@ -24,12 +27,7 @@ export const App = () => (
       </h1>
       <Status />
     </header>
-    {!isConnected.value && (
-      <p class="banner" role="alert">
-        The workbench has stopped. This browser keeps your unsaved rules: run <code>rulener ui</code> as before, and
-        open the new address.
-      </p>
-    )}
+    <Trouble />
     <main>
       <div class="column">
         <RulesPane />
@@ -44,10 +42,29 @@ export const App = () => (
   </>
 );
 
+function Trouble() {
+  const isSent = Object.values(buffers.value).every((buffer) => buffer.text === buffer.shared);
+  if (isConnected.value && !session.value.failure) return null;
+  return (
+    <p class="banner" role="alert">
+      {isConnected.value ? (
+        capitalised(session.value.failure)
+      ) : (
+        <>
+          The workbench has stopped. Run <code>rulener ui</code> as before, and open the new address.{" "}
+          {isSent
+            ? "Your unsaved rules will be there."
+            : `What you typed since is kept by this browser, and comes back on port ${location.port}; for another, copy it.`}
+        </>
+      )}
+    </p>
+  );
+}
+
 function Status() {
-  const { done = 0, total = 0, labels = [] } = summary.value ?? {};
-  const found = labels.reduce((sum, label) => sum + label.count, 0);
-  const isBusy = isChecking.value || isCatchingUp.value;
+  const { done = 0, total = 0, totals = [] } = summary.value ?? {};
+  const found = totals.reduce((sum, label) => sum + label.count, 0);
+  const isBusy = isBehind.value;
   const documents = done < total ? `${figure(done)} of ${counted(total, "document")}` : counted(total, "document");
   return (
     <span class="status quiet" aria-busy={isBusy}>
@@ -57,13 +74,14 @@ function Status() {
 }
 
 function RulesPanels() {
-  const count = problems.value.length + Number(Boolean(corpusError.value));
+  const count = problems.value.length + losingRules.value.length + Number(Boolean(corpusError.value));
   const isBad = hasErrors.value || corpusError.value || problems.value.some((one) => one.kind === "example");
-  const { gained = 0, lost = 0 } = summary.value ?? {};
-  const changes = gained + lost > 0 && (
-    <>
+  const { gained = 0, lost = 0, changed = 0 } = summary.value?.comparisons[0] ?? {};
+  const changes = gained + lost + changed > 0 && (
+    <span aria-busy={isBehind.value}>
       <small class="good">+{figure(gained)}</small> <small class="bad">−{figure(lost)}</small>
-    </>
+      {changed > 0 && <small> ~{figure(changed)}</small>}
+    </span>
   );
   const tabs = [
     { name: "Problems", panel: Problems, badge: count > 0 && <small class={isBad ? "bad" : ""}>{count}</small> },
@@ -75,7 +93,8 @@ function RulesPanels() {
 }
 
 function TextPanels() {
-  const score = summary.value?.scored ? <small>F1 {percent(summary.value.overall.f1)}</small> : null;
+  const card = [summary.value?.ofCorrections, summary.value?.ofFiles].find((one) => one?.scores.length);
+  const score = card && <small aria-busy={isBehind.value}>F1 {percent(card.overall.f1)}</small>;
   const tabs = [
     { name: "Ask", panel: Ask },
     { name: "Search", panel: Search },

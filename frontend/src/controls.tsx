@@ -25,7 +25,7 @@ export function Button({ run, kind = "button", label, once, ...rest }: ButtonPro
 export function Form({ run, children }: { run: () => unknown; children: ComponentChildren }) {
   const submit = (event: Event) => {
     event.preventDefault();
-    void reporting(Promise.resolve(run()));
+    void reporting(Promise.resolve().then(run));
   };
   return (
     <form class="row" onSubmit={submit}>
@@ -43,6 +43,20 @@ export function Field({ value, name, kind, placeholder = name, list }: FieldProp
   const shared = { "aria-label": name, class: kind, autocomplete: "off", spellcheck: false, placeholder, list };
   return <input type="text" value={value.value} onInput={keep} {...shared} />;
 }
+
+type MenuProps = { name: string; value: Signal<string>; options: [string, string][] };
+
+/** The arrow keys pick each option that they pass, so a menu only notes a choice, and a button acts on it. */
+export const Menu = ({ name, value, options }: MenuProps) => (
+  <select aria-label={name} value={value.value} onChange={(event) => (value.value = event.currentTarget.value)}>
+    {options.every(([one]) => one) && <option value="">{name}…</option>}
+    {options.map(([one, text]) => (
+      <option key={one} value={one}>
+        {text}
+      </option>
+    ))}
+  </select>
+);
 
 export const Failure = ({ reason }: { reason: string }) =>
   reason ? (

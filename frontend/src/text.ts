@@ -38,6 +38,18 @@ export function difference(old: string, text: string): { from: number; to: numbe
   return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
+/** Both changes to a text, or null if they touch the same line. */
+export function merged(base: string, mine: string, theirs: string): string | null {
+  if (mine === base || mine === theirs) return theirs;
+  if (theirs === base) return mine;
+  const [one, other] = [difference(base, theirs), difference(base, mine)];
+  const [first, second] = one.from <= other.from ? [one, other] : [other, one];
+  if (!base.slice(first.to, Math.max(first.to, second.from)).includes("\n")) return null;
+  return (
+    base.slice(0, first.from) + first.insert + base.slice(first.to, second.from) + second.insert + base.slice(second.to)
+  );
+}
+
 export const overlaps = (one: Range, other: Range) => one.start < other.end && other.start < one.end;
 export const coincides = (one: Range, other: Range) => one.start === other.start && one.end === other.end;
 export const triple = (span: Range & { label: string }) => [span.start, span.end, span.label] as const;

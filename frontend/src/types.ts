@@ -1,11 +1,12 @@
 // What the server sends (rulener/workbench/views.py). Offsets and columns count code points.
 
 export type Range = { start: number; end: number };
-export type Label = { label: string; hue: number };
+export type Label = { label: string };
 export type Span = Range & Label;
 export type Mark = Span & { rule: string; values: string; isFact: boolean };
 export type Excerpt = { before: string; text: string; after: string };
-export type Mention = Span & Excerpt & { document: number; note: string; kind?: string };
+export type Mention = Span & Excerpt & { document: number; name: string; note: string; kind?: string } & Details;
+type Details = { details?: string[]; isFact?: boolean };
 export type Place = { file: string; line: number; column: number; length: number };
 export type Rule = { name: string; place: Place; phase: string; priority: number };
 export type Problem = { kind: "error" | "warning" | "example"; message: string; place: Place };
@@ -13,26 +14,60 @@ export type NameList = Label & { name: string; isOwn: boolean };
 export type Counts = Label & Record<"correct" | "found" | "gold" | "precision" | "recall" | "f1", number>;
 export type Edits = Record<string, string>;
 
-export type Session = { first: string; root: string; documents: number; corrections: string };
-export type OpenedFile = { path: string; text: string; version: string; exists: boolean; editable: boolean };
-export type Gold = { gold: Span[] | null; isCorrected: boolean };
-export type TextDocument = Gold & { number: number; name: string; text: string };
-export type DocumentRow = { number: number; name: string; preview: string; entities: number | null; hasGold: boolean };
+/** `keys` has the label of each number key, or nothing. */
+export type Labels = { keys: string[]; others: string[]; hues: Record<string, number> };
+export type Versions = { disk: string; unsaved: Record<string, string>; corpus: string; learning: number };
+export type Session = { first: string; root: string; documents: number; corrections: string; failure: string };
 
-export type Loaded = { marks: Mark[]; examples: number; labels: Label[]; lists: NameList[] };
-export type Check = { problems: Problem[]; files: string[]; passage: [number, number]; isWhole: boolean } & (
-  | Loaded
-  | { marks?: undefined }
-);
+/** `text` is what all tabs show, and `saved` what is on disk. */
+export type SharedFile = Record<"path" | "text" | "version" | "saved" | "savedVersion", string> &
+  Record<"exists" | "editable" | "hasConflict", boolean> & { discarded: string | null };
 
-export type Summary = Record<"done" | "total" | "gained" | "lost" | "scored", number> & {
-  labels: (Label & { count: number })[];
+export type TextDocument = Record<"number" | "position", number> &
+  Record<"previous" | "next", number | null> &
+  Record<"isCorrected" | "isAdded", boolean> & { name: string; text: string; gold: Span[] | null };
+export type DocumentRow = { number: number; name: string; preview: string; entities: number | null; state: string };
+export type Upload = {
+  numbers: number[];
+  failure: string;
+  warnings: string[];
+  columns: string[];
+  needsEncoding: boolean;
+};
+
+export type Loaded = { marks: Mark[]; examples: number; lists: NameList[]; places: Record<string, Place> };
+export type Check = {
+  problems: Problem[];
+  files: string[];
+  labels: Labels;
+  passage: [number, number];
+  isWhole: boolean;
+} & (Loaded | { marks?: undefined });
+
+export type Comparison = Record<"gained" | "lost" | "changed", number> & {
   canCompare: boolean;
-  changes: Mention[];
+  listed: Mention[];
+  here: (Span & { kind: string })[];
+};
+export type Scorecard = {
+  documents: number;
   scores: Counts[];
   overall: Counts;
+  facts: Counts[];
+  values: Counts;
   unscored: Record<string, number>;
+  renamed: Record<string, string>;
   mistakes: Mention[];
+  hasMore: boolean;
+};
+export type Losing = { rule: string; example: Mention; isVetoed: boolean; lost: number; won: number };
+export type Summary = Record<"done" | "total" | "document", number> & {
+  totals: (Label & { count: number })[];
+  /** With the last save, and then with the rules before a remedy. */
+  comparisons: [Comparison, Comparison?];
+  ofCorrections: Scorecard;
+  ofFiles: Scorecard;
+  losing: Losing[];
 };
 
 export type Rival = Label & { rule: Rule; reasons: string[]; text?: string };
@@ -40,6 +75,7 @@ export type Found = Mark & { text: string; source: Rule | null; evidence: [strin
 export type Answer = Range & {
   text: string;
   isFound: boolean;
+  causes: string[];
   found: Found[];
   lists: string[];
   losers: Rival[];

@@ -80,6 +80,7 @@ def near_misses(explanation: Explanation, first: int, after: int, label: str | N
                 is_apt = describe.is_apt(path, rule)
                 if is_apt or label or rule.pack is None:
                     miss = describe.miss(path, rule)
+                    is_apt |= rule.pack is None and bool(miss.missing_from)
                     # A rule that waits for one particular word is a long shot.
                     is_narrow = any(isinstance(failure.test, syntax.Text) for failure in path.failures)
                     rank = not is_apt, len(path.failures), not miss.lists, is_narrow, -path.support, path.cost

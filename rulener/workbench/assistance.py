@@ -7,8 +7,9 @@ from rulener.editor.completion import complete
 from rulener.editor.navigation import definitions, describe
 from rulener.editor.open_file import OpenFile
 from rulener.editor.semantic_tokens import LEGEND, semantic_tokens
+from rulener.errors import RulenerError
 from rulener.language.reuse import keep_for_next_load
-from rulener.workbench.drafts import Draft
+from rulener.workbench.drafts import Draft, LoadOptions
 from rulener.workbench.views import Json, place_view
 
 _MOST_COLOURED = 500_000  # characters
@@ -24,13 +25,15 @@ def colours(text: str) -> Json:
 
 
 @lru_cache(1)
-def _open_file(draft: Draft, path: str, given_labels: tuple[str, ...]) -> OpenFile:
+def _open_file(draft: Draft, path: str, options: LoadOptions) -> OpenFile:
     keep_for_next_load()
-    return OpenFile(path, dict(draft.texts), given_labels=given_labels)
+    return OpenFile(path, dict(draft.texts), given_labels=options.given_labels, functions=options.functions)
 
 
-def at_cursor(draft: Draft, given_labels: tuple[str, ...], path: str, line: int, column: int) -> Json:
-    open_file = _open_file(draft, path, given_labels)
+def at_cursor(draft: Draft, options: LoadOptions, path: str, line: int, column: int) -> Json:
+    open_file = _open_file(draft, path, options)
+    if line > dict(draft.texts)[path].count("\n"):
+        raise RulenerError("the file has no such line")
     start, suggestions = complete(open_file, line, column)
     return {
         "start": start,

@@ -1,58 +1,105 @@
-"""The documents in the workbench, each known by its position."""
+"""The documents in the workbench. Each keeps its number while others come and go."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from itertools import count
 
-from rulener.corpus import Corpus, Document, ReadOptions, Span
-from rulener.errors import InputError, RulenerError
+from rulener.corpus import Document, Span
+from rulener.corpus.labels import LabelMap
+from rulener.errors import RulenerError
 from rulener.workbench.corrections import Corrections
+from rulener.workbench.views import Json, span_view
 
 
 class DocumentCollection:
-    def __init__(self, documents: Iterable[Document], corrections: Corrections, options: ReadOptions) -> None:
-        self.documents, self.corrections, self._options = list(documents), corrections, options
-        self.add_corrected()
+    """`mapped` has the labels that --map renames."""
+
+    def __init__(self, documents: Iterable[Document], corrections: Corrections, mapped: Mapping[str, str]) -> None:
+        self.corrections, self.mapped = corrections, mapped
+        self.documents: dict[int, Document] = {}
+        self.revision = 0
+        """Counts the times that documents were added or removed."""
+        self._numbers, self._relabel = count(), LabelMap((), mapped)
+        self._labels_of_files: dict[str, None] = {}
+        self._from_files = len(self.add(documents))
+        self._add_corrected()
 
     def __getitem__(self, number: int) -> Document:
-        if not 0 <= number < len(self.documents):
-            raise RulenerError("there is no such document; reload the page")
+        if number not in self.documents:
+            raise RulenerError("this document is no longer in the workbench")
         return self.documents[number]
+
+    def note_labels(self, labels: Collection[str]) -> None:
+        """Those that the rules give. The files' labels are read as these, where they mean the same."""
+        self._relabel = LabelMap(labels, self.mapped)
+
+    def follow_disk(self) -> None:
+        if self.corrections.follow_disk():
+            self._add_corrected()
+
+    def is_corrected(self, document: Document) -> bool:
+        return document.text in self.corrections.documents
 
     def gold(self, document: Document) -> list[Span] | None:
         """The user's corrections, or else the labels that the document came with."""
-        return self.corrections.documents.get(document.text, document).entities
+        corrected = self.corrections.documents.get(document.text)
+        return corrected.entities if corrected else self.own_gold(document)
+
+    def own_gold(self, document: Document) -> list[Span] | None:
+        return self._relabel(document).entities
+
+    def gold_labels(self) -> list[str]:
+        of_files = self._relabel(Document("", "", [Span(0, 0, label) for label in self._labels_of_files]))
+        documents = [*self.corrections.documents.values(), of_files]
+        return [*dict.fromkeys(span.label for document in documents for span in document.entities or ())]
 
     def with_gold(self) -> list[Document]:
-        pairs = ((document, self.gold(document)) for document in self.documents)
-        return [replace(document, entities=gold) for document, gold in pairs if gold is not None]
+        """A text that stands several times counts once."""
+        labelled = {one.text: one for one in self.documents.values() if self.gold(one) is not None}
+        return [replace(document, entities=self.gold(document)) for document in labelled.values()]
 
-    def add_corrected(self) -> None:
-        """Corrected texts that are in none of the files, such as those that were pasted another day."""
-        texts = {document.text for document in self.documents}
-        others = (one for text, one in self.corrections.documents.items() if text not in texts)
-        self.documents += [replace(document, entities=None) for document in others]
+    def view(self, number: int) -> Json:
+        """All but the text."""
+        document, numbers = self[number], [*self.documents]
+        gold, at = self.gold(document), numbers.index(number)
+        return {
+            "number": number,
+            "name": str(document.id),
+            "position": at + 1,
+            "previous": numbers[at - 1] if at else None,
+            "next": next(iter(numbers[at + 1 : at + 2]), None),
+            "gold": None if gold is None else list(map(span_view, gold)),
+            "isCorrected": self.is_corrected(document),
+            "isAdded": number >= self._from_files,
+        }
+
+    def nearest(self, number: int) -> int | None:
+        """This document, or else the one that has taken its place."""
+        return next((one for one in self.documents if one >= number), max(self.documents, default=None))
+
+    def add(self, documents: Iterable[Document]) -> list[int]:
+        added = {next(self._numbers): replace(one, word_spans=None, pos=None) for one in documents}
+        self.documents |= added
+        self._labels_of_files |= dict.fromkeys(span.label for one in added.values() for span in one.entities or ())
+        self.revision += 1
+        return [*added]
 
     def add_text(self, text: str) -> int:
         if not text.strip():
             raise RulenerError("there is no text to add")
-        self.documents.append(Document(f"pasted text {len(self.documents) + 1}", text))
-        return len(self.documents) - 1
+        return self.add([Document(f"pasted text {max(self.documents, default=-1) + 2}", text)])[0]
 
-    def add_file(self, name: str, content: bytes) -> int:
-        """The number of its first document. Readers go by a file's name, so it is read from a private copy."""
-        name = os.path.basename(name.replace("\\", "/")).strip(". \0") or "file"
-        with TemporaryDirectory() as folder:
-            (path := Path(folder, name)).write_bytes(content)
-            try:
-                documents = list(Corpus([path], replace(self._options, format=None, skip_unreadable=False)))
-            except InputError as error:
-                raise InputError(error.reason, name, error.line) from None
-        if not documents:
-            raise InputError("this file holds no text", name)
-        for one in documents:
-            own_id = one.id.replace(str(path), name) if isinstance(one.id, str) else one.id
-            self.documents.append(replace(one, id=own_id, file=name))
-        return len(self.documents) - len(documents)
+    def remove(self, numbers: Collection[int]) -> None:
+        """Only added documents. Corrections are never removed along with them."""
+        if any(number < self._from_files for number in numbers):
+            raise RulenerError("this document was named on the command line, so it stays")
+        staying = {number: one for number, one in self.documents.items() if number not in numbers}
+        if self.corrections.documents.keys() - {one.text for one in staying.values()}:
+            raise RulenerError("its corrections would be lost; if you do not want them, press Start again in Correct")
+        self.documents = staying
+        self.revision += 1
+
+    def _add_corrected(self) -> None:
+        """Corrected texts that are in none of the files, such as those that were pasted another day."""
+        texts = {document.text for document in self.documents.values()}
+        self.add(replace(one, entities=None) for text, one in self.corrections.documents.items() if text not in texts)

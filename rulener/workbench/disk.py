@@ -2,11 +2,12 @@
 
 import hashlib
 import os
+import sysconfig
 from pathlib import Path
 
 from rulener.corpus.output import whole_binary_file
 from rulener.errors import RulenerError
-from rulener.language.files import PACKS_FOLDER
+from rulener.language.packs import PACKS_FOLDER
 
 _ABSENT = "absent"
 
@@ -14,7 +15,6 @@ _ABSENT = "absent"
 class ChangedOnDiskError(RulenerError):
     def __init__(self, path: str) -> None:
         super().__init__(f"{os.path.basename(path)} has changed on disk since it was read, so it was not overwritten")
-        self.path = path
 
 
 def content_of(path: str) -> bytes | None:
@@ -25,9 +25,24 @@ def version_of(content: bytes | None) -> str:
     return _ABSENT if content is None else hashlib.sha256(content).hexdigest()
 
 
+def version_of_text(text: str) -> str:
+    return version_of(text.encode(errors="surrogatepass"))
+
+
+def stamp_of(path: str) -> str:
+    """Changes when the file does, and costs no reading. Empty if there is no such file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_ino} {status.st_mtime_ns} {status.st_size}"
+
+
 def is_shipped(path: str) -> bool:
+    """With rulener, or with an installed pack."""
     folders = (Path(PACKS_FOLDER).resolve().with_name(kind) for kind in ("rules", "grammars", "gazetteers"))
-    return any(map(Path(path).resolve().is_relative_to, folders))
+    installed = (Path(sysconfig.get_path(kind)).resolve() for kind in ("purelib", "platlib"))
+    return any(map(Path(path).resolve().is_relative_to, [*folders, *installed]))
 
 
 def check_writable(path: str, version: str) -> None:

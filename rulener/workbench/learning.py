@@ -13,7 +13,7 @@ from rulener.progress import Progress
 from rulener.workbench.disk import check_writable, content_of, version_of
 from rulener.workbench.drafts import Draft, LoadOptions
 from rulener.workbench.rule_files import learned_file
-from rulener.workbench.views import Json, counts_view, label_view
+from rulener.workbench.views import Json, counts_view
 
 if TYPE_CHECKING:
     from rulener.induction.proposal import ProposedRule
@@ -102,7 +102,8 @@ class LearningSession:
     def _rule_view(self, rule: "ProposedRule") -> Json:
         from rulener.induction.proposal import describe
 
-        return label_view(rule.label) | {
+        return {
+            "label": rule.label,
             "name": rule.name,
             "pattern": rule.pattern,
             "isVeto": rule.is_veto,

@@ -1,7 +1,7 @@
 """Parts of a collection, or of one long text, that are quick to tag."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 
 from rulener.corpus import Document
 
@@ -24,7 +24,7 @@ def _break_near(text: str, start: int, end: int) -> int:
     return next((found.end() for pattern in _BREAKS if (found := pattern.search(text, start, end))), start)
 
 
-def first_batch(numbers: Iterable[int], documents: Sequence[Document]) -> list[int]:
+def first_batch(numbers: Iterable[int], documents: Mapping[int, Document]) -> list[int]:
     """As many of these documents as take a moment."""
     batch, size = list[int](), 0
     for number in numbers:

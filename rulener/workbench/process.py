@@ -43,6 +43,7 @@ class StoppableProcess(Generic[_Host]):
         self._child: tuple[BaseProcess, Connection] | None = None
         self._running: asyncio.Future[Any] | None = None
         self._since, self._generation = 0.0, 0
+        self._subject: object = None
         self.progress: tuple[str, int, int | None] | None = None
         """The latest that the running call has reported."""
 
@@ -59,6 +60,12 @@ class StoppableProcess(Generic[_Host]):
         if error:
             raise error
         return cast("_T", result)
+
+    def turn_to(self, subject: object) -> None:
+        """Supersedes the calls so far, unless they are about the same: another tab may be waiting for those."""
+        if subject != self._subject:
+            self.supersede()
+        self._subject = subject
 
     def supersede(self) -> None:
         """Drops the calls that wait, and stops the one that runs unless it ends soon."""

@@ -5,11 +5,12 @@ from rulener.corpus.scoring import spans_of
 from rulener.engine import Engine
 from rulener.entity import Entity
 from rulener.errors import RulenerError
+from rulener.inspection.causes import likely_causes
 from rulener.inspection.explain import Explanation
 from rulener.inspection.near_misses import near_misses
 from rulener.text.values import written_values
 from rulener.workbench.passages import passage_around
-from rulener.workbench.views import Json, label_view, mark_view, rule_view
+from rulener.workbench.views import Json, mark_view, rule_view
 
 _NEAREST, _MOST_SHOWN = 5, 20
 _OWN_FIRST = 1  # The user's own nearest rule is not to be lost among the hundreds of a pack.
@@ -30,6 +31,7 @@ def answer(engine: Engine, text: str, span: Span, shown: list[Span]) -> Json:
     found = [*_touching(explanation.entities, start, end), *_touching([*explanation.facts], start, end)]
     is_found = any((one.start, one.end) == (start, end) and span.label in ("", one.label) for one in found)
     misses = [] if is_found else near_misses(explanation, first, after, span.label or None)
+    causes = [] if is_found else likely_causes(explanation, first, after, span.label or None, misses)
     own = [miss for miss in misses if miss.rule.pack is None][:_OWN_FIRST]
     misses = [*own, *(miss for miss in misses if miss not in own)][:_NEAREST]
     losers = [one for one in explanation.candidates if one.loss and one.overlaps(first, after)]
@@ -38,14 +40,15 @@ def answer(engine: Engine, text: str, span: Span, shown: list[Span]) -> Json:
         "end": end + shift,
         "text": document.text[start:end],
         "isFound": is_found,
+        "causes": causes,
         "found": [_found_view(explanation, one, shift) for one in found[:_MOST_SHOWN]],
         "lists": explanation.list_hits.get((first, after), []),
         "losers": [
             {"text": explanation.text_of(one.first, one.after), "rule": rule_view(one.rule), "reasons": [one.loss]}
-            | label_view(one.label)
+            | {"label": one.label}
             for one in losers[:_MOST_SHOWN]
         ],
-        "nearest": [{"rule": rule_view(one.rule), "reasons": one.reasons, **label_view(one.label)} for one in misses],
+        "nearest": [{"rule": rule_view(one.rule), "reasons": one.reasons, "label": one.label} for one in misses],
     }
 
 

@@ -2,9 +2,9 @@
 
 import codecs
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
@@ -16,7 +16,7 @@ from rulener.language.files import Files
 from rulener.loading import source_of
 from rulener.text.decoding import decode
 from rulener.text.workbooks import WORKBOOK_SUFFIXES
-from rulener.workbench.disk import check_writable, content_of, is_shipped, version_of, write_over
+from rulener.workbench.disk import check_writable, content_of, is_shipped, stamp_of, version_of, write_over
 from rulener.workbench.drafts import Draft
 
 STARTER = Path(__file__).with_name("starter")
@@ -49,6 +49,11 @@ def corrections_file(first: str) -> str:
     return f"{_stem(first)}.corrections.jsonl"
 
 
+def memory_file(first: str) -> str:
+    folder, name = posixpath.split(_stem(first))
+    return f"{folder}/.{name}.workbench.json"
+
+
 def is_learned(first: str, path: str) -> bool:
     """Whether a file is one that the Learn tab writes."""
     return bool(re.match(re.escape(_stem(first)) + _LEARNED_FILES, Files().locate(".", path)))
@@ -69,25 +74,21 @@ class RuleFiles:
     def __init__(self, first: str, first_text: str) -> None:
         self.first = self.root = self.saved_root = Files().locate(".", first)
         self._first_text = first_text
-        self._known, self._watched = {self.first}, [self.first]
+        self._known, self.watched = {self.first}, [self.first]
 
     def note(self, paths: Iterable[str]) -> None:
         """Only files that the rules have named can be opened or saved."""
         new = [path for path in paths if path not in self._known]
         self._known.update(new)
-        self._watched += filterfalse(is_shipped, new)
+        self.watched += filterfalse(is_shipped, new)
 
     def own(self, paths: Iterable[str]) -> list[str]:
         """Those that are not part of a pack."""
-        return [path for path in paths if path in self._watched]
+        return [path for path in paths if path in self.watched]
 
     def draft(self, edits: Mapping[str, str]) -> Draft:
         new = {} if os.path.exists(self.first) else {self.first: self._first_text}
-        stamps = []
-        for path in self._watched:
-            with suppress(OSError):
-                stamps.append((path, os.stat(path).st_mtime_ns))
-        return Draft(self.root, tuple(sorted((new | dict(edits)).items())), tuple(stamps))
+        return Draft(self.root, stamps=tuple(map(stamp_of, self.watched))).with_texts({**new, **edits})
 
     def saved_draft(self) -> Draft:
         return replace(self.draft({}), root=self.saved_root)

@@ -3,35 +3,35 @@
 from dataclasses import asdict
 from typing import Any
 
+from rulener.corpus import Document
 from rulener.corpus.mistakes import Excerpt
 from rulener.corpus.scoring import Counts
 from rulener.entity import Entity, Fact
 from rulener.errors import Place
-from rulener.highlight import Palette
 from rulener.language.ruleset import Rule
 from rulener.text.values import written_values
 from rulener.text.words import Labelled
 
 Json = dict[str, Any]
-MOST_LISTED = 200  # changes, mistakes or matches
-
-
-def label_view(label: str) -> Json:
-    return {"label": label, "hue": Palette()[label]}
 
 
 def span_view(span: Labelled, shift: int = 0) -> Json:
-    return {"start": span.start + shift, "end": span.end + shift, **label_view(span.label)}
+    return {"start": span.start + shift, "end": span.end + shift, "label": span.label}
+
+
+def values_of(entity: Entity) -> str:
+    return entity.summary() if isinstance(entity, Fact) else written_values(entity.values)
 
 
 def mark_view(entity: Entity, shift: int = 0) -> Json:
-    values = entity.summary() if isinstance(entity, Fact) else written_values(entity.values)
-    return span_view(entity, shift) | {"rule": entity.rule, "values": values, "isFact": isinstance(entity, Fact)}
+    more = {"rule": entity.rule, "values": values_of(entity), "isFact": isinstance(entity, Fact)}
+    return span_view(entity, shift) | more
 
 
-def mention_view(number: int, text: str, span: Labelled, note: str = "") -> Json:
+def mention_view(number: int, document: Document, span: Labelled, note: str = "") -> Json:
     """A span with its context, in the document with this number."""
-    return span_view(span) | asdict(Excerpt.of(text, span.start, span.end)) | {"document": number, "note": note}
+    excerpt = asdict(Excerpt.of(document.text, span.start, span.end))
+    return span_view(span) | excerpt | {"document": number, "name": str(document.id), "note": note}
 
 
 def place_view(place: Place) -> Json:
@@ -43,4 +43,4 @@ def rule_view(rule: Rule) -> Json:
 
 
 def counts_view(name: str, counts: Counts) -> Json:
-    return label_view(name) | asdict(counts) | {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+    return asdict(counts) | {"label": name, "precision": counts.precision, "recall": counts.recall, "f1": counts.f1}

@@ -61,3 +61,33 @@ def serve():
 
     yield serve
     assert [server.stop() for server in servers] == [""] * len(servers)
+
+
+@pytest.fixture
+def new_tab(browser):
+    """No tab may raise an error, or ask anything of another machine."""
+    from tests.workbench.browsing import PATIENCE
+
+    context, trouble = browser.new_context(viewport={"width": 1300, "height": 900}), []
+    context.set_default_timeout(PATIENCE)
+    context.on("weberror", lambda error: trouble.append(error.error))
+    context.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or trouble.append(request.url))
+
+    def new_tab(address=None, follows=True):
+        """One that does not follow the server is as a tab in the background is."""
+        page = context.new_page()
+        if not follows:
+            page.add_init_script("""Object.defineProperty(document, "hidden", { value: true });
+                addEventListener("focus", (event) => event.target === window && event.stopImmediatePropagation());""")
+        if address:
+            page.goto(address)
+        return page
+
+    yield new_tab
+    context.close()
+    assert trouble == []
+
+
+@pytest.fixture
+def page(new_tab):
+    return new_tab()

@@ -10,11 +10,12 @@ import rulener
 from rulener.corpus import Corpus, Document, ReadOptions, Span
 from rulener.errors import InputError, RulenerError
 from rulener.language import reuse
-from rulener.language.files import PACKS_FOLDER
-from rulener.workbench import edits, questions
+from rulener.language.packs import PACKS_FOLDER
+from rulener.workbench import questions
 from rulener.workbench.corrections import Corrections
 from rulener.workbench.disk import ChangedOnDiskError
 from rulener.workbench.drafts import LoadOptions
+from rulener.workbench.edits import RuleEditor
 from rulener.workbench.rule_files import RuleFiles, first_file
 
 
@@ -110,25 +111,12 @@ def source_of(rules):
 def test_a_name_goes_where_the_list_keeps_its_entries(listed, file, after):
     Path("towns.txt").write_text("Oslo")
     Path("towns.csv").write_text("name,size\nOslo,1\n")
-    path, text = edits.with_entry(source_of(f"rule town: LOC(@town)\r\nlist town = {listed}"), "town", 'A\n "B"')
+    editor = RuleEditor(source_of(f"rule town: LOC(@town)\r\nlist town = {listed}"))
+    editor.add_entry("town", 'A\n "B"')
+    ((path, text),) = editor.changed.items()
     assert Path(path).name == file and text.endswith(after)
     Path(path).write_text(text, "utf-8")
     assert [entity.text for entity in rulener.load("my.rules").tag('To A "B".')] == ['A "B"']
-
-
-def test_a_new_label_gets_one_list_and_a_rule_in_the_first_phase():
-    rules = "phase guess rule any: MISC(Cap)"
-    for name in ("Fjord", "Aurora"):
-        rules = edits.with_name(source_of(rules), "PRODUCT", name)[1]
-    assert rules.endswith('list product_names = ["Fjord", "Aurora"]\nrule product_names: PRODUCT(@product_names)\n')
-    assert [entity.label for entity in rulener.compile(rules).tag("a Fjord or Oslo")] == ["PRODUCT", "MISC"]
-
-
-def test_an_example_is_one_sentence_and_can_say_that_there_is_no_entity():
-    engine, text = rulener.load("my.rules"), 'Hello. Dr Pepper is "big" in Oslo. Bye.'
-    assert edits.example_of(engine, text, Span(10, 16, "")) == 'example "Dr Pepper is \\"big\\" in [Oslo](LOC)."'
-    with pytest.raises(RulenerError, match="brackets"):
-        edits.example_of(engine, "See [this](URL) in Oslo", Span(19, 23, "LOC"))
 
 
 def test_in_a_long_text_an_answer_reaches_back_to_a_name_that_was_seen():

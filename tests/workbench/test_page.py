@@ -3,7 +3,6 @@
 import json
 import re
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -11,63 +10,8 @@ import rulener
 from rulener.induction.decisions import Decisions
 from tests.cli.conftest import cli  # noqa: F401
 from tests.induction import invented
+from tests.workbench.browsing import FIRST, USUAL, click, expect, has_marks, panel, rules_of, select, write
 from tests.workbench.conftest import RULES, write_texts
-
-expect = pytest.importorskip("playwright.sync_api").expect
-PATIENCE = 90_000  # ms; only a failure takes this long
-expect.set_options(timeout=PATIENCE)
-MARKS = """(wanted) => JSON.stringify([...document.querySelectorAll(".document mark")]
-    .map((mark) => `${mark.textContent}/${mark.dataset.label}`)) === JSON.stringify(wanted)"""
-FIRST = ["Ada Lind/PER", "Oslo/LOC", "Oslo/LOC"]
-USUAL = ("-r", "my.rules", "texts.jsonl")
-
-
-@pytest.fixture
-def page(browser):
-    """It may raise no error, and ask nothing of another machine."""
-    context = browser.new_context(viewport={"width": 1300, "height": 900})
-    page, trouble = context.new_page(), []
-    page.set_default_timeout(PATIENCE)
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or trouble.append(request.url))
-    yield page
-    context.close()
-    assert trouble == []
-
-
-def has_marks(page, *marks):
-    for _ in range(PATIENCE // 50):
-        if page.evaluate(MARKS, marks):
-            return
-        page.wait_for_timeout(50)
-    assert page.locator(".document mark").all_text_contents() == list(marks), "other marks, or other labels"
-
-
-def rules_of(page):
-    return page.get_by_role("textbox", name="Rules")
-
-
-def write(page, rules):
-    rules_of(page).press("Control+a")
-    page.keyboard.insert_text(rules)
-
-
-def select(page, words):
-    """By keyboard, through the document's own search."""
-    page.get_by_role("textbox", name="Document").press("Control+Home")
-    page.keyboard.press("Control+f")
-    page.keyboard.type(words)
-    page.keyboard.press("Enter")
-    page.keyboard.press("Escape")
-
-
-def panel(page, name):
-    page.get_by_role("tab", name=name).click()
-    return page.get_by_role("tabpanel", name=name)
-
-
-def click(within, name):
-    within.get_by_role("button", name=name).first.click()
 
 
 def test_writing(page, serve):
@@ -134,9 +78,9 @@ def test_correcting(page, serve, cli):  # noqa: F811
     page.goto(serve(*USUAL).address)
     has_marks(page, *FIRST)
     correct = panel(page, "Correct")
-    expect(correct.get_by_role("button", name="LOC 2")).to_be_visible()
+    expect(correct.get_by_role("button", name="LOC 1")).to_be_visible()
     select(page, "ergen")
-    page.keyboard.press("2")
+    page.keyboard.press("1")
     has_marks(page, "Ada Lind/PER", "Oslo/LOC", "Bergen/LOC", "Oslo/LOC")
     for key in ["n", "Delete", "p", "p", "Delete", "Enter", "3"]:
         page.keyboard.press(key)
@@ -201,27 +145,6 @@ def test_learning(page, serve):
     assert '(?! "nowhere")' in Path("seed-learned.rules").read_text()
 
 
-def test_unsaved_rules_outlive_the_page_and_the_server_and_overwrite_nothing(page, serve):
-    server = serve(*USUAL)
-    page.goto(server.address)
-    write(page, 'rule mine: MINE("left")')
-    has_marks(page, "left/MINE")
-    page.reload()
-    has_marks(page, "left/MINE")
-    assert server.stop() == ""
-    write(page, 'rule mine: MINE("for")')
-    expect(page.get_by_role("alert")).to_contain_text("The workbench has stopped")
-
-    page.goto(serve(*USUAL, "--port", str(urlsplit(server.address).port)).address)
-    has_marks(page, "for/MINE")
-    Path("my.rules").write_text(theirs := 'rule theirs: THEIRS("Dr")')
-    click(page, "Save")
-    expect(page.get_by_role("alert")).to_contain_text("changed on disk")
-    assert Path("my.rules").read_text() == theirs
-    click(page, "load the version on disk")
-    has_marks(page, "Dr/THEIRS")
-
-
 def test_a_runaway_rule_gives_way_to_the_next_edit(page, serve):
     # Each word takes a fraction of a second, and all of them take minutes.
     write_texts([" ".join(f"{'a' * 32}{number}" for number in range(500)) + " Oslo"])
@@ -259,4 +182,4 @@ def test_a_first_visit_with_text_of_ones_own(page, serve):
     documents = panel(page, "Documents")
     documents.get_by_label("Filter").fill("VERY END")
     expect(documents.get_by_role("listitem")).to_have_text([re.compile(r"^long\.txt")])
-    assert sorted(file.name for file in Path().iterdir()) == ["texts.jsonl"]
+    assert sorted(file.name for file in Path().iterdir()) == [".my.workbench.json", "texts.jsonl"]

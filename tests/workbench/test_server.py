@@ -28,6 +28,18 @@ def test_only_its_own_page_with_the_token_is_served(serve):
             return client.post(f"/api/{name}?{address.query}", **request)
 
         assert post("open", content="{").status_code == post("open", json={"name": 1}).status_code == 400
+        for name, fields in [
+            ("open", {"path": 1}),
+            ("document", {"document": "first"}),
+            ("check", {"edits": ["a"], "document": 0}),
+            ("correct", {"document": 0, "seen": [], "wanted": [[0, None]]}),
+            ("upload", {"name": "a.txt", "content": "a"}),
+            ("search", {"edits": {}, "pattern": "Cap", "start": -1, "most": 1}),
+            ("session", [1]),
+        ]:
+            assert post(name, json=fields).status_code == 400
+        far = {"edits": {}, "path": str(Path("my.rules").resolve()), "line": 999, "column": 999}
+        assert post("cursor", json=far).status_code == 200
         assert post("close", json={}).status_code == post("_gold", json={}).status_code == 404
         assert "not one of the files" in post("open", json={"path": str(Path("texts.jsonl").resolve())}).json()["error"]
 

@@ -1,10 +1,16 @@
 // Completion, descriptions and going to a definition, as the language server gives them.
-import { acceptCompletion, autocompletion, type CompletionContext } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  moveCompletionSelection,
+} from "@codemirror/autocomplete";
 import type { EditorState, Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { call } from "../api";
 import { reporting } from "../notices";
-import { edits, reveal } from "../state/files";
+import { edits } from "../state/buffers";
+import { reveal } from "../state/files";
 import { Offsets } from "../text";
 import type { AtCursor } from "../types";
 
@@ -38,10 +44,14 @@ export function assistance(path: string): Extension {
   }
 
   return [
-    autocompletion({ override: [complete], icons: false }),
+    // Nothing is chosen until an arrow key or Tab is pressed, so that Enter still starts a new line.
+    autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
     hoverTooltip(describe),
     keymap.of([
-      { key: "Tab", run: acceptCompletion },
+      {
+        key: "Tab",
+        run: (view) => acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view)),
+      },
       { key: "F12", run: (view) => goToDefinition(view, view.state.selection.main.head) },
     ]),
     EditorView.domEventHandlers({

@@ -6,7 +6,9 @@ import { Decoration, EditorView, type KeyBinding, keymap, type ViewUpdate } from
 import { effect, untracked } from "@preact/signals";
 import { reporting } from "../notices";
 import * as corrections from "../state/corrections";
-import { addText, currentNumber, currentText, inView, offsets, selection, shown, step } from "../state/documents";
+import { currentNumber, currentText, inView, offsets, selection, shown, step } from "../state/documents";
+import { labels } from "../state/page";
+import { addText } from "../state/uploads";
 import type { Range } from "../types";
 import { entityLayer, selectionLayer, underlineLayer } from "./marks";
 
@@ -20,15 +22,15 @@ function key(name: string, action: () => unknown, isForCorrecting = false): KeyB
 }
 
 function numberedLabel(index: number): unknown {
-  const one = corrections.labels.peek()[index];
-  return one && corrections.setLabel(one.label);
+  const label = labels.peek().keys[index];
+  return label && corrections.setLabel(label);
 }
 
 const keys = [
   key("n", () => corrections.moveTo(1)),
   key("p", () => corrections.moveTo(-1)),
-  key("]", () => step(1)),
-  key("[", () => step(-1)),
+  key("]", () => step("next")),
+  key("[", () => step("previous")),
   key("Enter", corrections.accept, true),
   key("Backspace", corrections.remove, true),
   key("Delete", corrections.remove, true),
@@ -90,6 +92,11 @@ function stateOf(text: string): EditorState {
       EditorView.contentAttributes.of({ "aria-label": "Document", inputmode: "none" }),
       EditorView.updateListener.of(follow),
       EditorView.domEventHandlers({
+        // A drag that starts within the selection makes a new one, as there is no text to move.
+        mousedown: (event, view) => {
+          const { main } = view.state.selection;
+          if (event.button === 0 && !event.shiftKey && !main.empty) view.dispatch({ selection: { anchor: main.head } });
+        },
         paste: (event) => {
           void reporting(addText(event.clipboardData?.getData("text/plain") ?? ""));
           return true;

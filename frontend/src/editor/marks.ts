@@ -2,9 +2,11 @@
 import type { Range as Placed } from "@codemirror/state";
 import { Decoration, type DecorationSet, WidgetType } from "@codemirror/view";
 import { computed } from "@preact/signals";
+import { summary } from "../state/corpus";
 import { corrected, isCorrecting, unaccepted } from "../state/corrections";
 import { currentNumber, currentText, offsets, selection } from "../state/documents";
-import { entities, marks, summary } from "../state/results";
+import { hueOf } from "../state/page";
+import { entities, marks } from "../state/results";
 import { coincides, triple } from "../text";
 import type { Mark, Range, Span } from "../types";
 
@@ -14,12 +16,12 @@ const shortened = (values: string) => (values.length > LONGEST_VALUES ? `${value
 const inUnits = ({ start, end }: Range) => [offsets.value.toUnits(start), offsets.value.toUnits(end)] as const;
 
 class FactLabel extends WidgetType {
-  constructor(readonly fact: Mark) {
+  constructor(readonly fact: Mark & { hue: number }) {
     super();
   }
 
   eq({ fact }: FactLabel): boolean {
-    return fact.label === this.fact.label && fact.values === this.fact.values;
+    return fact.label === this.fact.label && fact.values === this.fact.values && fact.hue === this.fact.hue;
   }
 
   toDOM(): HTMLElement {
@@ -41,23 +43,27 @@ function entityMark(span: Span & { values?: string }, kind: string): Placed<Deco
   const lastLine = from + currentText.value.slice(from, to - 1).search(/[^\r\n]*$/);
   const classes = `${kind} ${to - from <= LONGEST_UNBROKEN ? "unbroken" : ""}`;
   const mark = (label: Record<string, string>) =>
-    Decoration.mark({ tagName: "mark", class: classes, attributes: { style: `--hue:${span.hue}`, ...label } });
+    Decoration.mark({ tagName: "mark", class: classes, attributes: { style: `--hue:${hueOf(span.label)}`, ...label } });
   const values = span.values ? { "data-values": shortened(span.values), title: span.values } : null;
   const last = mark({ "data-label": span.label, ...values }).range(lastLine, to);
   return lastLine > from ? [mark({}).range(from, lastLine), last] : [last];
 }
 
 function underline(span: Span, kind: string, title: string): Placed<Decoration> {
-  return Decoration.mark({ class: kind, attributes: { style: `--hue:${span.hue}`, title } }).range(...inUnits(span));
+  return Decoration.mark({ class: kind, attributes: { style: `--hue:${hueOf(span.label)}`, title } }).range(
+    ...inUnits(span),
+  );
 }
 
-const changes = computed(() => summary.value?.changes.filter((one) => one.document === currentNumber.value) ?? []);
+const changes = computed(() =>
+  summary.value?.document === currentNumber.value ? summary.value.comparisons[0].here : [],
+);
 const keysOf = (spans: Span[]) => new Set(spans.map((span) => String(triple(span))));
 
 export const entityLayer = computed<DecorationSet>(() => {
   const [spans, others] = isCorrecting.value
     ? [corrected.value, keysOf(entities.value)]
-    : [entities.value, keysOf(changes.value.filter((change) => change.kind === "gained"))];
+    : [entities.value, keysOf(changes.value.filter((change) => change.kind !== "lost"))];
   const [ifThere, ifNot] = isCorrecting.value ? ["", "missed"] : ["gained", ""];
   const drawn = spans.flatMap((span) => entityMark(span, others.has(String(triple(span))) ? ifThere : ifNot));
   return Decoration.set(drawn, true);
@@ -72,7 +78,11 @@ export const underlineLayer = computed<DecorationSet>(() => {
   const lost = changes.value.filter((change) => change.kind === "lost");
   const drawn = [
     ...facts.map((fact) => underline(fact, "fact", `${fact.label} ${fact.values}`)),
-    ...facts.map((fact) => Decoration.widget({ widget: new FactLabel(fact), side: 1 }).range(inUnits(fact)[1])),
+    ...facts.map((fact) =>
+      Decoration.widget({ widget: new FactLabel({ ...fact, hue: hueOf(fact.label) }), side: 1 }).range(
+        inUnits(fact)[1],
+      ),
+    ),
     ...lost.map((one) => underline(one, "unwanted", `${one.label} until the last edits`)),
   ];
   return Decoration.set(drawn, true);

@@ -1,17 +1,23 @@
 // The editor of rule and list files. Each file keeps its own state, and so its own history.
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
-import { activePath, type Buffer, buffers, revealed, setText } from "../state/files";
+import { type Buffer, buffers, setText } from "../state/buffers";
+import { activePath, otherVersion, revealed } from "../state/files";
 import { session } from "../state/page";
+import { losingRules } from "../state/remedies";
 import { problems } from "../state/results";
 import { difference } from "../text";
 import { assistance } from "./assistance";
 import { colours } from "./colours";
+import { besideOtherVersion } from "./conflict";
+import { lossNotes, showLosses } from "./losses";
 import { rangeOf } from "./positions";
+
+const conflict = new Compartment();
 
 function stateOf({ path, text, editable }: Buffer): EditorState {
   const hasRules = path.toLowerCase().endsWith(".rules") || path === session.peek().first;
@@ -21,6 +27,7 @@ function stateOf({ path, text, editable }: Buffer): EditorState {
       hasRules ? [colours, assistance(path)] : [],
       [lineNumbers(), highlightActiveLine(), highlightSpecialChars(), history(), search({ top: true })],
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      [conflict.of([]), lossNotes],
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Rules" }),
       EditorState.readOnly.of(!editable),
@@ -34,6 +41,7 @@ export function mountRules(parent: HTMLElement): void {
   const view = new EditorView({ parent });
   const states = new Map<string, EditorState>();
   let path = "";
+  let comparedWith: string | null | undefined;
 
   effect(() => {
     const buffer = buffers.value[activePath.value];
@@ -43,11 +51,18 @@ export function mountRules(parent: HTMLElement): void {
         states.set(path, view.state);
         path = buffer.path;
         view.setState(states.get(path) ?? stateOf(buffer));
+        comparedWith = null;
       }
       if (view.state.doc.toString() !== buffer.text) {
         const changes = difference(view.state.doc.toString(), buffer.text);
         const anchor = changes.from + changes.insert.trimEnd().length;
-        view.dispatch({ changes, selection: { anchor }, scrollIntoView: true });
+        view.dispatch({ changes, selection: { anchor }, scrollIntoView: true, annotations: isolateHistory.of("full") });
+      }
+      const other = otherVersion(buffer);
+      if (other?.text !== comparedWith) {
+        comparedWith = other?.text;
+        view.dispatch({ effects: conflict.reconfigure([]) }); // or it would keep the earlier text
+        if (other) view.dispatch({ effects: conflict.reconfigure(besideOtherVersion(other.text, other.where)) });
       }
     });
   });
@@ -63,6 +78,12 @@ export function mountRules(parent: HTMLElement): void {
       }));
     // Later, as this may run while the editor is changing.
     queueMicrotask(() => file === path && view.dispatch(setDiagnostics(view.state, diagnostics)));
+  });
+
+  effect(() => {
+    const file = activePath.value;
+    const losing = losingRules.value.filter(({ place }) => place.file === file);
+    queueMicrotask(() => file === path && showLosses(view, losing));
   });
 
   effect(() => {

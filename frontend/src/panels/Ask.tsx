@@ -4,18 +4,26 @@ import { call, latestOnly, pause, Superseded } from "../api";
 import { Failure } from "../controls";
 import { reasonOf } from "../notices";
 import { currentNumber, selection } from "../state/documents";
-import { entities, lastGood } from "../state/results";
+import { entities, goodEdits, hasErrors, isChecking, lastGood } from "../state/results";
 import { overlaps, triple } from "../text";
 import type { Answer, Found, Rival } from "../types";
-import { Chip, Marked, PlaceLink } from "./parts";
-import { Remedies } from "./Remedies";
+import { OfEarlierRules } from "./Changes";
+import { Chip, Marked, PlaceLink, Updating } from "./parts";
+import { Effect, Remedies } from "./Remedies";
 
 const startAsking = latestOnly();
 let latestRequest: Promise<unknown> = Promise.resolve();
 
-export function Ask() {
+export const Ask = () => (
+  <>
+    <Effect />
+    <Question />
+  </>
+);
+
+function Question() {
   const answer = useSignal<(Answer & { document: number }) | null>(null);
-  const failure = useSignal("");
+  const [failure, isAsking] = [useSignal(""), useSignal(false)];
 
   useSignalEffect(() => {
     const [range, good, document, isLatest] = [selection.value, lastGood.value, currentNumber.value, startAsking()];
@@ -24,7 +32,12 @@ export function Ask() {
       await Promise.allSettled([pause(60), latestRequest]);
       if (!range || !good || !isLatest()) return;
       const shown = entities.peek().filter((entity) => overlaps(entity, range));
-      const question = { edits: good.edits, document, span: triple({ ...range, label: "" }), shown: shown.map(triple) };
+      const question = {
+        edits: goodEdits.peek(),
+        document,
+        span: triple({ ...range, label: "" }),
+        shown: shown.map(triple),
+      };
       try {
         const request = call<Answer>("explain", question);
         latestRequest = request;
@@ -34,8 +47,9 @@ export function Ask() {
         if (error instanceof Superseded) return ask();
         if (isLatest()) [answer.value, failure.value] = [null, reasonOf(error)];
       }
+      if (isLatest()) isAsking.value = false;
     };
-    failure.value = "";
+    [failure.value, isAsking.value] = ["", true];
     void ask();
   });
 
@@ -46,31 +60,39 @@ export function Ask() {
     return failure.value ? (
       <Failure reason={failure.value} />
     ) : (
-      <p class="quiet">{lastGood.value ? "Looking…" : "Mend the rules first."}</p>
+      <p class="quiet" aria-busy={Boolean(lastGood.value)}>
+        {lastGood.value || !hasErrors.value ? "Looking…" : "Mend the rules first."}
+      </p>
     );
   }
   return (
-    <>
+    <Updating isBusy={isAsking.value || isChecking.value}>
+      <OfEarlierRules />
       {!shown.isFound && (
         <h2>
           Why is “<bdi>{shown.text}</bdi>” not marked{shown.found.some((one) => !one.isFact) && " as it stands"}?
         </h2>
       )}
+      {shown.causes.map((cause) => (
+        <p class="cause" key={cause}>
+          {cause.split("`").map((piece, n) => (n % 2 ? <code key={n}>{piece}</code> : piece))}
+        </p>
+      ))}
       {shown.isFound && <Evidence found={shown.found} />}
       <Remedies answer={shown} key={`${shown.document} ${shown.start} ${shown.end}`} />
       {!shown.isFound && <Evidence found={shown.found} />}
       <Rivals heading="Candidates that lost" rivals={shown.losers} />
       <Rivals heading="The nearest rules, and where each fails" rivals={shown.nearest} />
       {shown.lists.length > 0 && <p class="note">It is on {shown.lists.map((name) => `@${name}`).join(", ")}.</p>}
-    </>
+    </Updating>
   );
 }
 
 const Invitation = () => (
   <div class="invitation">
     <p>
-      <b>Click an entity</b> to see the rule that found it. <b>Select a name that was missed</b> to see which rules came
-      nearest, and to add it to a list.
+      <b>Click an entity</b> to see the rule that found it, or to be rid of it. <b>Select a name that was missed</b> to
+      see why, and to mend it.
     </p>
     <p class="quiet">
       In the document, <kbd>n</kbd> and <kbd>p</kbd> go to the next and the previous entity, and <kbd>]</kbd> and{" "}

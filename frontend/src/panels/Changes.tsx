@@ -1,35 +1,56 @@
 import { Failure } from "../controls";
-import { corpusError, summary } from "../state/results";
+import { corpusError, isBehind, mostListed, summary } from "../state/corpus";
+import { hasErrors } from "../state/results";
 import { counted, figure } from "../text";
-import { Chip, Mentions } from "./parts";
+import type { Comparison } from "../types";
+import { Chip, Mentions, ShowMore, Updating } from "./parts";
+
+export function tally({ gained, lost, changed }: Comparison): string {
+  if (!(gained + lost + changed)) return "Nothing gained or lost";
+  const others = changed ? `, and ${figure(changed)} with other values,` : "";
+  return `${figure(gained)} gained and ${figure(lost)} lost${others}`;
+}
+
+export const ChangeList = ({ of: { listed, gained, lost, changed } }: { of: Comparison }) => (
+  <>
+    <Mentions mentions={listed} />
+    {listed.length < gained + lost + changed && <ShowMore most={mostListed} />}
+  </>
+);
+
+export const OfEarlierRules = () =>
+  hasErrors.value ? <p class="bad">This is of the last rules that ran, and not of those in the editor.</p> : null;
 
 export function Changes() {
-  if (!summary.value) return <Failure reason={corpusError.value} />;
-  const { gained, lost, done, changes, canCompare } = summary.value;
-  const verdict = gained + lost ? `${figure(gained)} gained and ${figure(lost)} lost` : "Nothing gained or lost";
+  const [sinceSave] = summary.value?.comparisons ?? [];
   return (
-    <>
-      <p class="quiet">
-        {canCompare
-          ? `${verdict} since the last save, in ${counted(done, "document")}.`
-          : "The saved rules do not run, so there is nothing to compare with."}
-        {changes.length < gained + lost && ` These are the first ${changes.length}.`}
-      </p>
+    <Updating isBusy={isBehind.value}>
       <Failure reason={corpusError.value} />
-      <Mentions mentions={changes} />
-    </>
+      {sinceSave && (
+        <>
+          <OfEarlierRules />
+          <p class="quiet">
+            {sinceSave.canCompare
+              ? `${tally(sinceSave)} since the last save, in ${counted(summary.value?.done ?? 0, "document")}.`
+              : "The saved rules do not run, so there is nothing to compare with."}
+          </p>
+          <ChangeList of={sinceSave} />
+        </>
+      )}
+    </Updating>
   );
 }
 
 export const Totals = () => (
-  <>
+  <Updating isBusy={isBehind.value}>
+    {summary.value && <OfEarlierRules />}
     <p class="quiet">What the rules find in {counted(summary.value?.done ?? 0, "document")}.</p>
     <p class="row">
-      {summary.value?.labels.map((one) => (
+      {summary.value?.totals.map((one) => (
         <span key={one.label}>
           <Chip {...one} /> {figure(one.count)}
         </span>
       ))}
     </p>
-  </>
+  </Updating>
 );

@@ -2,27 +2,42 @@ import { useEffect, useRef } from "preact/hooks";
 import { Button } from "../controls";
 import { mountDocument } from "../editor/document";
 import { reporting } from "../notices";
-import { addFiles, addText, current, currentNumber, step } from "../state/documents";
+import { current, step } from "../state/documents";
 import { session } from "../state/page";
-import { hasErrors, lastGood } from "../state/results";
+import { hasErrors, hasMarks, isChecking } from "../state/results";
+import { addFiles, addText, removeDocuments } from "../state/uploads";
 import { figure } from "../text";
 
 export function DocumentPane() {
   const viewer = useRef<HTMLDivElement>(null);
   useEffect(() => void (viewer.current && mountDocument(viewer.current)), []);
-  const [number, count] = [currentNumber.value, session.value.documents];
+  const { number = 0, position = 0, previous = null, next = null, isAdded } = current.value ?? {};
   return (
     <section class="pane document">
       <div class="bar">
         <h2 class="wide one-line" title={current.value?.name}>
           {current.value?.name ?? "No text yet"}
         </h2>
-        {hasErrors.value && lastGood.value && <small class="bad">marks from the last rules that ran</small>}
-        <Button disabled={number <= 0} run={() => step(-1)} title="Previous document" label="Previous document">
+        {hasErrors.value && (hasMarks.value || !isChecking.value) && (
+          <small class="bad one-line">
+            {hasMarks.value ? "marks from the last rules that ran" : "no marks: the rules do not run"}
+          </small>
+        )}
+        {isAdded && (
+          <Button kind="link" once run={() => removeDocuments([number])} label="Remove this document">
+            Remove
+          </Button>
+        )}
+        <Button
+          disabled={previous === null}
+          run={() => step("previous")}
+          title="Previous document"
+          label="Previous document"
+        >
           ‹
         </Button>
-        <span class="quiet">{`${figure(Math.min(number + 1, count))} of ${figure(count)}`}</span>
-        <Button disabled={number + 1 >= count} run={() => step(1)} title="Next document" label="Next document">
+        <span class="quiet">{`${figure(position)} of ${figure(session.value.documents)}`}</span>
+        <Button disabled={next === null} run={() => step("next")} title="Next document" label="Next document">
           ›
         </Button>
         <AddText />

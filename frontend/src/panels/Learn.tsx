@@ -1,7 +1,8 @@
 import { Button, Failure } from "../controls";
+import { summary } from "../state/corpus";
 import { failure, isBusy, learn, progress, proposal, stop, takeUp } from "../state/learning";
 import { session } from "../state/page";
-import { hasErrors, summary } from "../state/results";
+import { hasErrors } from "../state/results";
 import { counted } from "../text";
 import { Proposed } from "./Proposed";
 import { ScoreTable } from "./parts";
@@ -22,7 +23,7 @@ export function Learn() {
 }
 
 function Start() {
-  const scored = summary.value?.scored ?? 0;
+  const scored = (summary.value?.ofCorrections.documents ?? 0) + (summary.value?.ofFiles.documents ?? 0);
   return (
     <>
       <p>rulener can propose new rules and names on top of yours. You review each one, with its matches.</p>

@@ -1,12 +1,17 @@
+import { useSignal } from "@preact/signals";
 import { Button, Failure } from "../controls";
+import { corpusError } from "../state/corpus";
 import { reveal } from "../state/files";
-import { corpusError, hasErrors, lastGood, problems } from "../state/results";
+import { PAGE } from "../state/page";
+import { type LosingRule, letWin, losingRules, showLoss } from "../state/remedies";
+import { hasErrors, hasMarks, lastGood, problems } from "../state/results";
 import { baseName, counted } from "../text";
+import { ShowMore } from "./parts";
 
 const KINDS = { error: "error", warning: "warning", example: "example fails" };
-const MOST_LISTED = 200;
 
 export function Problems() {
+  const most = useSignal(PAGE);
   const examples = lastGood.value?.examples ?? 0;
   const failed = problems.value.filter((problem) => problem.kind === "example").length;
   const passed = examples
@@ -16,14 +21,14 @@ export function Problems() {
     <>
       {hasErrors.value ? (
         <p class="quiet">
-          These rules do not run{lastGood.value && ", so the marks are those of the last ones that did"}.
+          These rules do not run{hasMarks.value && ", so the marks are those of the last ones that did"}.
         </p>
       ) : (
         lastGood.value && <p class="quiet">The rules load.{passed}</p>
       )}
       <Failure reason={corpusError.value} />
       <ul class="listing">
-        {problems.value.slice(0, MOST_LISTED).map(({ kind, message, place }, index) => (
+        {problems.value.slice(0, most.value).map(({ kind, message, place }, index) => (
           <li key={index} data-kind={kind}>
             <Button kind="entry" run={() => reveal(place)}>
               <span class="kind">{KINDS[kind]}</span>
@@ -32,7 +37,33 @@ export function Problems() {
             </Button>
           </li>
         ))}
+        {losingRules.value.map((problem) => (
+          <li key={problem.losing.rule} class="entry">
+            <span class="kind">rule loses</span>
+            <span class="excerpt loss">
+              <LossNote problem={problem} />
+            </span>
+            <Button kind="link" run={() => reveal(problem.place)}>
+              <small>{`${baseName(problem.place.file)}:${problem.place.line}`}</small>
+            </Button>
+          </li>
+        ))}
       </ul>
+      {problems.value.length > most.value && <ShowMore most={most} />}
     </>
   );
 }
+
+export const LossNote = ({ problem: { message, losing } }: { problem: LosingRule }) => (
+  <>
+    {message}{" "}
+    <Button kind="link" run={() => showLoss(losing)}>
+      Show
+    </Button>{" "}
+    {!losing.isVetoed && (
+      <Button kind="link" once run={() => letWin(losing)} title="Raises its priority, or lets it run first">
+        Let it win
+      </Button>
+    )}
+  </>
+);

@@ -1,101 +1,109 @@
 // Correcting the open document. Until its first correction, its entities are those that the rules find.
 import { computed, signal } from "@preact/signals";
-import { call } from "../api";
+import { call, inTurns } from "../api";
 import { coincides, overlaps, triple } from "../text";
-import type { Gold, Label, Range, Span } from "../types";
-import { corpusRevision, current, currentNumber, openDocument, select, selection } from "./documents";
-import { textPanel } from "./page";
-import { entities, isTagged, lastGood, summary } from "./results";
-
-type Marked = Range & { label: string };
+import type { Labels, Range, Span, TextDocument } from "../types";
+import { current, currentNumber, openDocument, select, selection, step } from "./documents";
+import { assign, catchUpWithServer } from "./following";
+import { labels, textPanel } from "./page";
+import { entities, hasErrors, isTagged } from "./results";
 
 export const isCorrecting = computed(() => textPanel.value === "Correct");
 export const corrected = computed<Span[]>(() => current.value?.gold ?? entities.value);
 
+const missingFrom = (spans: Span[], others: Span[]) => {
+  const known = new Set(others.map((span) => String(triple(span))));
+  return spans.filter((span) => !known.has(String(triple(span))));
+};
+
 /** What the rules find and the corrections do not have. */
-export const unaccepted = computed(() => {
-  const known = new Set(corrected.value.map((span) => String(triple(span))));
-  return entities.value.filter((entity) => !known.has(String(triple(entity))));
-});
+export const unaccepted = computed(() => missingFrom(entities.value, corrected.value));
 
-const labelsMet = new Map<string, Label>();
-/** In the order first met, so that a label keeps its number key. */
-export const labels = computed(() => {
-  const { scores = [], labels: found = [] } = summary.value ?? {};
-  const given = summary.value ? (lastGood.value?.labels ?? []) : [];
-  for (const one of [...scores, ...found.filter(isNoFact), ...given, ...(current.value?.gold ?? [])]) {
-    labelsMet.set(one.label, { label: one.label, hue: one.hue });
-  }
-  return [...labelsMet.values()];
-});
+/** With `forget`, the document leaves the corrections. The server keeps what other tabs changed since `seen`. */
+type Correction = { document: number; seen: Span[]; wanted: Span[]; forget: boolean };
 
-const isNoFact = ({ label }: Label) => lastGood.value?.labels.some((one) => one.label === label);
-
-const history = signal<{ document: number; spans: Marked[] | null }[]>([]);
-export const canUndo = computed(() => history.value.at(-1)?.document === current.value?.number);
-
-let queue = Promise.resolve();
+/** The corrections that take this tab's own back, the latest last. */
+const history = signal<Correction[]>([]);
+export const canUndo = computed(() => history.value.length > 0);
 
 /** Changes take turns, so that each starts from the result of the last, however fast the keys are pressed. */
-function inTurn(change: () => Marked[] | null, remembers = true): Promise<void> {
-  const number = current.peek()?.number;
-  const run = async () => {
-    const document = current.peek();
-    if (!document || document.number !== number) throw new Error("That correction was not saved; please repeat it.");
-    if (!document.gold && !isTagged.peek() && lastGood.peek()) throw new Error("Wait until the document is tagged.");
-    let gold: Gold | null = null;
-    try {
-      gold = await call<Gold>("correct", { document: number, entities: change()?.map(triple) ?? null });
-      const spans = document.isCorrected ? document.gold : null;
-      if (remembers) history.value = [...history.peek(), { document: document.number, spans }];
-    } finally {
-      gold ??= await call<Gold>("document", { document: number });
-      if (current.peek()?.number === number) current.value = { ...document, ...gold };
-      corpusRevision.value++;
-    }
-  };
-  queue = queue.then(run, run);
-  return queue;
+const inTurn = inTurns();
+
+async function send({ seen, wanted, ...rest }: Correction): Promise<void> {
+  try {
+    const request = { ...rest, seen: seen.map(triple), wanted: wanted.map(triple) };
+    const result = await call<{ document: Omit<TextDocument, "text">; labels: Labels }>("correct", request);
+    const open = current.peek();
+    assign(labels, result.labels);
+    if (open?.number === rest.document) current.value = { ...open, ...result.document };
+  } finally {
+    catchUpWithServer().catch(() => {});
+  }
 }
 
-const without = (range: Range) => corrected.peek().filter((span) => !overlaps(span, range));
+function correct(change: (seen: Span[]) => Span[], forget = false): Promise<void> {
+  const number = currentNumber.peek();
+  return inTurn(async () => {
+    const document = current.peek();
+    if (document?.number !== number) throw new Error("That correction was not saved; please repeat it.");
+    if (!document.gold && !isTagged.peek()) {
+      const reason = hasErrors.peek() ? "Mend the rules first" : "Wait until the document is tagged";
+      throw new Error(`${reason}: a correction starts from what the rules find.`);
+    }
+    const seen = corrected.peek();
+    const wanted = change(seen);
+    await send({ document: number, seen, wanted, forget });
+    const isSame = !missingFrom(seen, wanted).length && seen.length === wanted.length;
+    if (isSame && !forget && document.isCorrected) return;
+    const left = forget ? (current.peek()?.gold ?? []) : wanted;
+    history.value = [...history.peek(), { document: number, seen: left, wanted: seen, forget: !document.isCorrected }];
+  });
+}
+
+const without = (spans: Span[], range: Range) => spans.filter((span) => !overlaps(span, range));
 
 export async function setLabel(label: string): Promise<void> {
   const range = selection.peek();
   if (!range) throw new Error("Select some words of the document first.");
-  await inTurn(() => [...without(range), { ...range, label }]);
+  const typed = label
+    .trim()
+    .toUpperCase()
+    .replaceAll(/[\s-]+/g, "_");
+  await correct((seen) => [...without(seen, range), { ...range, label: typed }]);
 }
 
 export async function remove(): Promise<void> {
   const range = selection.peek();
-  if (range) await inTurn(() => without(range));
+  if (range) await correct((seen) => without(seen, range));
 }
 
 /** Takes over what the rules found here, and goes on to the next entity. */
 export async function accept(): Promise<void> {
   const range = selection.peek();
   moveTo(1);
-  await inTurn(() => {
+  await correct((seen) => {
     const found = range && unaccepted.peek().find((entity) => coincides(entity, range));
-    return found ? [...without(found), found] : corrected.peek();
+    return found ? [...without(seen, found), found] : seen;
   });
 }
 
 export async function acceptDocument(): Promise<void> {
-  const next = currentNumber.peek() + 1;
-  await inTurn(() => corrected.peek());
-  await openDocument(next);
+  await correct((seen) => seen);
+  await step("next");
 }
 
-export const forget = () => inTurn(() => null);
+export const forget = () => correct((seen) => seen, true);
 
-export async function undo(): Promise<void> {
-  await queue.catch(() => {});
-  const last = history.peek().at(-1);
-  if (!last || !canUndo.peek()) return;
-  history.value = history.peek().slice(0, -1);
-  await inTurn(() => last.spans, false);
-}
+/** It opens the document, so that the user sees what is taken back. */
+export const undo = () =>
+  inTurn(async () => {
+    const last = history.peek().at(-1);
+    if (!last) return;
+    history.value = history.peek().slice(0, -1);
+    const [changed] = [...missingFrom(last.wanted, last.seen), ...missingFrom(last.seen, last.wanted)];
+    await openDocument(last.document, changed ?? null);
+    await send(last);
+  });
 
 /** The entities in view, by start. */
 export const selectable = computed<Span[]>(() =>

@@ -3,8 +3,9 @@ import { call, pause } from "../api";
 import { reasonOf, tell } from "../notices";
 import { baseName, counted } from "../text";
 import type { Learning, Proposal } from "../types";
-import { open, refresh, save } from "./files";
-import { rulesPanel, session } from "./page";
+import { save } from "./files";
+import { catchUpWithServer } from "./following";
+import { rulesPanel } from "./page";
 
 export const proposal = signal<Proposal | null>(null);
 export const progress = signal<Learning["progress"]>(null);
@@ -39,7 +40,7 @@ export const learn = (raw: boolean) =>
   });
 
 /** Learning goes on while the page reloads. */
-export const resumeLearning = () =>
+export const followLearning = () =>
   watching(async () => {
     let state = await call<Learning>("learning");
     for (; state.isRunning; state = await call<Learning>("learning")) await pause(500);
@@ -63,9 +64,7 @@ export const takeUp = () =>
     if (changed) throw new Error(`You have changed ${changed.name}; accept or reject it first.`);
     const { rules, path } = await call<{ rules: number; path: string }>("use_learned");
     proposal.value = null;
-    session.value = { ...session.peek(), root: path };
-    await refresh();
-    await open(path);
+    await catchUpWithServer();
     rulesPanel.value = "Changes";
     tell(
       `Wrote ${counted(rules, "rule")} to ${baseName(path)}, which imports yours. From now on, use -r ${baseName(path)}`,
