@@ -79,11 +79,11 @@ def test_one_alias_for_each_person():
 
 def test_aliases_last_from_call_to_call():
     redactor = rulener.Redactor(engine("en"))
-    assert redactor.redact_many(["Ms Brandt rang.", "Omar Vale met Ada Brandt."]) == [
-        "Ms [PER 1] rang.",
+    assert redactor.redact_many(["Ada M. Brandt rang.", "Omar Vale met Ada Brandt."]) == [
+        "[PER 1] rang.",
         "[PER 2] met [PER 1].",
     ]
-    assert redactor.redact("Anna Brandt asked Vale.") == "[PER 3] asked [PER 2]."
+    assert redactor.redact("Anna Brandt asked OMAR VALE.") == "[PER 3] asked [PER 2]."
 
 
 def test_styles_keep_the_lines():
@@ -107,7 +107,7 @@ def test_a_rule_that_runs_too_long_quotes_nothing(monkeypatch):
     def fail(*_):
         raise rulener.RuleError("stopped on 'Ada Brandt'; rewrite it", rulener.errors.Place("my.rules", 1, 1))
 
-    monkeypatch.setattr("rulener.redaction.run.find_secrets", fail)
+    monkeypatch.setattr("rulener.redaction.fields.find_secrets", fail)
     with pytest.raises(rulener.RuleError, match="stopped on …; rewrite it"):
         redact("Ada Brandt")
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 COMMANDS = {
     "tag": "rulener.cli.tag",
     "redact": "rulener.cli.redact",
+    "restore": "rulener.cli.restore",
     "names": "rulener.cli.names",
     "test": "rulener.cli.test",
     "check": "rulener.cli.check",
@@ -82,9 +83,14 @@ def _app(names: Sequence[str] | dict[str, str]) -> "typer.core.TyperGroup":
         if wanted:
             from importlib.metadata import version
 
+            from rulener.cli.terminal import safe
+            from rulener.language.packs import installed_packs, is_shipped
             from rulener.matching import IS_COMPILED
 
             print(f"rulener {version('rulener')} ({'compiled' if IS_COMPILED else 'not compiled'})")
+            for pack in installed_packs():
+                note = " (ignored: a shipped pack has that name)" * is_shipped(pack.name)
+                print(safe(f"pack {pack.name}, from {pack.distribution}{note}"))
             raise typer.Exit
 
     @app.callback()

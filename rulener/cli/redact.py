@@ -34,6 +34,15 @@ def run(
         str | None,
         typer.Option("--map", metavar="FILE", help="A CSV file, for you alone, that keeps the aliases for later runs."),
     ] = None,
+    always_hide: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Terms to hide wherever they stand, one a line.")
+    ] = None,
+    always_keep: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Terms to leave in place, one a line.")
+    ] = None,
+    log: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A CSV file that says what was replaced where, and why.")
+    ] = None,
     text_field: Annotated[
         str | None, typer.Option(metavar="NAME", help="Redact only this column or field.  [default: all of them]")
     ] = None,
@@ -59,9 +68,16 @@ def run(
     """Hide names, addresses and other personal data."""
     output = None if output == "-" else output
     engine = redaction_engine(rules.source(), rules.hard_lines, rules.model, rules.threshold)
-    for written in filter(None, [output, alias_map]):
+    for written in filter(None, [output, alias_map, log]):
         refuse_to_overwrite(written, rules.files(engine))
-    redactor = Redactor(engine, keep=comma_separated(keep), style=style, map=alias_map)
+    redactor = Redactor(
+        engine,
+        keep=comma_separated(keep),
+        style=style,
+        map=alias_map,
+        always_hide=always_hide or (),
+        always_keep=always_keep or (),
+    )
     options = ReadOptions(input_format, encoding, skip_unreadable=skip_unreadable, ocr_language=ocr_language)
     if not files:
         prompt_for_input()
@@ -74,6 +90,7 @@ def run(
             text_field=text_field,
             format=output_format,
             keep_pictures=keep_pictures,
+            log=log,
             options=options,
             workers=workers,
             progress=progress,

@@ -1,123 +1,175 @@
-"""Numbering the people and things that are hidden, and the file that keeps the numbers for later runs."""
+"""Numbering the people and things that are hidden. An alias claims no more than the text shows.
 
-import csv
-import os
+Between documents, two mentions share one if they spell the same name. A surname alone in another document may be
+anybody's, so it has an alias of its own.
+"""
+
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterable
+from itertools import combinations, count
 
-from rulener.coreference.collection import Identities
-from rulener.coreference.names import Name, NameReader, Spelling
-from rulener.corpus.output import whole_path
-from rulener.corpus.writers import spreadsheet_text
-from rulener.errors import InputError, RulenerError
-from rulener.text.decoding import decode
-from rulener.text.tables import read_table
+from rulener.coreference.names import Kind, Name, NameReader, Spelling, is_within
+from rulener.coreference.short_forms import closings_agree
+from rulener.coreference.vocabulary import Words
+from rulener.redaction.alias_map import FILE, AliasMap, MapRow
 
-_ALIAS = re.compile(r"\[?([A-Z][A-Z\d_]*) (\d{1,12})\]?")
-_FILE = "FILE"
-_OWNER_ONLY = 0o600
-_HEADER = ["alias", "label", "text"]
+ALIAS = re.compile(r"\[[A-Z][A-Z\d_]* \d{1,12}\]")
+_MOST_VARIANTS = 8  # of one name: more never all agree, and comparing them would take quadratic time
+
+Identity = tuple[Name, int]
+"""The number is 0, but for namesakes that a review has told apart."""
 
 
 class Aliases:
-    def __init__(self, reader: NameReader) -> None:
+    """`on_stored` is told each spelling that comes from the map."""
+
+    def __init__(
+        self, reader: NameReader, path: str | None = None, on_stored: Callable[[Spelling], None] = lambda _: None
+    ) -> None:
+        self._reader, self._on_stored = reader, on_stored
         self.renamed: dict[str, str] = {}
-        """The output file of each input file whose name was not safe."""
-        self._reader, self._identities = reader, Identities(reader)
-        self._aliases: dict[Name, str] = {}
+        """The output file of each input file whose name was not safe, until the map has it."""
+        self._map = AliasMap(path) if path else None
+        self._variants: dict[tuple[str, Words], set[Name]] = {}
+        self._taken: set[str] = set()
+        self._clear()
+
+    def _clear(self) -> None:
+        self.spellings: dict[str, dict[Spelling, None]] = {}
+        self._aliases: dict[Identity, str] = {}
         self._last: Counter[str] = Counter()
-        self._spellings: dict[str, dict[Spelling, None]] = {}
-        self._rounds: dict[str, int] = {}  # the call of `expect` in which each alias was last given to a new name
-        self._round = 0
-        self._rows_written = -1
+        self._files: set[MapRow] = set()
+        self._unsaved: list[MapRow] = []
+
+    def draft(self) -> "Aliases":
+        """A copy without the map, to try things out on."""
+        other = Aliases(self._reader)
+        other._variants, other._taken = {key: set(names) for key, names in self._variants.items()}, self._taken
+        other.spellings = {alias: dict(spellings) for alias, spellings in self.spellings.items()}
+        other._aliases, other._last = dict(self._aliases), self._last.copy()
+        return other
+
+    def reserve(self, aliases: Iterable[str]) -> None:
+        """These stand in the input already, for people whom we do not know."""
+        self._taken.update(aliases)
 
     def expect(self, spellings: Iterable[Spelling]) -> None:
-        """All the names of the documents that come next, so that a short one can go with a full one after it."""
-        self._identities.add(spellings)
-        self._round += 1
+        """The names of the documents that come next, so that their order does not decide which are one."""
+        for spelling in spellings:
+            self._variants_of(self._reader.written[spelling].name)
 
-    def alias(self, fullest: Spelling, spellings: Collection[Spelling]) -> str:
-        """For those mentions in a document that are one person or thing."""
-        name = self._own_name(fullest)
-        if name.words and name not in self._aliases:
-            name = self._identities[fullest]
-        alias = self._aliases.get(name)
+    def alias(self, name: Name, spellings: Collection[Spelling], namesake: int = 0) -> str:
+        """For those mentions in a document that are one person or thing. The fullest comes first."""
+        alias = self._aliases.get((name, namesake))
+        if alias and self.spellings[alias].keys() >= set(spellings):
+            return alias
+        if self._map and not self._map.is_locked:
+            self._map.lock()
+            self.catch_up()
+            return self.alias(name, spellings, namesake)
         if not alias:
-            alias = self._aliases[name] = self._inherited(spellings) or self._next(name.label)
-            self._rounds[alias] = self._round
-        self._spellings.setdefault(alias, {}).update(dict.fromkeys([fullest, *spellings]))
+            if namesake:  # The map tells namesakes apart by their order.
+                self.alias(name, [next(iter(spellings))], namesake - 1)
+            alias = (None if namesake else self._of_variant(name)) or self._next(name.label)
+            self._aliases[name, namesake] = alias
+        known = self.spellings.setdefault(alias, {})
+        for spelling in spellings:
+            if spelling not in known:
+                known[spelling] = None
+                if self._map:
+                    self._unsaved.append(MapRow(alias, *spelling))
         return alias
 
-    def spellings(self) -> Iterable[Spelling]:
-        return (spelling for spellings in self._spellings.values() for spelling in spellings)
+    def _variants_of(self, name: Name) -> set[Name]:
+        """The names that differ from this one only in their middle words or their legal form."""
+        words = name.words
+        if name.kind is Kind.VALUE or (name.kind is Kind.PERSON and not _is_full(name)):
+            return set()
+        ends = (words[0], words[-1], name.closing) if name.kind is Kind.PERSON else words
+        variants = self._variants.setdefault((name.label, ends), set())
+        variants.add(name)
+        return variants
 
-    def _own_name(self, spelling: Spelling) -> Name:
-        return self._reader.written[spelling].name
-
-    def _fullest(self, alias: str) -> Name:
-        return max(map(self._own_name, self._spellings[alias]), key=lambda name: name.fullness)
-
-    def _inherited(self, spellings: Iterable[Spelling]) -> str | None:
-        """Who was Ada Brandt in an earlier run keeps her alias when a document also calls her Ada M. Brandt."""
-        for name in map(self._own_name, spellings):
-            alias = self._aliases.get(name)
-            if alias and self._rounds.get(alias, 0) < self._round and self._fullest(alias) == name:
-                return alias
-        return None
+    def _of_variant(self, name: Name) -> str | None:
+        """Ada M. Brandt is Ada Brandt, unless there is an Ada K. Brandt too."""
+        variants = self._variants_of(name)
+        if not 1 < len(variants) <= _MOST_VARIANTS or not all(_agree(*pair) for pair in combinations(variants, 2)):
+            return None
+        return min(filter(None, (self._aliases.get((one, 0)) for one in variants)), default=None)
 
     def _next(self, label: str) -> str:
-        self._last[label] += 1
+        self._last[label] = next(n for n in count(self._last[label] + 1) if f"[{label} {n}]" not in self._taken)
         return f"[{label} {self._last[label]}]"
 
-    def read(self, path: str) -> None:
-        """Take up the aliases of earlier runs."""
-        text = decode(Path(path).read_bytes(), path)
-        if not text.strip():
-            return
-        table = read_table(text, path, "alias")
-        header = [title.casefold() for title in table.header]
-        if not set(_HEADER) <= set(header):
-            raise InputError(f"this is no map from redact, which has the columns {', '.join(_HEADER)}", path, 1)
-        for number, cells in enumerate(table.rows, 1):
-            alias, label, text = (cells[header.index(title)].removeprefix("'") for title in _HEADER)
-            if label == _FILE:
-                self.renamed[text] = alias
-            elif found := _ALIAS.fullmatch(alias):
-                self._last[found[1]] = max(self._last[found[1]], int(found[2]))
-                self._spellings.setdefault(f"[{found[1]} {found[2]}]", {})[label or found[1], text] = None
+    # The map
+
+    def catch_up(self) -> None:
+        """Take up the aliases that earlier or other runs have given."""
+        rows, is_edited = self._map.news() if self._map else ([], False)
+        if is_edited:
+            self._clear()
+        new: dict[str, list[Spelling]] = {}
+        for row in rows:
+            if row.label == FILE:
+                self._files.add(row)
             else:
-                raise InputError(f"row {number} has no alias such as [PER 1]", path)
-        self._adopt_stored()
+                label, number = row.alias[1:-1].split()
+                self._last[label] = max(self._last[label], int(number))
+                new.setdefault(row.alias, []).extend([(row.label, row.text)] if row.text else ())
+        others = [pair for alias, spellings in new.items() if spellings for pair in self._adopt(alias, spellings)]
+        for name, alias in others:
+            self._aliases.setdefault((name, 0), alias)
 
-    def _adopt_stored(self) -> None:
-        """A spelling keeps its alias. One that stood for several, such as a shared surname, goes by what fits."""
-        uses = Counter(self.spellings())
-        self._identities.add(uses)
-        for alias in self._spellings:
-            self._aliases.setdefault(self._fullest(alias), alias)
-        for alias, spellings in self._spellings.items():
-            for spelling in spellings:
-                if uses[spelling] == 1:
-                    self._aliases.setdefault(self._own_name(spelling), alias)
+    def _adopt(self, alias: str, spellings: list[Spelling]) -> list[tuple[Name, str]]:
+        """Gives the alias to its fullest name. The result has those other names that are no short forms of that."""
+        is_new = alias not in self.spellings
+        known = self.spellings.setdefault(alias, {})
+        known.update(dict.fromkeys(spellings))
+        read = self._reader.read(known)
+        fullest = max((one.name for one in read.values()), key=lambda name: name.fullness)
+        namesake = next(n for n in count() if self._aliases.get((fullest, n), alias) == alias) if is_new else 0
+        self._aliases.setdefault((fullest, namesake), alias)
+        for spelling in spellings:
+            self._on_stored(spelling)
+            self._variants_of(read[spelling].name)
+        names = (one.name for spelling in spellings for one in (read[spelling], self._reader.written[spelling]))
+        return [(name, alias) for name in names if _is_full(name) or not _is_short_for(name, fullest)]
 
-    def write(self, path: str) -> None:
-        if os.path.exists(path) and not os.path.isfile(path):
-            raise RulenerError(f"cannot write {path}: a map must be an ordinary file")
-        rows = [(alias, *spelling) for alias, spellings in self._spellings.items() for spelling in spellings]
-        rows += ((output, _FILE, source) for source, output in self.renamed.items())
-        if os.path.exists(path):
-            os.chmod(path, _OWNER_ONLY)  # the new file takes the permissions of the old
-            if len(rows) == self._rows_written:
-                return
-        with whole_path(path) as draft:
-            draft.touch(_OWNER_ONLY)
-            with draft.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as stream:
-                csv.writer(stream).writerows([_HEADER, *(map(_cell, row) for row in rows)])
-        self._rows_written = len(rows)
+    def save(self) -> None:
+        """Other runs on the map wait from the first new alias until this."""
+        files = [row for path, output in self.renamed.items() if (row := MapRow(output, FILE, path)) not in self._files]
+        if self._map and (self._unsaved or files):
+            if not self._map.is_locked:
+                self._map.lock()
+                self.catch_up()
+            self._map.append([*self._unsaved, *files])
+            self._files.update(files)
+        self._unsaved.clear()
+        self.renamed.clear()
+        self.release()
+
+    def release(self) -> None:
+        """Aliases that were not saved are given up, as another run may take their numbers."""
+        if self._map:
+            self._map.unlock()
+            if self._unsaved:
+                self._clear()
+                self._map.forget()
 
 
-def _cell(text: str) -> str:
-    """Reading takes one apostrophe off, so a text that starts with one gets another."""
-    return "'" + text if text.startswith("'") else spreadsheet_text(text)
+def _is_full(name: Name) -> bool:
+    return len(name.words) > 1 and len(name.words[0]) > 1 and len(name.words[-1]) > 1
+
+
+def _is_short_for(name: Name, full: Name) -> bool:
+    return bool(name.words) and all(len(word) == 1 or word in full.words for word in name.words)
+
+
+def _agree(one: Name, other: Name) -> bool:
+    if one.kind is not Kind.PERSON:
+        return closings_agree(one.closing, other.closing)
+    few, many = sorted([one.words[1:-1], other.words[1:-1]], key=lambda words: (len(words), len("".join(words))))
+    return is_within((word[0] for word in few), (word[0] for word in many)) and all(
+        len(word) == 1 or word in many for word in few
+    )

@@ -17,7 +17,8 @@ from rulener.documents.sources import InputWarning
 from rulener.errors import InputError, RuleError
 from rulener.extras import MissingExtraError
 from rulener.redaction.finding import SOME_NAME
-from rulener.redaction.words import NameWords, camel_case_parts, key_of
+from rulener.redaction.spreading import NameWords
+from rulener.redaction.words import camel_case_parts, key_of
 
 _STAND_IN = "redacted"
 _PIECE = regex.compile(r"[\p{L}\p{M}]+|\d+")
@@ -59,7 +60,7 @@ class FileNames:
         def shown(piece: regex.Match[str]) -> str:
             everywhere, dictionary = self._name_words.everywhere, self._name_words.dictionary
             keys = [key for part in camel_case_parts(piece[0]) if (key := key_of(part)) in everywhere]
-            is_a_name = any(everywhere[key][0] != SOME_NAME or dictionary.is_unusual(key) for key in keys)
+            is_a_name = any(everywhere[key].label != SOME_NAME or dictionary.is_unusual(key) for key in keys)
             return (
                 self._stand_ins.setdefault(piece[0], f"{_STAND_IN}{len(self._stand_ins) + 1}")
                 if is_a_name

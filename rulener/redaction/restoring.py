@@ -1,0 +1,30 @@
+"""Putting back what aliases stand for."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+
+from rulener.coreference.names import Spelling
+from rulener.coreference.vocabulary import WORD
+
+# Also as Markdown escapes it, or as a language model may copy it.
+_ALIAS = re.compile(r"\\?\[ ?([A-Za-z][A-Za-z\d]*(?:_[A-Za-z][A-Za-z\d]*)*)(?:\s|\\?_|-)(\d{1,12}) ?\\?\]")
+
+
+def restored(text: str, spellings: Mapping[str, Collection[Spelling]], on_unknown: Callable[[str], None]) -> str:
+    """An alias that has no spelling stays."""
+
+    def original(found: re.Match[str]) -> str:
+        alias = f"[{found[1].upper()} {found[2]}]"
+        if own := spellings.get(alias):
+            return max((text for _, text in own), key=_fullness)
+        if found[1].isupper():
+            on_unknown(alias)
+        return found[0]
+
+    return _ALIAS.sub(original, text)
+
+
+def _fullness(text: str) -> tuple[int, int, bool, bool]:
+    """Of equally full ones, the first is taken."""
+    words = WORD.findall(text)
+    return sum(len(word) > 1 for word in words), len(words), not (text.islower() or text.isupper()), "," not in text
