@@ -105,10 +105,11 @@ def test_your_own_rules_and_vetoes():
 
 def test_a_rule_that_runs_too_long_quotes_nothing(monkeypatch):
     def fail(*_):
-        raise rulener.RuleError("stopped on 'Ada Brandt'; rewrite it", rulener.errors.Place("my.rules", 1, 1))
+        place = rulener.errors.Place("my.rules", 1, 1)
+        raise rulener.RuleError("stopped; rewrite it", place, quoting="stopped on 'Ada Brandt'; rewrite it")
 
     monkeypatch.setattr("rulener.redaction.fields.find_secrets", fail)
-    with pytest.raises(rulener.RuleError, match="stopped on …; rewrite it"):
+    with pytest.raises(rulener.RuleError, match="stopped; rewrite it"):
         redact("Ada Brandt")
 
 

@@ -9,9 +9,10 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from itertools import combinations, count
 
-from rulener.coreference.names import Kind, Name, NameReader, Spelling, is_within
+from rulener.coreference.names import Name, NameReader, Spelling, is_within
 from rulener.coreference.short_forms import closings_agree
 from rulener.coreference.vocabulary import Words
+from rulener.labels import Kind
 from rulener.redaction.alias_map import FILE, AliasMap, MapRow
 
 ALIAS = re.compile(r"\[[A-Z][A-Z\d_]* \d{1,12}\]")

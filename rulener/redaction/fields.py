@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from rulener.coreference.names import Kind, kind_of
 from rulener.documents.fields import TextField
 from rulener.engine import Engine
+from rulener.labels import Kind, kind_of
 from rulener.redaction.aliases import ALIAS
 from rulener.redaction.finding import Ground, Secret, Veto, find_secrets, is_value, is_vetoed, merged, outside
 from rulener.redaction.layout import form_labels, signatures, speakers

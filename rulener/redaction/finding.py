@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 
 import regex
 
-from rulener.coreference.names import Kind, kind_of
 from rulener.engine import Engine
 from rulener.entity import Entity
+from rulener.labels import Kind, kind_of
 from rulener.language import syntax
 from rulener.language.ruleset import RuleSet
 from rulener.redaction.engines import REDACTION_PHASE

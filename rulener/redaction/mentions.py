@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from rulener.coreference.names import Kind, Name, NameReader, Spelling, Written
+from rulener.coreference.names import Name, NameReader, Spelling, Written
 from rulener.coreference.short_forms import ShortForms
+from rulener.labels import Kind
 from rulener.redaction.words import Dictionary
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from string import punctuation
 
-from rulener.coreference.names import Kind, kind_of
 from rulener.documents.fields import TextField
+from rulener.labels import Kind, kind_of
 from rulener.redaction.fields import Found, readable
 from rulener.redaction.finding import HANDLE, SOME_NAME, Ground, Secret, blanked, is_vetoed, merged
 from rulener.redaction.spreading import NameWord, NameWords, Repeat, Weight
@@ -71,6 +71,8 @@ class Repeats:
         if (kind := kind_of(secret.label)) is Kind.VALUE:
             return True
         if _TOUCHING.match(text[max(0, secret.start - 2) : secret.start][::-1]) or _TOUCHING.match(text, secret.end):
+            return False
+        if text[secret.start].islower():  # It may be half of a full name.
             return False
         everywhere = self._name_words.everywhere
         keys = () if kind is Kind.PERSON else self._name_words.words_of[text[secret.start : secret.end]]

@@ -8,9 +8,10 @@ from functools import partial
 from typing import NamedTuple
 
 from rulener.cache import Cache
-from rulener.coreference.names import Kind, Name, Spelling, kind_of
+from rulener.coreference.names import Name, Spelling
 from rulener.documents.fields import TextField, replaced
 from rulener.engine import Engine
+from rulener.labels import Kind, kind_of
 from rulener.redaction.aliases import ALIAS, Aliases
 from rulener.redaction.decisions import Action, Decisions, DocumentId
 from rulener.redaction.fields import Found, cue_of, readable, search

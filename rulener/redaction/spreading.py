@@ -13,8 +13,8 @@ from string import punctuation
 from typing import NamedTuple
 
 from rulener.cache import Cache
-from rulener.coreference.names import Kind, kind_of
 from rulener.coreference.vocabulary import Words
+from rulener.labels import Kind, kind_of
 from rulener.redaction.finding import HANDLE, SOME_NAME, Ground, Secret
 from rulener.redaction.words import LONGEST_WORD, SHORTEST_UNUSUAL, Dictionary, key_of, split_at_words, words_in
 
