@@ -13,7 +13,9 @@ from rulener.text.forms import compared, without_accents, without_case
 Words = tuple[str, ...]
 
 WORD = re.compile(r"[^\W_]+")
-LISTS_FOR_NAMES_ALONE = frozenset({"generation", "legal_form", "name_ending", "name_or_small_word", "particle"})
+LISTS_FOR_NAMES_ALONE = frozenset(
+    {"field_cue", "generation", "legal_form", "name_ending", "name_or_small_word", "particle"}
+)
 """These have a use even if no rule refers to them."""
 
 _SHORTEST_STEM = 2
