@@ -9,13 +9,13 @@ from rulener.workbench.findings import FoundSpan
 from rulener.workbench.views import Json, mention_view, span_view, values_of
 
 
-class Change(NamedTuple):
+class SpanChange(NamedTuple):
     span: FoundSpan
     kind: Literal["gained", "lost", "changed"]
     old: FoundSpan | None = None
 
 
-def changes_between(old: Sequence[FoundSpan], new: Sequence[FoundSpan]) -> Iterator[Change]:
+def changes_between(old: Sequence[FoundSpan], new: Sequence[FoundSpan]) -> Iterator[SpanChange]:
     """A span has changed if it keeps its label and has other values or arguments. Its rule does not count."""
     gone: dict[tuple[int, int, str], list[FoundSpan]] = {}
     for span in old:
@@ -28,15 +28,19 @@ def changes_between(old: Sequence[FoundSpan], new: Sequence[FoundSpan]) -> Itera
         else:
             come.append(span)
     for span in come:
-        yield Change(span, "changed", there.pop(0)) if (there := gone.get(span[:3], [])) else Change(span, "gained")
-    yield from (Change(span, "lost") for spans in gone.values() for span in spans)
+        yield (
+            SpanChange(span, "changed", there.pop(0))
+            if (there := gone.get(span[:3], []))
+            else SpanChange(span, "gained")
+        )
+    yield from (SpanChange(span, "lost") for spans in gone.values() for span in spans)
 
 
 class Comparison:
     def __init__(self) -> None:
         self.can_compare = True
         """False if the other draft does not load."""
-        self._changes: dict[int, list[Change]] = {}
+        self._changes: dict[int, list[SpanChange]] = {}
         self._counts = Counter[str]()
 
     def add(self, number: int, old: Sequence[FoundSpan], new: Sequence[FoundSpan]) -> None:
@@ -53,7 +57,7 @@ class Comparison:
         return counts | {"canCompare": self.can_compare, "listed": listed, "here": here}
 
 
-def _view(number: int, document: Document, change: Change) -> Json:
+def _view(number: int, document: Document, change: SpanChange) -> Json:
     span, kind, old = change
     values = values_of(span.entity(document.text))
     details = (
