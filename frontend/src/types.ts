@@ -72,7 +72,8 @@ export type Summary = Record<"done" | "total" | "document", number> & {
 
 export type Rival = Label & { rule: Rule; reasons: string[]; text?: string };
 export type Found = Mark & { text: string; source: Rule | null; evidence: [string, string][] };
-export type Answer = Range & {
+/** Its label is the one that the span most likely wants. */
+export type Answer = Span & {
   text: string;
   isFound: boolean;
   causes: string[];

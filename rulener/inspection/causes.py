@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import chain, islice
+from itertools import islice
 
 from rulener.entity import Entity
 from rulener.inspection.explain import Explanation
@@ -22,8 +22,14 @@ def likely_causes(
 ) -> list[str]:
     """Whole sentences, the likeliest first. `misses` are the span's near misses."""
     asked = _MissedSpan(explanation, first, after, label, misses)
-    causes = chain(asked.lost(), asked.taken(), asked.misspelt(), asked.unused(), asked.without_cue(), asked.refused())
-    return [*islice(causes, _MOST_CAUSES)] or [asked.unknown()]
+    if causes := [*asked.lost(), *asked.taken()]:
+        return causes[:1]
+    causes = [*asked.misspelt(), *asked.unused(), *asked.in_pieces(), *asked.without_cue()]
+    hints = [*asked.one_test_away()][: _MOST_CAUSES - 1]
+    has_pack = any(rule.pack for rule in explanation.engine.rules.rules.values())
+    if not causes and (has_pack or not hints):
+        return [*hints, asked.unlisted()]
+    return [*causes, *hints][:_MOST_CAUSES]
 
 
 class _MissedSpan:
@@ -45,25 +51,22 @@ class _MissedSpan:
             [one for one in hits if wanted[one] < 0],
         )
         self._within = [one for one in explanation.entities if one.start <= self._start and self._end <= one.end]
-        self._is_matched = False
 
     def lost(self) -> Iterator[str]:
         """Where an entity stands, which of a pack's rules lost to it is of little interest."""
         exact = (one for one in self._explanation.candidates if (one.first, one.after) == self._tokens)
         losers = [one for one in exact if one.loss and self._label in (None, one.label)]
         for one in ([one for one in losers if one.rule.pack is None] or ([] if self._within else losers))[:1]:
-            self._is_matched = True
-            yield f"The rule {one.rule.name} matches it as {one.label}, but that match is dropped: {one.loss}."
+            yield f"The rule `{one.rule.name}` matches it as {one.label}, but that match is dropped: {one.loss}."
 
     def taken(self) -> Iterator[str]:
-        for entity in () if self._is_matched else self._within:
-            self._is_matched = True
+        for entity in self._within:
             relation = "already" if (entity.start, entity.end) == (self._start, self._end) else "part of"
             yield f"It is {relation} [{entity.text}]({entity.label}) from {entity.rule}, and entities never overlap."
 
     def misspelt(self) -> Iterator[str]:
         """Each other spelling is tried in the name's place, so that what is said of it is true."""
-        for spelling, listed in () if self._is_matched else self._spellings():
+        for spelling, listed in self._spellings():
             if entity := self._found_as(spelling):
                 yield f'{_difference(self._name, spelling)}: written "{spelling}", it would be {entity.label}.' + (
                     f" The option `{_option(self._name, spelling)}` on @{listed.name} would allow that."
@@ -99,29 +102,28 @@ class _MissedSpan:
             if listed.pack is None and listed.name not in used and self._name in listed.names:
                 yield f"It is on @{listed.name}, but no rule uses that list."
 
-    def without_cue(self) -> Iterator[str]:
-        fitting = [] if self._is_matched else [miss for miss in self._misses if miss.cue]
-        if name := next((one for miss in fitting for one in miss.lists if one in self._on), None):
-            cues = _cues(miss for miss in fitting if name in miss.lists)
-            yield f"It is on @{name}, but that list needs a cue: {cues}."
-        for miss in islice((one for one in fitting if one.rule.pack is None and not one.lists), 1):
-            yield f"The rule {miss.rule.name} would mark it as {miss.label}, but needs {miss.cue}."
-
-    def refused(self) -> Iterator[str]:
-        """Where one test of a list is all that fails."""
-        misses = [] if self._is_matched else self._misses
-        for miss in islice((one for one in misses if one.excluded_by), 1):
-            yield f"It is on @{miss.excluded_by}, whose words the rule {miss.rule.name} leaves out."
-        own = dict.fromkeys(f"@{one.missing_from}" for one in misses if one.missing_from and one.rule.pack is None)
-        if own and not self._on:
-            yield f"It is not on your list {' or '.join(islice(own, _MOST_CUES))}."
-
-    def unknown(self) -> str:
-        inside = [one for one in self._explanation.entities if one.start < self._end and self._start < one.end]
-        if inside:
+    def in_pieces(self) -> Iterator[str]:
+        if inside := [one for one in self._explanation.entities if one.start < self._end and self._start < one.end]:
             found = " and ".join(f"[{one.text}]({one.label})" for one in inside)
-            return f"No rule takes these words together; they are found as {found}."
-        cues = _cues(miss for miss in self._misses if miss.cue)
+            yield f"No rule takes these words together; they are found as {found}."
+
+    def without_cue(self) -> Iterator[str]:
+        fitting = [miss for miss in self._misses if miss.cue]
+        if name := next((one for miss in fitting for one in miss.lists if one in self._on), None):
+            yield f"It is on @{name}, but that list needs a cue: {_cues(one for one in fitting if name in one.lists)}."
+
+    def one_test_away(self) -> Iterator[str]:
+        """Of the user's own rules."""
+        own = [miss for miss in self._misses if miss.rule.pack is None]
+        for miss in islice((one for one in own if one.excluded_by), 1):
+            yield f"It is on @{miss.excluded_by}, whose words the rule `{miss.rule.name}` leaves out."
+        for miss in islice((one for one in own if one.cue and not one.lists), 1):
+            yield f"The rule `{miss.rule.name}` would mark it as {miss.label}, but needs {miss.cue}."
+        if not self._on and (lists := dict.fromkeys(f"@{one.missing_from}" for one in own if one.missing_from)):
+            yield f"It is not on your list {' or '.join(islice(lists, _MOST_CUES))}."
+
+    def unlisted(self) -> str:
+        cues = _cues(miss for miss in self._misses if miss.cue and miss.rule.pack)
         if self._on:
             state = f"is on @{self._on[0]}, which no rule marks on its own"
         elif self._left_out:

@@ -17,7 +17,7 @@ _OWN_FIRST = 1  # The user's own nearest rule is not to be lost among the hundre
 
 
 def answer(engine: Engine, text: str, span: Span, shown: list[Span]) -> Json:
-    """`shown` are the entities that the page has on the span. The span's label may be empty."""
+    """`shown` are the entities that the page has on the span. The span's label is the one wanted, if known."""
     shift, end = passage_around(text, span.start, span.end)
     explanation = Explanation(engine, text[shift:end])
     there = _touching(explanation.entities, span.start - shift, span.end - shift)
@@ -29,7 +29,7 @@ def answer(engine: Engine, text: str, span: Span, shown: list[Span]) -> Json:
         raise RulenerError("an entity is a run of words within one paragraph, and this is not")
     start, end = document.span(first, after)
     found = [*_touching(explanation.entities, start, end), *_touching([*explanation.facts], start, end)]
-    is_found = any((one.start, one.end) == (start, end) and span.label in ("", one.label) for one in found)
+    is_found = any((one.start, one.end) == (start, end) for one in found)
     misses = [] if is_found else near_misses(explanation, first, after, span.label or None)
     causes = [] if is_found else likely_causes(explanation, first, after, span.label or None, misses)
     own = [miss for miss in misses if miss.rule.pack is None][:_OWN_FIRST]
@@ -40,6 +40,7 @@ def answer(engine: Engine, text: str, span: Span, shown: list[Span]) -> Json:
         "end": end + shift,
         "text": document.text[start:end],
         "isFound": is_found,
+        "label": span.label or next((miss.label for miss in misses if not miss.rule.fact), ""),
         "causes": causes,
         "found": [_found_view(explanation, one, shift) for one in found[:_MOST_SHOWN]],
         "lists": explanation.list_hits.get((first, after), []),

@@ -34,6 +34,7 @@ def read_upload(name: str, content: bytes, options: ReadOptions) -> tuple[list[D
         (path := Path(folder, name)).write_bytes(content)
         try:
             documents = list(Corpus([path], replace(options, format=None, skip_unreadable=False)))
+            documents = documents if any(one.text.strip() for one in documents) else []
             report["failure"] = "" if documents else "it holds no text"
         except RulenerError as error:
             report |= _failure(error)

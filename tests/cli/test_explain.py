@@ -170,14 +170,14 @@ rule bank: ORG("Bank of" Cap) veto game: LOC("Rotterdam") "United" rule price: M
         ("in Malmo", "Malmo", 'Its accents differ: written "Malmö", it would be LOC. The option `ignore accents`'),
         ("in Roterdam", "Roterdam", 'It may have a typo: written "Rotterdam", it would be LOC. The option `fuzzy`'),
         ("in Oslo", "Oslo", "It is on @spare, but no rule uses that list."),
-        ("in Quentix", "Quentix", 'The rule firm would mark it as ORG, but needs "Ltd" after it.'),
-        ("Hope Ltd", "Hope", "It is on @plain, whose words the rule firm leaves out."),
+        ("in Quentix", "Quentix", 'The rule `firm` would mark it as ORG, but needs "Ltd" after it.'),
+        ("Hope Ltd", "Hope", "It is on @plain, whose words the rule `firm` leaves out."),
         ("in utrecht", "utrecht", "It is not on your list @towns."),
         ("Bank of Ghana", "Ghana", "It is part of [Bank of Ghana](ORG) from bank, and entities never overlap."),
         (
             "Rotterdam United",
             "Rotterdam",
-            "The rule town matches it as LOC, but that match is dropped: vetoed by game.",
+            "The rule `town` matches it as LOC, but that match is dropped: vetoed by game.",
         ),
     ],
 )

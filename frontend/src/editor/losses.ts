@@ -19,15 +19,17 @@ class Note extends WidgetType {
     render(h(LossNote, { problem: this.problem }), element);
     return element;
   }
+
+  destroy(element: HTMLElement): void {
+    render(null, element);
+  }
 }
 
 const replaced = StateEffect.define<DecorationSet>();
 
 export const lossNotes = StateField.define({
   create: () => Decoration.none,
-  // While the user types, a note would come between the lines, and may no longer be true.
-  update: (old, change) =>
-    change.effects.find((effect) => effect.is(replaced))?.value ?? (change.docChanged ? Decoration.none : old),
+  update: (old, change) => change.effects.find((effect) => effect.is(replaced))?.value ?? old.map(change.changes),
   provide: (own) => EditorView.decorations.from(own),
 });
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { Button, Failure } from "../controls";
-import { corpusError } from "../state/corpus";
+import { corpusError, isBehind } from "../state/corpus";
 import { reveal } from "../state/files";
 import { PAGE } from "../state/page";
 import { type LosingRule, letWin, losingRules, showLoss } from "../state/remedies";
@@ -55,8 +55,8 @@ export function Problems() {
 }
 
 export const LossNote = ({ problem: { message, losing } }: { problem: LosingRule }) => (
-  <>
-    {message}{" "}
+  <span aria-busy={isBehind.value}>
+    <code>{losing.rule}</code> {message}{" "}
     <Button kind="link" run={() => showLoss(losing)}>
       Show
     </Button>{" "}
@@ -65,5 +65,5 @@ export const LossNote = ({ problem: { message, losing } }: { problem: LosingRule
         Let it win
       </Button>
     )}
-  </>
+  </span>
 );

@@ -16,7 +16,7 @@ export function Remedies({ answer }: { answer: Answer }) {
   const open = (lastGood.value?.lists ?? []).filter((list) => !answer.lists.includes(list.name));
   const likely = open.filter((list) => list.isOwn && list.label && !list.name.startsWith("always_"));
   const found = answer.found.find((one) => !one.isFact && coincides(one, answer));
-  const [label, list] = [useSignal((found ?? answer.nearest[0])?.label ?? ""), useSignal("")];
+  const [label, list] = [useSignal((found ?? answer).label), useSignal("")];
   const typed = label.value.trim().toUpperCase();
   const [span, name] = [{ start: answer.start, end: answer.end, label: "" }, `“${answer.text}”`];
 

@@ -69,7 +69,7 @@ export const losingRules = computed<LosingRule[]>(() =>
     const { rule, example, lost, won } = losing;
     const place = lastGood.value?.places[rule];
     const tally = won ? `It loses ${counted(lost, "time")} and wins ${figure(won)}.` : "It never wins.";
-    const message = `${rule} matches “${example.text}”, but loses to ${example.note}. ${tally}`;
+    const message = `matches “${example.text}”, but loses to ${example.note}. ${tally}`;
     return place ? [{ message, place, losing }] : [];
   }),
 );

@@ -11,9 +11,11 @@ from rulener.workbench.views import Json, mention_view
 
 class AskingRequests(WorkbenchState):
     async def explain(self, edits: Edits, document: int, span: Triple, shown: list[Triple]) -> Json:
-        text, spans = self._collection[document].text, [Span(*one) for one in shown]
-        draft = self._files.draft(edits)
-        return await self._typing.call(DraftRunner.answer, draft, text, checked_span(text, span), spans)
+        """Where the corrections or the document's own labels have the span, the question is about that label."""
+        one, spans = self._collection[document], [Span(*mark) for mark in shown]
+        asked = checked_span(one.text, span)
+        asked = next((gold for gold in self._collection.gold(one) or () if gold[:2] == asked[:2]), asked)
+        return await self._typing.call(DraftRunner.answer, self._files.draft(edits), one.text, asked, spans)
 
     async def remedy(self, edits: Edits, document: int, span: Triple, kind: Remedy, name: str = "") -> Json:
         draft, text = self._files.draft(edits), self._collection[document].text
