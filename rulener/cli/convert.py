@@ -14,8 +14,8 @@ import typer
 from rulener.cli.terminal import SafeStream, complain, counted
 from rulener.corpus import ReadOptions
 from rulener.corpus.output import whole_file
-from rulener.corpus.sources import InputFile
 from rulener.corpus.suffixes import check_suffix
+from rulener.documents.sources import InputFile
 from rulener.errors import RulenerError
 from rulener.integrations.entity_ruler import convert
 

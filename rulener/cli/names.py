@@ -17,7 +17,7 @@ from rulener.cli.terminal import SafeStream, counted, label_colour, one_line, pa
 from rulener.corpus.labels import checked_labels, labels_of
 from rulener.corpus.output import refuse_to_overwrite, whole_file
 from rulener.corpus.suffixes import check_suffix, format_named_by
-from rulener.errors import InputError, RulenerError
+from rulener.errors import MissingColumnError, RulenerError
 from rulener.report.names import ambiguity, spellings_of, write_names_csv, write_names_page, write_pairs_csv
 
 _ON_A_TERMINAL = 40  # rows
@@ -95,9 +95,8 @@ def run(
 def _entries(file: str, column: str | None) -> list[Entry]:
     try:
         return [{"name": entry} if isinstance(entry, str) else entry for entry in list_entries(file, column)]
-    except InputError as error:
-        advice = " (--link-column names the column with the names)" * error.reason.startswith("no column")
-        raise InputError(error.reason + advice, error.file, error.line) from None
+    except MissingColumnError as error:
+        raise error.changed(advice="--link-column names the column with the names") from None
 
 
 def _print(index: NameIndex, linker: Linker | None, top: int | None) -> None:

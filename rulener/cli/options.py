@@ -171,6 +171,10 @@ class InputOptions:
     skip_unreadable: Annotated[
         bool, typer.Option("--skip-unreadable", help="Warn of a file that cannot be read, and go on to the next.")
     ] = False
+    ocr_language: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Tesseract's language for scans, such as deu or deu+eng.  [default: eng]"),
+    ] = None
 
     def read_options(self, *, gold: bool) -> ReadOptions:
         return ReadOptions(
@@ -181,6 +185,7 @@ class InputOptions:
             gold,
             self.main_content,
             self.skip_unreadable,
+            self.ocr_language,
         )
 
     def corpus(self, paths: Sequence[str] | None, *, gold: bool = False) -> Corpus:

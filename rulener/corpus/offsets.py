@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rulener.corpus.documents import Span, rule_label
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
 
 _ENOUGH_TO_JUDGE = 200  # entities
 _WITNESSES = 20

@@ -11,8 +11,8 @@ from rulener.corpus.detection import sibling
 from rulener.corpus.documents import Document, GoldDetails, GoldFact, Span, rule_label, span_around, trimmed
 from rulener.corpus.formats.plain import whole_or_lines
 from rulener.corpus.offsets import Mark, OffsetChecker
-from rulener.corpus.sources import InputFile
 from rulener.corpus.writers import Tagged
+from rulener.documents.sources import InputFile
 from rulener.entity import Entity, facts_of
 from rulener.language.ruleset import column_key
 from rulener.text.values import written_value

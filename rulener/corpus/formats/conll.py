@@ -9,9 +9,9 @@ from rulener.corpus.alignment import tagged_runs
 from rulener.corpus.documents import Document, Span, rule_label
 from rulener.corpus.formats.conll_layout import DOCUMENT_START, NO_SPACE, TAG, TAG_IN_MISC, Layout, find_layout
 from rulener.corpus.formats.conll_spacing import OriginalText, opening_line
-from rulener.corpus.sources import InputFile
 from rulener.corpus.tokenised import words_around
 from rulener.corpus.writers import Tagged
+from rulener.documents.sources import InputFile
 from rulener.text.words import iob2_tags, running_text
 
 _METADATA = re.compile(r"#\s*(newdoc(?:\s+id)?|sent_id)\s*(?:=(.*))?$")

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from rulener.corpus.formats.conll_layout import DOCUMENT_START
-from rulener.corpus.sources import InputFile
 from rulener.corpus.writers import to_json
+from rulener.documents.sources import InputFile
 from rulener.text.forms import SKIPPED
 from rulener.text.words import running_text
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from rulener.corpus.documents import Document, GoldDetails, Span, rule_label, trimmed
 from rulener.corpus.formats.plain import whole_or_sentences
-from rulener.corpus.sources import InputFile
 from rulener.corpus.tokenised import words_around
 from rulener.corpus.writers import Tagged
+from rulener.documents.sources import InputFile
 from rulener.extras import needs_extra
 from rulener.text import binary
 

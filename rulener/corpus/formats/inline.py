@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rulener.corpus.documents import Document, Span, trimmed
 from rulener.corpus.formats.plain import whole_or_lines
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
 
 _MARK = re.compile(r"\[((?:[^\[\]]++|\[[^\[\]]*+\](?!\([A-Z]))++)\]\(([A-Z][A-Z0-9_]*)\)")
 

@@ -10,7 +10,7 @@ from rulener.corpus.documents import GoldDetails, GoldFact, Offsets, Span, rule_
 from rulener.corpus.formats.conll_layout import TAG
 from rulener.corpus.formats.record_fields import MISSING, field
 from rulener.corpus.offsets import Mark, OffsetChecker
-from rulener.corpus.sources import InputFile, ReadOptions
+from rulener.documents.sources import InputFile, ReadOptions
 from rulener.text.words import running_text
 
 _ENTITY_FIELDS = ("entities", "spans", "ents", "label", "labels")

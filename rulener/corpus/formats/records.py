@@ -6,7 +6,8 @@ from typing import Any
 from rulener.corpus.documents import Document
 from rulener.corpus.formats.record_fields import MISSING, field
 from rulener.corpus.formats.record_gold import GOLD_FIELDS, GoldReader, LeftOut, tagged_words
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
+from rulener.errors import MissingColumnError
 
 __all__ = ["GOLD_FIELDS", "MISSING", "documents_of", "field", "is_pair"]
 
@@ -23,7 +24,7 @@ def documents_of(records: Iterable[tuple[Any, int | None]], source: InputFile) -
                 document = Document(own_id, *words, file=source.name, line=line)
                 source.check_size(len(document.text), line)
             else:
-                text = _text(record, text_field)
+                text = _text(record, source, line, where)
                 source.check_size(len(text), line)
                 gold, details = reader.read(record, text, line, where) if source.options.gold else (None, None)
                 document = Document(own_id, text, gold, file=source.name, line=line, details=details)
@@ -56,15 +57,18 @@ def _as_object(record: Any, text_field: str) -> dict[str, Any]:
     return record
 
 
-def _text(record: dict[str, Any], name: str) -> str:
+def _text(record: dict[str, Any], source: InputFile, line: int | None, where: str) -> str:
+    name = source.options.text_field
     text = field(record, name)
     if text is MISSING and isinstance(data := record.get("data"), dict):  # Label Studio
         text = field(data, name)
         if text is MISSING and name == "text" and len(data) == 1 and "annotations" in record:
             (text,) = data.values()
     if text is MISSING:
-        fields = ", ".join(repr(key[:40]) for key in _paths(record)[:12]) or "none"
-        raise ValueError(f"no field {name!r}; this record has {fields} (--text-field names the field with the text)")
+        reason, paths = f"{where}no field {name!r}", _paths(record)
+        quoting = f"{reason}; this record has {', '.join(repr(key[:40]) for key in paths[:12]) or 'none'}"
+        advice = "--text-field names the field with the text"
+        raise MissingColumnError(reason, source.name, line, columns=paths, quoting=quoting, advice=advice)
     if text is not None and not isinstance(text, str):
         raise ValueError(f"the field {name!r} is not a string")
     return text or ""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rulener.corpus.documents import Document, Span, rule_label, trimmed
 from rulener.corpus.formats.plain import whole_or_sentences
 from rulener.corpus.offsets import positions, utf16_width
-from rulener.corpus.sources import InputFile
+from rulener.documents.sources import InputFile
 
 _TOKEN = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t")
 _VALUE = re.compile(r"((?:\\.|[^|\\\[])+)(?:\[(\d+)\])?")
