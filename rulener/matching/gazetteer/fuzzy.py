@@ -8,6 +8,7 @@ from rulener.language.limits import ENTRY_CHARACTERS
 
 _LONG = 8
 _MASK = (1 << 30) - 1
+_FACTOR = 0x2F0B4C47  # odd, with its bits well mixed
 _BUCKETS_A_WORD = 4
 SHORTEST_FUZZY_ENTRY = 6
 
@@ -30,29 +31,33 @@ def is_one_edit(a: str, b: str) -> bool:
     return end - start == 2 and a[start] == b[end - 1] and b[start] == a[end - 1] and a[start:end].isalpha()
 
 
-def _hash(text: str, kind: int) -> int:
-    code = hash(text)
-    return (code & _MASK) + kind & _MASK
+def _hash(code: int, word: str, start: int, end: int) -> int:
+    """Goes on with a hash over a part of a word. Cutting the part out for `hash` would take five times as long."""
+    for at in range(start, end):
+        code = (code + ord(word[at])) * _FACTOR >> 7 & _MASK
+    return code
 
 
 def _pair(left: str, right: str) -> int:
-    return _hash(left, _hash(right, 0) >> 1)
+    return _hash(_hash(1, left, 0, len(left)) ^ 1, right, 0, len(right))
 
 
 def _without_a_letter(word: str) -> list[int]:
-    keys = [_hash(word[:at] + word[at + 1 :], 0) for at in range(len(word))]
-    keys.append(_hash(word, 0))
+    keys, code = [], 0
+    for at in range(len(word)):
+        keys.append(_hash(code, word, at + 1, len(word)))
+        code = _hash(code, word, at, at + 1)
+    keys.append(code)
     return keys
 
 
 def _without_a_third(word: str, length: int) -> list[int]:
     """What is left of a word of `length` letters without each of its thirds, read from both ends of `word`."""
-    head, border = length // 3, 2 * length // 3
-    middle = word[:head] + word[border - length :]
+    head, border, end, kind = length // 3, 2 * length // 3, len(word), length << 12
     return [
-        _hash(word[head - length :], 3 * length),
-        _hash(middle, 3 * length + 1),
-        _hash(word[:border], 3 * length + 2),
+        _hash(kind, word, end + head - length, end),
+        _hash(_hash(kind + 1024, word, 0, head), word, end + border - length, end),
+        _hash(kind + 2048, word, 0, border),
     ]
 
 
@@ -68,69 +73,84 @@ def _probes(word: str) -> list[int]:
     for other_length in range(max(_LONG, length - 1), length + 2):
         keys += _without_a_third(word, other_length)
     if length >= _LONG:  # Only a swap across their border changes two thirds.
-        head, border = length // 3, 2 * length // 3
-        keys.append(_hash(f"{word[: head - 1]}{word[head]}{word[head - 1]}{word[head + 1 : border]}", 3 * length + 2))
-        keys.append(_hash(word[: border - 1] + word[border], 3 * length + 2))
+        head, border, kind = length // 3, 2 * length // 3, (length << 12) + 2048
+        code = _hash(_hash(_hash(kind, word, 0, head - 1), word, head, head + 1), word, head - 1, head)
+        keys.append(_hash(code, word, head + 1, border))
+        keys.append(_hash(_hash(kind, word, 0, border - 1), word, border, border + 1))
     return keys
 
 
 class TypoIndex:
-    """A hash table from keys to words, in flat arrays. It keeps no keys: the words of a bucket are compared anyway."""
+    """A hash table from keys to words, in flat arrays.
+
+    Most keys are not in it, so it stands behind a Bloom filter, which is small enough for the processor's cache.
+    """
 
     def __init__(self) -> None:
         self._words: list[str] = []
         self._known: set[str] = set()
         self._buckets = array("i", [-1])  # each bucket's last link
-        self._links = array("i")  # for each link, its word and the bucket's link before it
-        self._neighbours = set[int]()  # the hash of each pair of words that stand next to each other
-        self._ends: set[str] = set()  # the first and the last letters of each word
+        self._links = array("i")  # for each link, its key, its word, and the bucket's link before it
+        self._pairs = array("i")  # the key of each pair of words that stand next to each other
+        self._filter = bytearray(1)  # has the keys of both
         self._near = Cache(self._words_near)
 
     def add(self, spellings: Collection[str]) -> None:
-        start = len(self._words)
+        words_done, pairs_done = len(self._words), len(self._pairs)
         for spelling in spellings:
             words = spelling.split()
             for at, word in enumerate(words):
                 if at:
-                    self._neighbours.add(_pair(words[at - 1], word))
+                    self._pairs.append(_pair(words[at - 1], word))
                 if word not in self._known:
                     self._known.add(word)
                     self._words.append(word)
-                    self._ends.add(word[:2])
-                    self._ends.add(word[-2:] + " ")
-        if len(self._buckets) < _BUCKETS_A_WORD * len(self._words):
-            self._buckets = array("i", [-1]) * (1 << (2 * _BUCKETS_A_WORD * len(self._words)).bit_length())
-            self._links, start = array("i"), 0
+        if len(self._buckets) < (wanted := _BUCKETS_A_WORD * len(self._words) + len(self._pairs)):
+            self._buckets = array("i", [-1]) * (1 << wanted.bit_length())
+            self._filter = bytearray(len(self._buckets))
+            self._links, words_done, pairs_done = array("i"), 0, 0
         buckets, links, mask = self._buckets, self._links, len(self._buckets) - 1
-        for number in range(start, len(self._words)):
+        for number in range(words_done, len(self._words)):
             for key in _keys(self._words[number]):
-                bucket = key & mask
-                links.append(number)
-                links.append(buckets[bucket])
-                buckets[bucket] = len(links) - 2
+                self._note(key)
+                links.extend((key, number, buckets[key & mask]))
+                buckets[key & mask] = len(links) - 3
+        for key in self._pairs[pairs_done:]:
+            self._note(key)
+
+    def _note(self, key: int) -> None:
+        self._filter[key & len(self._filter) - 1] |= _bits(key)
+
+    def _may_have(self, key: int) -> bool:
+        return self._filter[key & len(self._filter) - 1] & _bits(key) == _bits(key)
 
     def of(self, spelling: str) -> Iterable[str]:
         """Spellings that are one edit away: every one that was added or begins one that was, and perhaps more."""
         if " " not in spelling:
-            return self._near[spelling]
-        words, found = spelling.split(), []
-        for at, word in enumerate(words):
-            near = self._near[word]
+            return self._words_near(spelling)
+        words = spelling.split()
+        unknown = [at for at, word in enumerate(words) if word not in self._known]
+        found: list[str] = []
+        for at in () if len(unknown) > 1 else unknown or range(len(words)):
+            near = self._near[words[at]]
             for other in near:
-                if (_pair(words[at - 1], other) if at else _pair(other, words[1])) in self._neighbours:
+                if self._may_have(_pair(words[at - 1], other) if at else _pair(other, words[1])):
                     found.append(" ".join([*words[:at], other, *words[at + 1 :]]))
         return found
 
     def _words_near(self, word: str) -> tuple[str, ...]:
         if not 0 < len(word) <= 4 * ENTRY_CHARACTERS:
             return ()
-        if len(word) > 4 and word[:2] not in self._ends and word[-2:] + " " not in self._ends:
-            return ()  # One edit leaves one end of such a word as it is.
-        buckets, links, mask, near = self._buckets, self._links, len(self._buckets) - 1, set()
+        near: list[str] = []
         for key in _probes(word):
-            link = buckets[key & mask]
+            link = self._buckets[key & len(self._filter) - 1] if self._may_have(key) else -1
             while link >= 0:
-                if is_one_edit(word, other := self._words[links[link]]):
-                    near.add(other)
-                link = links[link + 1]
-        return tuple(near)
+                if self._links[link] == key and is_one_edit(word, other := self._words[self._links[link + 1]]):
+                    near.append(other)
+                link = self._links[link + 2]
+        return tuple(set(near) if len(near) > 1 else near)
+
+
+def _bits(key: int) -> int:
+    """Two bits of a byte, by the part of a key that does not choose the byte."""
+    return 1 << (key >> 27) | 1 << (key >> 24 & 7)
