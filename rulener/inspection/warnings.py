@@ -66,9 +66,15 @@ def _never_matching(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
 
 def _without_value(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
     """Expressions that load, but can never be worked out."""
-    nodes = syntax.walk(*(rule.pattern for rule in rules.rules.values() if rule.has_clauses and rule in subject))
-    for label in {node.place: node for node in nodes if isinstance(node, syntax.Label)}.values():
+    known = rules.value_names | {"by_user"}
+    own = [rule for rule in rules.rules.values() if rule.has_clauses and rule in subject]
+    nodes = [(node, rule) for rule in own for node in syntax.walk(rule.pattern) if isinstance(node, syntax.Label)]
+    for label, rule in {node.place: (node, rule) for node, rule in nodes}.values():
         parts = [node for node in syntax.walk(label.body) if isinstance(node, syntax.Part)]
+        inside = {part.name for part in parts}
+        parts += [
+            node for node in syntax.walk(rule.pattern) if isinstance(node, syntax.Part) and node.name not in inside
+        ]
         texts = {"text", *(part.name for part in parts)}
         for node in syntax.walk(*(clause.expression for clause in label.clauses)):
             if isinstance(node, syntax.Operation) and (text := _text_used_as_number(node, texts)):
@@ -76,11 +82,18 @@ def _without_value(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
                 yield RuleWarning("no value", reason, text.place)
             elif isinstance(node, syntax.Call) and node.name == "number":
                 yield from islice(_unreadable_cells(node, parts, rules), 1)
-            elif isinstance(node, syntax.Field) and node.name not in (known := rules.value_names):
+            elif isinstance(node, syntax.Field) and node.name not in known:
                 tests = syntax.walk(*(part for part in parts if part.name == node.part.name))
                 if not rules.given_labels and not any(isinstance(test, syntax.ListRef) for test in tests):
-                    reason = f"no rule gives an entity the value '{node.name}'{did_you_mean(node.name, known)}"
-                    yield RuleWarning("no value", reason, node.place)
+                    yield _never_set(node.name, known, node.place)
+            elif (
+                isinstance(node, syntax.Previous) and node.value and node.value not in known and not rules.given_labels
+            ):
+                yield _never_set(node.value, known, node.place)
+
+
+def _never_set(name: str, known: set[str], place: Place) -> RuleWarning:
+    return RuleWarning("no value", f"no rule gives an entity the value '{name}'{did_you_mean(name, known)}", place)
 
 
 def _unreadable_cells(call: syntax.Call, parts: list[syntax.Part], rules: RuleSet) -> Iterator[RuleWarning]:

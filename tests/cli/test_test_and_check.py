@@ -98,3 +98,19 @@ def test_check_names_the_rule_for_which_every_word_is_read(cli):
     assert result.code == 0 and "my.rules:2: every word is read" in result.err and "'pair'" in result.err
     Path("my.rules").write_text('rule dose: DOSE(Number "mg")')
     assert cli("check", "my.rules").err == ""
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_warned_of"),
+    [
+        ('Y("b"; v = previous(X).kinds)', True),
+        ('Y("b"; v = previous(X).kind, w = previous(X))', False),
+        ('x:<X> Y("b"; v = x.kinds)', True),
+        ('x:<X> Y("b"; v = x.kind)', False),
+        ('u:@unit Y("b"; v = u.name)', False),
+    ],
+)
+def test_check_knows_the_values_that_come_from_outside_a_label(cli, rule, is_warned_of):
+    Path("my.rules").write_text(f'list unit = ["a"] rule x: X(@unit; kind = 1) phase later rule y: {rule}')
+    assert ("no rule gives an entity the value 'kinds'" in (result := cli("check", "my.rules")).err) == is_warned_of
+    assert ("no problems" in result.out) != is_warned_of
