@@ -34,7 +34,10 @@ def _token_expression(capital: str, small: str, other: str, mark: str, alone: st
     )
     leading_dot = rf"(?:(?<![{capital}{small}{other}{alone}]{mark and mark + '*'})\.(?=\d))?"
     marks = f"[{mark}]*" if mark else ""
-    return (f"{alone}{marks}|" if alone else "") + f"{leading_dot}(?:{'|'.join(joined)})*+{first}{rest}|[^ ]{marks}"
+    # Logs and JSON have line breaks written out. In `C:\new` and `CORP\nancy`, the letter starts a word.
+    escape = rf"""(?:(?<=[,.;!?"'>)])|(?<=\\[nrt]))\\[nrt]{marks}|\\[nrt](?=[{capital}]|\\[nrt])"""
+    word = f"{leading_dot}(?:{'|'.join(joined)})*+{first}{rest}"
+    return (f"{alone}{marks}|" if alone else "") + f"{word}|{escape}|[^ ]{marks}"
 
 
 @cache
@@ -116,11 +119,11 @@ def _aligned(text: str, at_break: str) -> tuple[str, list[int]]:
 
 def shape(form: str) -> int:
     """The bits of `SHAPES` that a token has."""
-    if form and (form[0].isalpha() or (not form.isdecimal() and _LETTER.search(form))):
+    if form and (form[0].isalpha() or (not form.isdecimal() and form[0] != "\\" and _LETTER.search(form))):
         return word_shape(form)
     if form.isdecimal() or _NUMBER.fullmatch(form):
         return NUMBER
-    return OTHER if _LETTER_OR_DIGIT.search(form) else PUNCT
+    return OTHER if _LETTER_OR_DIGIT.search(form) and form[0] != "\\" else PUNCT
 
 
 def word_shape(form: str) -> int:

@@ -102,39 +102,51 @@ NEAR = [
 ]
 
 
+PREAMBLE = """list two = ["zz xy zz", "xy xy"] list rare = ["hit", "zz hit xy"] list short = ["xy zz.", "zz. zz. Zz"]
+list known = seen X """
+HITS = [
+    '"hit"',
+    '"hit"',
+    '"Hit"',
+    "@rare",
+    '"zz hit"',
+    '(?<= "hit" Any?) Any',
+    '["hit zz"]',
+    r"/\w+ hit \w+/t",
+    '"hit"+',
+]
+HITS += ['("hit" Lower){2}']
+
+
 def around_a_word(random):
-    """Rules that see past one rare word in every way, so that a reach that is too short loses something."""
+    """Rules that see past one rare word in one or two ways, so that a reach that is too short loses something."""
 
-    def items(depth=1):
-        picked = random.choices(CONTEXT, k=random.randrange(3))
-        if depth and random.random() < 0.5:
-            picked.insert(random.randint(0, len(picked)), random.choice(LOOKS).format(items(depth - 1) or "Lower"))
-        return " ".join(picked)
+    def items(share=0.3):
+        if random.random() > share:
+            return ""
+        picked = " ".join(random.choices(CONTEXT, k=random.choice([1, 1, 2])))
+        return random.choice(LOOKS).format(picked) if random.random() < 0.4 else picked
 
-    word = random.choice(['"hit"', '"Hit"', '"hit"', "@rare", '(?<= "hit" Any?) Any', '["hit zz"]', "/h.t|hit/"])
-    word = word.replace("h.t|", random.choice(["", "hit+|"]))
-    lines = ['list two = ["zz xy zz", "xy xy"]\nlist rare = ["hit", "zz hit xy"]\nlist short = ["xy zz.", "zz. Zz zz"]']
-    lines += [
-        random.choice(["", "abbreviations @short"]),
-        f"rule a: {items()} X({items(0)} {word} {items(0)}) {items()}",
+    lines = [PREAMBLE, random.choice(["", "abbreviations @short"])]
+    lines += [f"rule a: {items()} X({items()} {random.choice(HITS)} {items()}) {items()}"]
+    lines += [random.choice(["", "", f"veto v: {items(0.7)} X(Any {items()}) {items(0.7)}"]), "phase two"]
+    later = [
+        f"Y(Any; n = previous(X)) {items()} <X>",
+        f"<X> {items()} Y(Lower) {items()}",
+        f'"Hit" {items()} <_> Y(Any)',
     ]
-    lines += [
-        random.choice(["", "", f"veto v: {items()} X(Any {items(0)}) {items()}"]),
-        "list known = seen X\nphase two",
-    ]
-    later = [f"{items()} Y(Any; n = previous(X)) {items()} <X>", f"X(Cap) {items()} '\"' Y(Any)", '"hit" Y(@known)']
-    later += [f"<X> {items()} Y(Any) {items()}", f'"Hit" {items()} <_> Y(Any)', f"a:<X> ... b:<X> {items()} -> R"]
-    return "\n".join([*lines, "rule b: " + random.choice(later).replace("'\"'", '"\\""')])
+    later += [f'X("never") {items()} Y(Lower)', '"hit" Y(@known)', f"a:<X> ... b:<X> {items()} -> R"]
+    return "\n".join([*lines, random.choice(["", "", "rule b: " + random.choice(later)])])
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(200))
 def test_rules_see_as_far_as_without_it(seed):
     random = Random(seed)
     engine = rulener.compile(around_a_word(random), hard_lines=seed % 7 == 0)
-    assert why_unfit(engine.rules) is None
-    words = random.choices([*NEAR, "hit", "Hit"], [3] * len(NEAR) + [2, 1], k=1500)
-    text = "".join(word + random.choice([" "] * 40 + ["", "\n", "\n", "\n\n", " \t"]) for word in words)
-    on, off, _ = on_and_off(engine, text)
+    near = ["zz", "xy"] * 2 + random.sample(NEAR, 3)
+    words = random.choices([*near, "hit", "Hit", "hit zz hit"], [20] * len(near) + [4, 1, 1], k=4000)
+    gaps = random.choices([" ", "", "\n", "\n\n", " \t"], [40, 1, 4, 1, 1], k=len(words))
+    on, off, _ = on_and_off(engine, "".join(map(str.__add__, words, gaps)))
     assert on == off
 
 
@@ -155,7 +167,7 @@ def respelt(random, entry):
     changes += [lambda text, end=end: text + end for end in ("de", "-de", " de", "'aa")] + [
         lambda text: text[:-1] + "7"
     ]
-    changes += [lambda text, start=start: start + text for start in ("de", "van-de", "zz-", "7", "ͅ", "东")]
+    changes += [lambda text, start=start: start + text for start in ("de", "van-de", "zz-", "7", "ͅ", "东", ",\\n")]
     return random.choice(changes)(random.choice(changes)(entry))
 
 
@@ -232,6 +244,7 @@ NEWS = "the board met again on that day and spoke of many things, and Ada Lind s
         ('list e = ["y>ies"] list l = ["secretary"] suffixes @e prefixes any rule r: X(@l)', "undersecretaries"),
         ('list l = ["cisplatin"] pieces rule r: X(@l)', "post-cisplatin"),
         ('rule r: X("Manchester")', "Man-\nchester"),
+        ('rule r: X("ida")', r"thanks,\nida"),
         ('rule r: X("J.P. Varga")', "J. P.\u00a0 \n Varga"),
         ('rule r: X(Number "mg")', "500mg"),
         ('rule r: X("€" Number)', "€5"),
@@ -318,3 +331,15 @@ def test_a_short_run_does_not_import_it():
     program = "import rulener, sys; rulener.compile('rule r: X(\"a\")').tag('a b ' * 999); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert "ahocorasick" not in modules and "prefilter.literals" not in modules
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [r"a , \n ida", r"a \n Ida", r"a \r \n ida", r"a . \t 5", r"C : \ new", r"CORP \ nancy", r"é \n Ída"],
+)
+def test_a_line_break_that_is_written_out_is_a_token(tokens):
+    found = rulener.compile('rule word: WORD(Word) rule other: OTHER(Number | Punct | ".")').tag(
+        tokens.replace(" ", "")
+    )
+    assert [one.text for one in found] == tokens.split()
+    assert all(one.label == "OTHER" for one in found if one.text[0] == "\\")

@@ -23,7 +23,7 @@ cdef class Skeleton:
     cdef bytearray _spelt, _is_wall, _before, _after
     cdef int[::1] _starts, _positions
     cdef public Py_ssize_t units
-    cdef list _broken
+    cdef list _unsure
 
     @cython.locals(
         kinds=cython.p_uchar, codes=cython.p_uchar, heads=cython.p_uchar, spelt=bytearray, other=bytes,

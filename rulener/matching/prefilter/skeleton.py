@@ -100,7 +100,7 @@ class Speller:
         if character.isspace():
             return _NEWLINE if character == "\n" else _WHITE
         if not character.isalpha():
-            return _HYPHEN if character in HYPHENS else _MARK if character.isascii() else _OTHER
+            return _HYPHEN if character in HYPHENS else _MARK if character.isascii() and character != "\\" else _OTHER
         if category(compared(character)[0]) in ("Lu", "Lt"):
             return _CAPITAL if is_tabled else _OTHER
         if self._cuts_unspaced and has_unspaced(character):
@@ -121,7 +121,7 @@ class Skeleton:
         self._is_wall = bytearray(room + 2)
         self._before, self._after = bytearray(room + 2), bytearray(room + 2)  # the two bytes of its widest reach
         self.units = 0
-        self._broken: list[int] = []  # the units with a word that is broken at a line's end
+        self._unsure: list[int] = []  # the units with a word that is broken at a line's end, or may follow a `\n`
 
     def spell(self, text: str, speller: Speller) -> str:
         """The text's skeleton, between spaces."""
@@ -179,7 +179,9 @@ class Skeleton:
                     word = size if code == _SPACE else word
             if kind == _HYPHEN and text[at + 1 : at + 2].isspace() and (broken := BROKEN_WORD.match(text, at)):
                 joined_to = broken.end()
-                self._broken.append(units - 1)
+                self._unsure.append(units - 1)
+            elif character == "\\" and text[at + 1 : at + 2] in ("n", "r", "t"):
+                self._unsure.append(units - 1)
         if spelt[size - 1] != _SPACE:
             spelt[size] = _SPACE
             size += 1
@@ -189,14 +191,14 @@ class Skeleton:
     def mark(self, hits: Iterable[tuple[int, int]], widest: int) -> None:
         """The hits are in the last skeleton, in order: where each ends, and its packed reach.
 
-        A broken word can be read in several ways, so it counts as a hit with the `widest` reach.
+        A word whose edges a skeleton cannot show counts as a hit with the `widest` reach.
         """
         positions, unit = self._positions, 0
         for end, reach in hits:
             while positions[unit + 1] <= end:
                 unit += 1
             self._mark(unit, reach)
-        for unit in self._broken:
+        for unit in self._unsure:
             self._mark(unit, widest)
 
     def _mark(self, unit: int, reach: int) -> None:
