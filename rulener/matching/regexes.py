@@ -69,11 +69,9 @@ class RegexTest:
             raise self._stopped(text) from None
 
     def _stopped(self, text: str) -> RuleError:
-        reason = (
-            f"the regular expression in rule '{self.rule}' was stopped after {EXPRESSION_SECONDS:g} seconds on "
-            f"{text[:40]!r}; rewrite it so that it cannot match the same text in many ways"
-        )
-        return RuleError(reason, self.expression.place)
+        stopped = f"the regular expression in rule '{self.rule}' was stopped after {EXPRESSION_SECONDS:g} seconds"
+        advice = "rewrite it so that it cannot match the same text in many ways"
+        return RuleError(f"{stopped}; {advice}", self.expression.place, quoting=f"{stopped} on {text[:40]!r}; {advice}")
 
 
 class RegexTests:
