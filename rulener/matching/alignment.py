@@ -51,11 +51,14 @@ class _Step(NamedTuple):
 class Aligner:
     """Aligns the rules of one phase with the tokens from `first` to `after`."""
 
-    def __init__(self, trace: PhaseTrace, first: int, after: int, label: str | None) -> None:
+    def __init__(
+        self, trace: PhaseTrace, first: int, after: int, label: str | None, context: int = MATCH_TOKENS
+    ) -> None:
+        """`context` is how many tokens before the span a match may start."""
         self._forms, self._trace, self._nfa = trace.lattice.forms(), trace, trace.phase.nfa
         self._first, self._after, self._label = first, after, label
         self._earliest = first
-        while self._earliest > max(0, after - MATCH_TOKENS) and self._forms[self._earliest - 1]:
+        while self._earliest > max(0, after - MATCH_TOKENS, first - context) and self._forms[self._earliest - 1]:
             self._earliest -= 1
         self._tests = trace.tests(range(self._earliest, min(after + MATCH_TOKENS + 1, len(self._forms))))
 
