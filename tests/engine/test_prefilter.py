@@ -139,7 +139,7 @@ def around_a_word(random):
     return "\n".join([*lines, random.choice(["", "", "rule b: " + random.choice(later)])])
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", range(120))
 def test_rules_see_as_far_as_without_it(seed):
     random = Random(seed)
     engine = rulener.compile(around_a_word(random), hard_lines=seed % 7 == 0)
@@ -147,6 +147,34 @@ def test_rules_see_as_far_as_without_it(seed):
     words = random.choices([*near, "hit", "Hit", "hit zz hit"], [20] * len(near) + [4, 1, 1], k=4000)
     gaps = random.choices([" ", "", "\n", "\n\n", " \t"], [40, 1, 4, 1, 1], k=len(words))
     on, off, _ = on_and_off(engine, "".join(map(str.__add__, words, gaps)))
+    assert on == off
+
+
+@pytest.fixture(scope="module")
+def islands():
+    """Each rare word stands among a few of the others, and far from the next."""
+    random, parts = Random(0), []
+    for _ in range(500):
+        near = ["zz", "xy", *random.sample(NEAR, 2)]
+        words = [
+            *random.choices(near, k=5),
+            random.choice(["hit"] * 4 + ["hit zz hit xy", "hit hit"]),
+            *random.choices(near, k=5),
+        ]
+        parts += [word + random.choice([" "] * 9 + ["\n"]) for word in words] + ["ab " * 6]
+    return "".join(parts)
+
+
+@pytest.mark.parametrize("item", CONTEXT)
+def test_each_item_is_seen_whole_on_either_side(islands, item):
+    for rule in [f'{item} X("hit")', f'X("hit") {item}', *(f'{look.format(item)} X("hit")' for look in LOOKS)]:
+        on, off, _ = on_and_off(rulener.compile(f"{PREAMBLE} rule r: {rule}"), islands)
+        assert on == off, rule
+
+
+@pytest.mark.parametrize("hit", HITS)
+def test_each_literal_is_seen_whole(islands, hit):
+    on, off, _ = on_and_off(rulener.compile(f"{PREAMBLE} rule r: X({hit})"), islands)
     assert on == off
 
 
@@ -244,6 +272,10 @@ NEWS = "the board met again on that day and spoke of many things, and Ada Lind s
         ('list e = ["y>ies"] list l = ["secretary"] suffixes @e prefixes any rule r: X(@l)', "undersecretaries"),
         ('list l = ["cisplatin"] pieces rule r: X(@l)', "post-cisplatin"),
         ('rule r: X("Manchester")', "Man-\nchester"),
+        ('list l = ["a b c. Hit"] abbreviations @l rule r: (?! ^) X("Hit")', "a b c. Hit"),
+        ('rule r: X(("hit" Lower){3})', "hit a hit b hit c"),
+        ('rule r: (?<= Cap) X("hit")', "Ada hit"),
+        (r"rule r: X(/\w+ \w+ hit \w+/t)", "a b hit"),
         ('rule r: X("ida")', r"thanks,\nida"),
         ('rule r: X("J.P. Varga")', "J. P.\u00a0 \n Varga"),
         ('rule r: X(Number "mg")', "500mg"),

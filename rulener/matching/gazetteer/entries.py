@@ -11,8 +11,7 @@ from rulener.matching.gazetteer.index import Index
 Origins = dict[str, tuple[Index, dict[str, tuple[Entity, str]]]]
 """For each `seen` list in one phase of one document: its index, and the entity and name behind each spelling."""
 
-_Spellings = tuple[list[str], list[str]]  # Those that match exactly, and those that do with a typo.
-_NOTHING: _Spellings = ([], [])
+_Keys = tuple[list[str], list[str]]  # The fixed and the remembered spellings that a text matches.
 
 
 def _as_cell(cell: Any) -> Any:
@@ -22,7 +21,7 @@ def _as_cell(cell: Any) -> Any:
 class Gazetteer:
     def __init__(self, names: NameList, index: Index, hit: int) -> None:
         self.names, self.index, self.hit = names, index, hit
-        self._fixed = Cache[str, _Spellings](lambda text: index.entries(text, hit), 2_000)
+        self._exact = Cache[str, list[str]](lambda text: index.exact_entries(text, hit), 2_000)
         self._cells = Cache[str, list[dict[str, Any]]](lambda text: self._cells_of(text, {}), 2_000)
 
     def rows(self, text: str, origins: Origins) -> list[dict[str, Any]]:
@@ -52,15 +51,15 @@ class Gazetteer:
 
     def is_exact(self, text: str, origins: Origins) -> bool:
         """Whether a text is an entry without a typo."""
-        fixed, seen = self._lookups(text, origins)
-        return bool(fixed[0] or seen[0])
+        return any(self._exact_keys(text, origins))
 
-    def _lookups(self, text: str, origins: Origins) -> tuple[_Spellings, _Spellings]:
-        fixed = self._fixed[text] if self.names.names else _NOTHING
-        seen = origins[self.names.name][0].entries(text, self.hit) if self.names.name in origins else _NOTHING
-        return fixed, seen
+    def _exact_keys(self, text: str, origins: Origins) -> _Keys:
+        seen = origins.get(self.names.name)
+        return self._exact[text] if self.names.names else [], seen[0].exact_entries(text, self.hit) if seen else []
 
-    def _keys(self, text: str, origins: Origins) -> tuple[list[str], list[str]]:
-        """The fixed and the remembered spellings that a text matches. A typo gives way to an exact entry."""
-        fixed, seen = self._lookups(text, origins)
-        return (fixed[0], seen[0]) if fixed[0] or seen[0] else (fixed[1], seen[1])
+    def _keys(self, text: str, origins: Origins) -> _Keys:
+        """A typo gives way to an exact entry."""
+        if any(exact := self._exact_keys(text, origins)) or not self.index.is_fuzzy:
+            return exact
+        seen = origins.get(self.names.name)
+        return self.index.near_entries(text, self.hit), seen[0].near_entries(text, self.hit) if seen else []

@@ -1,9 +1,7 @@
 """Finding the words that are one edit away from a given one."""
 
 from array import array
-from collections.abc import Collection, Iterable
 
-from rulener.cache import Cache
 from rulener.language.limits import ENTRY_CHARACTERS
 
 _LONG = 8
@@ -36,10 +34,6 @@ def _hash(code: int, word: str, start: int, end: int) -> int:
     for at in range(start, end):
         code = (code + ord(word[at])) * _FACTOR >> 7 & _MASK
     return code
-
-
-def _pair(left: str, right: str) -> int:
-    return _hash(_hash(1, left, 0, len(left)) ^ 1, right, 0, len(right))
 
 
 def _without_a_letter(word: str) -> list[int]:
@@ -80,77 +74,54 @@ def _probes(word: str) -> list[int]:
     return keys
 
 
+def _bits(key: int) -> int:
+    """Two bits of a byte, by the part of a key that does not choose the byte."""
+    return 1 << (key >> 27) | 1 << (key >> 24 & 7)
+
+
 class TypoIndex:
-    """A hash table from keys to words, in flat arrays.
+    """A hash table from keys to words, in flat arrays. A word here may be several, with spaces between.
 
     Most keys are not in it, so it stands behind a Bloom filter, which is small enough for the processor's cache.
     """
 
     def __init__(self) -> None:
-        self._words: list[str] = []
-        self._known: set[str] = set()
-        self._buckets = array("i", [-1])  # each bucket's last link
-        self._links = array("i")  # for each link, its key, its word, and the bucket's link before it
-        self._pairs = array("i")  # the key of each pair of words that stand next to each other
-        self._filter = bytearray(1)  # has the keys of both
-        self._near = Cache(self._words_near)
+        self.add([])
 
-    def add(self, spellings: Collection[str]) -> None:
-        words_done, pairs_done = len(self._words), len(self._pairs)
-        for spelling in spellings:
-            words = spelling.split()
-            for at, word in enumerate(words):
-                if at:
-                    self._pairs.append(_pair(words[at - 1], word))
-                if word not in self._known:
-                    self._known.add(word)
-                    self._words.append(word)
-        if len(self._buckets) < (wanted := _BUCKETS_A_WORD * len(self._words) + len(self._pairs)):
-            self._buckets = array("i", [-1]) * (1 << wanted.bit_length())
-            self._filter = bytearray(len(self._buckets))
-            self._links, words_done, pairs_done = array("i"), 0, 0
-        buckets, links, mask = self._buckets, self._links, len(self._buckets) - 1
-        for number in range(words_done, len(self._words)):
-            for key in _keys(self._words[number]):
-                self._note(key)
-                links.extend((key, number, buckets[key & mask]))
-                buckets[key & mask] = len(links) - 3
-        for key in self._pairs[pairs_done:]:
-            self._note(key)
+    def add(self, words: list[str]) -> None:
+        """Make it the index of these words."""
+        size = 1 << (_BUCKETS_A_WORD * len(words)).bit_length()
+        self._words = words
+        self._buckets = buckets = array("i", [-1]) * size  # each bucket's last link
+        self._links = links = array("i")  # for each link, its key, its word, and the bucket's link before it
+        self._filter = bytearray(size)
+        for number, word in enumerate(words):
+            for key in _keys(word):
+                bucket = key & size - 1
+                self._filter[bucket] |= _bits(key)
+                links.extend((key, number, buckets[bucket]))
+                buckets[bucket] = len(links) - 3
 
-    def _note(self, key: int) -> None:
-        self._filter[key & len(self._filter) - 1] |= _bits(key)
-
-    def _may_have(self, key: int) -> bool:
-        return self._filter[key & len(self._filter) - 1] & _bits(key) == _bits(key)
-
-    def of(self, spelling: str) -> Iterable[str]:
-        """Spellings that are one edit away: every one that was added or begins one that was, and perhaps more."""
-        if " " not in spelling:
-            return self._words_near(spelling)
-        words = spelling.split()
-        unknown = [at for at, word in enumerate(words) if word not in self._known]
-        found: list[str] = []
-        for at in () if len(unknown) > 1 else unknown or range(len(words)):
-            near = self._near[words[at]]
-            for other in near:
-                if self._may_have(_pair(words[at - 1], other) if at else _pair(other, words[1])):
-                    found.append(" ".join([*words[:at], other, *words[at + 1 :]]))
-        return found
-
-    def _words_near(self, word: str) -> tuple[str, ...]:
-        if not 0 < len(word) <= 4 * ENTRY_CHARACTERS:
-            return ()
-        near: list[str] = []
-        for key in _probes(word):
-            link = self._buckets[key & len(self._filter) - 1] if self._may_have(key) else -1
+    def _candidates(self, word: str) -> list[int]:
+        """The numbers of the words that share a key with this one."""
+        numbers: list[int] = []
+        for key in _probes(word) if 0 < len(word) <= 4 * ENTRY_CHARACTERS else []:
+            bucket = key & len(self._filter) - 1
+            link = self._buckets[bucket] if self._filter[bucket] & _bits(key) == _bits(key) else -1
             while link >= 0:
-                if self._links[link] == key and is_one_edit(word, other := self._words[self._links[link + 1]]):
-                    near.append(other)
+                if self._links[link] == key:
+                    numbers.append(self._links[link + 1])
                 link = self._links[link + 2]
-        return tuple(set(near) if len(near) > 1 else near)
+        return numbers
 
+    def of(self, word: str) -> set[str]:
+        """The words that are one edit away."""
+        return {other for number in self._candidates(word) if is_one_edit(word, other := self._words[number])}
 
-def _bits(key: int) -> int:
-    """Two bits of a byte, by the part of a key that does not choose the byte."""
-    return 1 << (key >> 27) | 1 << (key >> 24 & 7)
+    def with_facts_of(self, word: str, facts: int, by_number: list[int]) -> int:
+        """`facts`, and those of the words that are one edit away. Most would add nothing, and are not compared."""
+        for number in self._candidates(word):
+            more = facts | by_number[number]
+            if more != facts and is_one_edit(word, self._words[number]):
+                facts = more
+        return facts

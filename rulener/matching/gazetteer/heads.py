@@ -39,13 +39,17 @@ class FoldedIndexes:
     def __init__(self, fold: int, indexes: list[Index]) -> None:
         self.fold = fold
         self._indexes = indexes
-        self._filters = [HeadFilter(index) if index.affixes.is_loose else None for index in indexes]
+        self._filters = [
+            HeadFilter(index) if index.affixes.has_prefixes or index.affixes.has_suffixes else None for index in indexes
+        ]
 
     def with_facts_of(self, word: str, folded: str, facts: int) -> int:
         """`facts`, and what a word of letters and digits is to these indexes."""
         for number, index in enumerate(self._indexes):
             heads = self._filters[number]
-            if heads is not None and heads.passes(folded):
+            if index.is_fuzzy and heads is None:
+                found = index.facts_with_typos(folded) or None
+            elif heads is not None and heads.passes(folded):
                 found = index.facts_of_folded(word, folded, True, True) or None
             else:
                 found = index.facts_of.get(folded)

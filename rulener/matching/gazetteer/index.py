@@ -11,16 +11,28 @@ from rulener.text.forms import is_one_run, readings, spaced
 class Index:
     """Maps spellings to facts: the hit, OPENS and CONTINUES bits of its lists."""
 
-    __slots__ = ("_lengths", "_too_short", "affixes", "facts_of", "hits", "last_marks", "typos")
+    __slots__ = (
+        "_lengths",
+        "_too_short",
+        "_typo_facts",
+        "_typos",
+        "affixes",
+        "facts_of",
+        "hits",
+        "is_fuzzy",
+        "last_marks",
+    )
 
     def __init__(self, affixes: Affixes) -> None:
         self.affixes = affixes
         self.facts_of: dict[str, int] = {}
         self.hits = 0
         self.last_marks: set[str] = set()  # the - and ' that entries end with
-        self.typos = TypoIndex() if affixes.options.fuzzy else None
+        self.is_fuzzy = affixes.options.fuzzy
+        self._typos: TypoIndex | None = None  # made when it is first needed, as all lists have been added by then
+        self._typo_facts: list[int] = []
         # With typos, a word's end need not be spelt as an entry is.
-        self._lengths: WordLengths | None = {} if affixes.options.any_prefix and self.typos is None else None
+        self._lengths: WordLengths | None = {} if affixes.options.any_prefix and not self.is_fuzzy else None
         self._too_short: dict[str, int] = {}
 
     def add(self, spellings: Sequence[str], names: Iterable[str], hit: int) -> None:
@@ -41,10 +53,10 @@ class Index:
                         break
         if self._lengths is not None:
             _note_lengths(spellings, self._lengths)
-        if self.typos is not None:
+        if self.is_fuzzy:
+            self._typos = None
             pairs = zip(spellings, names, strict=True)
             long_enough = {key for key, name in pairs if len(spaced(name)) >= SHORTEST_FUZZY_ENTRY}
-            self.typos.add(long_enough)
             for key in set(spellings) - long_enough:
                 self._too_short[key] = self._too_short.get(key, 0) | hit
 
@@ -81,17 +93,28 @@ class Index:
         """The lists whose matches may go on with any token that starts so and touches the one before it."""
         return self.hits if self.affixes.may_be_affix(initial) else 0
 
-    def _facts_of_spelling(self, key: str) -> int:
-        facts = self.facts_of.get(key, 0)
-        if self.typos:
-            for other in self.typos.of(key):
-                facts |= self.facts_of.get(other, 0) & ~self._too_short.get(other, 0)
-        return facts
+    def _typo_index(self) -> TypoIndex:
+        if self._typos is None:
+            words, all_facts, shared = [], [], dict[int, int]()
+            for key, facts in self.facts_of.items():
+                facts = facts & ~self._too_short[key] if key in self._too_short else facts
+                if facts:
+                    words.append(key)
+                    all_facts.append(shared.setdefault(facts, facts))
+            typos = TypoIndex()
+            typos.add(words)
+            self._typo_facts, self._typos = all_facts, typos
+        return self._typos
+
+    def facts_with_typos(self, key: str) -> int:
+        """Those of a spelling, and of the spellings that are one edit away."""
+        typos = self._typo_index()
+        return typos.with_facts_of(key, self.facts_of.get(key, 0), self._typo_facts)
 
     def _facts_of_any(self, keys: list[str]) -> int:
         facts = 0
         for key in keys:
-            found = self.facts_of.get(key) if self.typos is None else self._facts_of_spelling(key)
+            found = self.facts_with_typos(key) if self.is_fuzzy else self.facts_of.get(key)
             if found is not None:
                 facts = facts | found if facts else found
         return facts
@@ -100,13 +123,18 @@ class Index:
         """The CONTINUES bits of a token such as `Jean-Luc`, which are those of its first word."""
         return self._facts_of_any([key.partition(" ")[0] for key in keys]) & self.hits << CONTINUES
 
-    def entries(self, text: str, hit: int) -> tuple[list[str], list[str]]:
-        """The spellings in one list that a text matches exactly, and those that it matches with a typo."""
-        affixes = self.affixes
-        keys = dict.fromkeys([key for one in readings(text) for key in affixes.all_spellings(one)])
-        near = sorted({other for key in keys for other in self.typos.of(key)}) if self.typos else []
-        exact = [key for key in keys if self.facts_of.get(key, 0) & hit]
-        return exact, [key for key in near if self.facts_of.get(key, 0) & ~self._too_short.get(key, 0) & hit]
+    def _spellings(self, text: str) -> list[str]:
+        return [key for one in readings(text) for key in self.affixes.all_spellings(one)]
+
+    def exact_entries(self, text: str, hit: int) -> list[str]:
+        """The spellings in one list that a text matches without a typo."""
+        return [key for key in dict.fromkeys(self._spellings(text)) if self.facts_of.get(key, 0) & hit]
+
+    def near_entries(self, text: str, hit: int) -> list[str]:
+        """And those that it matches with one."""
+        keys = self._spellings(text) if self.is_fuzzy else []
+        near = sorted({other for key in keys for other in self._typo_index().of(key)})
+        return [key for key in near if self.facts_of[key] & ~self._too_short.get(key, 0) & hit]
 
 
 def _note_lengths(spellings: Sequence[str], lengths: WordLengths) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulener.cache import Cache
 from rulener.language.limits import MATCH_TOKENS, RUN_CHARACTERS
-from rulener.matching.features import IRREGULAR, JOINT, MID_WORD, OPENS
+from rulener.matching.features import CONTINUES, IRREGULAR, JOINT, MID_WORD, OPENS
 from rulener.matching.gazetteer.index import Index
 from rulener.matching.lattice import Hit, Lattice
 from rulener.matching.regexes import RegexTest
@@ -22,7 +22,7 @@ class PhraseFinder:
     With `is_fixed`, each token knows which matches it can continue.
     """
 
-    __slots__ = ("_facts", "_fold", "_is_fixed", "_regex", "_runs", "_table", "hits")
+    __slots__ = ("_continues", "_facts", "_fold", "_fuzzy", "_is_fixed", "_opens", "_regex", "_runs", "_table", "hits")
 
     def __init__(self, source: Index | RegexTest, is_fixed: bool) -> None:
         self.hits = source.hits
@@ -32,8 +32,11 @@ class PhraseFinder:
         self._regex = source if isinstance(source, RegexTest) else None
         self._table: dict[str, int] | None = None
         self._fold = 0
-        if isinstance(source, Index) and not source.affixes.is_loose:
+        self._fuzzy: Cache[str, int] | None = None  # the facts of spellings, with typos
+        self._opens, self._continues = self.hits << OPENS, self.hits << CONTINUES
+        if isinstance(source, Index) and not (source.affixes.has_prefixes or source.affixes.has_suffixes):
             self._table = source.facts_of
+            self._fuzzy = Cache(source.facts_with_typos, 30_000) if source.is_fuzzy else None
             self._fold = source.affixes.fold_number
 
     def find(self, lattice: Lattice, first: int, after: int, opens: int, found: list[Hit]) -> None:
@@ -42,16 +45,19 @@ class PhraseFinder:
         if self._table is None or token.flags & IRREGULAR:
             self._by_text(lattice, first, after, opens, found)
             return
-        # Without affixes or typos, a run's spelling is that of its tokens in a row.
+        # Without affixes, a run's spelling is that of its tokens in a row.
         key = token.key(self._fold)
         while after - first < MATCH_TOKENS:
             token = lattice.tokens[after]
             if token.flags & IRREGULAR:
                 self._by_text(lattice, first, after, opens, found)
                 return
-            key = f"{key} {token.key(self._fold)}"
-            facts = self._table.get(key)
-            if facts is None:
+            word = token.key(self._fold)
+            if self._fuzzy is not None and not (word and self._has_an_exact_side(self._table, key, word)):
+                return
+            key = f"{key} {word}"
+            facts = self._table.get(key) if self._fuzzy is None else self._fuzzy[key]
+            if not facts:
                 return
             after += 1
             hits = facts & opens
@@ -59,6 +65,14 @@ class PhraseFinder:
                 found.append((first, after, hits))
                 if facts == hits:
                     return
+
+    def _has_an_exact_side(self, table: dict[str, int], key: str, word: str) -> bool:
+        """A typo is in the run so far or in the next word, not in both."""
+        facts = table.get(key)
+        if facts is not None and facts & self._opens:
+            return True
+        facts = table.get(word.partition(" ")[0] if " " in word else word)
+        return facts is not None and facts & self._continues != 0
 
     def _by_text(self, lattice: Lattice, first: int, after: int, opens: int, found: list[Hit]) -> None:
         tokens, offsets, count = lattice.tokens, lattice.offsets, 1
