@@ -5,7 +5,7 @@ A review's decisions are stored as JSON Lines. The first line has the format's v
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from hashlib import sha256
 from pathlib import Path
@@ -79,15 +79,23 @@ class Decisions:
 
     def add(self, decision: Decision, *, is_undone: bool = False) -> None:
         """It is on the disk when this returns."""
+        record = {name: value for name, value in decision._asdict().items() if value}
+        self._write(record | {"undone": True} if is_undone else record)
+        self._apply(decision, is_undone)
+
+    def start(self) -> None:
+        """Makes the file, so that a folder that takes none shows before the work is done."""
+        self._write()
+
+    def _write(self, *records: Mapping[str, object]) -> None:
         if self.path:
-            record = {name: value for name, value in decision._asdict().items() if value}
             with open_private(self.path) as file:
-                is_new = not file.seek(0, os.SEEK_END)
-                lines = [_HEADER] * is_new + [record | {"undone": True} if is_undone else record]
-                file.write(("\n" * (not is_new) + "\n".join(map(json.dumps, lines))).encode())
+                size = file.seek(0, os.SEEK_END)
+                file.seek(max(0, size - 1))
+                opening = json.dumps(_HEADER) + "\n" if not size else "\n" * (file.read() != b"\n")
+                file.write("".join([opening, *(json.dumps(record) + "\n" for record in records)]).encode())
                 file.flush()
                 os.fsync(file.fileno())
-        self._apply(decision, is_undone)
 
     def _apply(self, decision: Decision, is_undone: bool) -> None:
         key = term_key(decision.term)

@@ -167,7 +167,7 @@ def _as_one(group: list[Secret], text: str) -> Secret:
         is_complete = " " not in text[start:end] and len({one.name for one in group} - {""}) == 1
     else:
         is_complete = main.ground >= Ground.REMEMBERED and len(own_text.split()) > 1
-    surest = max(group, key=lambda one: (one.ground is Ground.CHOSEN, one.is_sure, one.ground))
+    surest = max(group, key=lambda one: (one.is_sure, one.ground is not Ground.REPEATED_WORD, one.ground))
     ground = max(one.ground for one in group)
     return Secret(start, end, main.label, ground, surest.reason, surest.is_sure, own_text if is_complete else "")
 

@@ -16,7 +16,7 @@ from rulener.engine import Engine
 from rulener.errors import RulenerError
 from rulener.loading import PathLike, source_of
 from rulener.progress import Progress, quietly
-from rulener.redaction.decisions import Decisions, listed_terms
+from rulener.redaction.decisions import listed_terms
 from rulener.redaction.engines import REDACTION_PHASE, redaction_engine
 from rulener.redaction.file_names import FileNames, without_content
 from rulener.redaction.files import FileRedaction, Log, OutputFormat
@@ -59,7 +59,7 @@ class Redactor:
             map_path=None if map is None else os.fspath(map),
             always_hide=listed_terms(always_hide),
             always_keep=listed_terms(always_keep),
-            decisions=Decisions(None if decisions is None else os.fspath(decisions)),
+            decisions_path=None if decisions is None else os.fspath(decisions),
         )
         with self._call():
             self._run.aliases.catch_up()

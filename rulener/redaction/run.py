@@ -59,12 +59,12 @@ class RedactionRun:
         map_path: str | None = None,
         always_hide: Iterable[str] = (),
         always_keep: Iterable[str] = (),
-        decisions: Decisions | None = None,
+        decisions_path: str | None = None,
     ) -> None:
         self.engine, self.keep, self.style = engine, keep, style
         self.dictionary = dictionary_of(engine.name_reader)
         self.name_words = NameWords(self.dictionary)
-        self.overrides = Overrides(self.name_words, always_hide, always_keep, decisions or Decisions())
+        self.overrides = Overrides(self.name_words, always_hide, always_keep, Decisions(decisions_path))
         self.aliases = Aliases(engine.name_reader, map_path, self._note_stored)
         self._repeats = Repeats(self.name_words, keep)
         self._cues = Cache(partial(cue_of, dictionary=self.dictionary), 10_000)

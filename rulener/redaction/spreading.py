@@ -118,7 +118,8 @@ class NameWords:
         new, dictionary = [], self.dictionary
         is_person = kind_of(label) is Kind.PERSON or weight is Weight.NAME
         for key, word in self.words_of[name].items() if weight else ():
-            if not (is_person or dictionary.is_unusual(key)):
+            is_acronym = table is not self.everywhere and len(word) > 2 and word.isupper()
+            if not (is_person or dictionary.is_unusual(key) or (is_acronym and not dictionary.ordinary[key])):
                 continue
             if (known := table.get(key)) is None:
                 known = table[key] = NameWord(label, word)
@@ -136,7 +137,7 @@ class NameWords:
         uses = self._uses
         return uses[word.lower()], uses[word.capitalize()] + uses[word.upper()]
 
-    def _is_stop_word(self, word: str, key: str) -> bool:
+    def is_stop_word(self, word: str, key: str) -> bool:
         if key in self.dictionary.small_words:
             return True
         uses = self._uses[word.lower()]
@@ -170,9 +171,9 @@ class NameWords:
         if word.islower() and self.dictionary.ordinary[key]:
             return False
         known = self.everywhere[key]
-        if not known.support or self._is_stop_word(word, key) or self._is_common(word, key):
+        if not known.support or self.is_stop_word(word, key) or self._is_common(word, key):
             return False
-        if self._is_stop_word(known.spelling, key) or self._is_common(known.spelling, key):
+        if self.is_stop_word(known.spelling, key) or self._is_common(known.spelling, key):
             return False
         # Without a dictionary, any word that a guess took could be an ordinary one.
         return self.dictionary.is_full or not word.islower() or known.most > Weight.GUESS
@@ -182,8 +183,10 @@ class NameWords:
         is_ordinary = (
             self.dictionary.ordinary[key] or self._is_common(word, key) or self._is_common(known.spelling, key)
         )
-        if self._is_stop_word(known.spelling, key):
+        if self.is_stop_word(known.spelling, key):
             return not word.islower() and key in self.dictionary.personal_names and uses <= known.support
+        if len(key) < SHORTEST_UNUSUAL and known.label == SOME_NAME:
+            return word.isupper()
         if is_ordinary:
             is_named = known.most >= (Weight.FULL_NAME if word.islower() else Weight.NAME)
             return (is_named or known.spelling.islower()) and known.most > Weight.GUESS and uses <= known.support

@@ -35,7 +35,7 @@ class Terms(Generic[T]):
     """
 
     def __init__(self, dictionary: Dictionary, *, is_strict: bool) -> None:
-        self._keys, self._is_strict = dictionary.keys, is_strict
+        self._keys, self._is_strict = dictionary.keys if is_strict else dictionary.all_keys, is_strict
         self._terms: dict[Words, dict[Words, T]] = {}  # by their words, and then by their punctuation
         self._beginnings: set[Words] = set()
         self._first_words: set[str] = set()

@@ -1,7 +1,7 @@
 """Words as redaction compares them, and what the lists of its rules say about each."""
 
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
 import regex
@@ -53,6 +53,7 @@ class Dictionary:
     def __init__(self, vocabulary: PackWords) -> None:
         self._vocabulary = vocabulary
         self.keys = Cache(self._keys, 100_000)
+        self.all_keys = Cache(partial(self._keys, with_any_stem=True), 100_000)
         self.ordinary = Cache(self._is_ordinary, 100_000)
 
     @cached_property
@@ -117,13 +118,13 @@ class Dictionary:
     def is_no_name(self, key: str) -> bool:
         return (len(key) < 3 or self.ordinary[key]) and (key not in self.names or key in self._stop_words)
 
-    def _keys(self, word: str) -> Words:
+    def _keys(self, word: str, with_any_stem: bool = False) -> Words:
         """The word's own key, then those of its parts and of the word without an ending."""
         keys = [key := key_of(word)]
         if len(key) <= LONGEST_WORD:
             if not (word.islower() or word.istitle()):
                 keys += map(key_of, camel_case_parts(word))
-            if word[0].isupper() or not self.ordinary[key]:
+            if with_any_stem or word[0].isupper() or not self.ordinary[key]:
                 keys += (stem for stem in self._vocabulary.stems[word] if len(stem) > 2)
         return tuple(keys)
 

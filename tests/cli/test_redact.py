@@ -214,6 +214,13 @@ def test_a_map_among_the_inputs_is_no_input(redact):
         ["-o", "b.csv", "--map", "b.csv"],
         ["-o", "out", "--map", "missing/keys.csv"],
         ["--keep", "ORGS"],
+        ["--log", "a.csv"],
+        ["--log", "log.xlsx"],
+        ["--log", "missing/log.csv"],
+        ["--log", "keys.csv", "--map", "keys.csv"],
+        ["--always-hide", "missing.txt"],
+        ["--decisions", "missing.decisions"],
+        ["--decisions", "other.csv"],
         ["other.csv"],
     ],
 )
@@ -230,3 +237,34 @@ def test_rules_of_your_own(cli):
     assert (
         cli("redact", "-r", "my.rules", stdin="Anna Smit (a@example.org): smit").out == "[PER 1] ([EMAIL 1]): [PER 1]"
     )
+
+
+def test_the_log_says_where_and_why_but_not_what(redact):
+    write("in/Okafor.csv", "id,surname\n7,Okafor\n")
+    write("hide.txt", "7\n")
+    assert redact("in", "-o", "out", "--log", "out/log.csv", "--always-hide", "hide.txt").code == 0
+    assert list(csv.reader(io.StringIO(Path("out/log.csv").read_text("utf-8-sig")))) == [
+        ["file", "place", "label", "alias", "reason"],
+        ["redacted.csv", "line 2, column A", "NAME", "[NAME 1]", "always hidden"],
+        ["redacted.csv", "line 2, column B", "PER", "[PER 1]", "guess pii.name_in_field"],
+    ]
+
+
+def test_the_decisions_beside_an_input_hold_for_it_alone(redact):
+    header = '{"format": "rulener redaction decisions", "version": 1}\n'
+    write("in.decisions", header + '{"action": "keep", "term": "Omar Vale"}\n')
+    write("in/a.txt", "Omar Vale")
+    write("other/a.txt", "Omar Vale")
+    assert "earlier review" in redact("in/", "-o", "out").err
+    redact("other", "-o", "again")
+    assert (written(), written("again")) == ({"a.txt": "Omar Vale"}, {"a.txt": "[PER 1]"})
+    assert redact("other/a.txt", "--decisions", "in.decisions").out == "Omar Vale"
+
+
+def test_restore(redact, cli):
+    redact("--map", "keys.csv", stdin=LETTER)
+    result = cli("restore", "--map", "keys.csv", stdin="Ring [PER 1] on [PHONE 1],\r\nnot [PER 2].")
+    assert result.out == "Ring Maria Okafor on 020 7946 0958,\r\nnot [PER 2]."
+    assert result.err == "warning: the map lacks 1 alias, such as [PER 2]\n"
+    assert cli("restore", "--map", "missing.csv", stdin="[PER 1]").code == 1
+    assert cli("restore", "--map", "keys.csv", "-o", "keys.csv", stdin="[PER 1]").code == 1
