@@ -10,6 +10,8 @@ from .romance import build_lists, everyday_words, lists, without
 
 LOCALES = ("es_ES", "es_AR", "es_CA", "es_CL", "es_CO", "es_MX")
 OTHER_COUNTRIES = re.findall(r"\w+", "AR BO CL CO CR CU DO EC GQ GT HN MX NI PA PE PR PY SV UY VE")
+# The dictionary has these, but in a text they are names.
+MOSTLY_NAMES = {"garcía", "maría"}
 
 
 def regions() -> set[str]:
@@ -31,7 +33,7 @@ def build() -> None:
         "es",
         web="spa",
         trusted=plain
-        | {word for word in dictionary if {f"{word}s", f"{word}es"} & web}
+        | {word for word in dictionary if {f"{word}s", f"{word}es"} & web and word not in MOSTLY_NAMES}
         | without(everyday_words("es_ES", "es"), first_names, surnames, large_towns, lists("es/regions")),
         first_names=first_names,
         surnames=surnames,

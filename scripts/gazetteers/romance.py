@@ -117,6 +117,7 @@ def build_lists(
     not_first_names = among(all_first_names, small_words, countries, others, own("titles"))
     not_first_names |= without(among(all_first_names, words, kept, organisations), first_names)
     not_first_names |= among(all_first_names, lands)
+    not_first_names |= {name for name in all_first_names if len(name) < 3}
     not_first_names -= familiar
     not_surnames = among(all_surnames, small_words, countries) | without(among(all_surnames, words, kept), surnames)
 
