@@ -6,12 +6,12 @@ from faker.providers.address import es_AR, es_CL, es_CO, es_ES, es_MX
 
 from . import tesseract
 from .common import city_names, common_words, faker_names, looks_like_name, mimesis_names, one_word
-from .romance import build_lists, everyday_words, lists, without
+from .romance import PackLists, everyday_words, lists, without
 
 LOCALES = ("es_ES", "es_AR", "es_CA", "es_CL", "es_CO", "es_MX")
 OTHER_COUNTRIES = re.findall(r"\w+", "AR BO CL CO CR CU DO EC GQ GT HN MX NI PA PE PR PY SV UY VE")
 # The dictionary has these, but in a text they are names.
-MOSTLY_NAMES = {"garcía", "maría"}
+MOSTLY_NAMES = frozenset({"garcía", "gil", "castro", "cano"})
 
 
 def regions() -> set[str]:
@@ -29,14 +29,15 @@ def build() -> None:
     dictionary = common_words("spanish") & web
     plain = without(dictionary, first_names, surnames, large_towns, lists("es/regions", "common/first-names"))
     towns = city_names(1000, "ES", "AD") | city_names(10_000, *OTHER_COUNTRIES) | {*es_CL.Provider.communes.values()}
-    build_lists(
+    PackLists(
         "es",
-        web="spa",
+        web=web,
         trusted=plain
-        | {word for word in dictionary if {f"{word}s", f"{word}es"} & web and word not in MOSTLY_NAMES}
+        | {word for word in dictionary if {f"{word}s", f"{word}es"} & web}
         | without(everyday_words("es_ES", "es"), first_names, surnames, large_towns, lists("es/regions")),
         first_names=first_names,
         surnames=surnames,
         towns=set(filter(looks_like_name, towns)),
         large_towns=large_towns,
-    )
+        mostly_names=MOSTLY_NAMES,
+    ).build()

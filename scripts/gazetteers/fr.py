@@ -6,8 +6,9 @@ from importlib.resources import files
 
 from faker.providers.address import fr_CA, fr_CH, fr_DZ, fr_FR
 
+from . import tesseract
 from .common import cities, city_names, faker_names, looks_like_name, mimesis_names, one_word
-from .romance import build_lists, everyday_words
+from .romance import PackLists, everyday_words
 
 LOCALES = ("fr_FR", "fr_BE", "fr_CA", "fr_CH", "fr_DZ")
 OVERSEAS = ("GP", "MQ", "GF", "RE", "YT", "NC", "PF", "LU", "MC")
@@ -31,12 +32,12 @@ def build() -> None:
     towns |= city_names(15_000, *AFRICA_AND_HAITI)
     towns |= {row["name"] for row in cities(2000) if (row["countrycode"], row["admin1code"]) == QUEBEC}
     large_towns = city_names(20_000, "FR", "BE", "CH", *OVERSEAS) | city_names(200_000, "CA", *AFRICA_AND_HAITI)
-    build_lists(
+    PackLists(
         "fr",
-        web="fra",
+        web=tesseract.words("fra"),
         trusted=everyday_words("fr_FR", "fr"),
         first_names=one_word(faker_names("first", *LOCALES) | mimesis_names("first", "fr")),
         surnames=one_word(faker_names("last", *LOCALES) | mimesis_names("last", "fr")),
         towns=set(filter(looks_like_name, towns)),
         large_towns=with_short_forms(large_towns) | regions() | city_names(1_000_000),
-    )
+    ).build()
