@@ -6,8 +6,6 @@ from rulener.corpus.formats.conll_layout import looks_like_columns
 from rulener.documents.detection import document_format, suffix_of
 from rulener.documents.sources import InputFile, InputFormat
 
-__all__ = ["format_of", "sibling", "suffix_of"]
-
 
 def sibling(path: str, suffix: str) -> str | None:
     """The other file of a brat pair, if it exists."""

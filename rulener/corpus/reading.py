@@ -5,28 +5,29 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 
-from rulener.corpus.detection import format_of, sibling, suffix_of
+from rulener.corpus.detection import format_of, sibling
 from rulener.corpus.documents import Document
 from rulener.corpus.folders import files_in
+from rulener.documents.detection import suffix_of
 from rulener.documents.sources import STANDARD_INPUT, InputFile, InputFormat, InputWarning, ReadOptions
 from rulener.errors import InputError
 
 _READERS = {
     InputFormat.TEXT: ("plain", "read_text"),
-    InputFormat.HTML: ("html", "read_html"),
+    InputFormat.HTML: ("documents", "read_html"),
     InputFormat.JSONL: ("jsonl", "read_jsonl"),
     InputFormat.CSV: ("table", "read_csv"),
     InputFormat.CONLL: ("conll", "read_conll"),
     InputFormat.BRAT: ("brat", "read_brat"),
     InputFormat.WEBANNO: ("webanno", "read_webanno"),
     InputFormat.DOCBIN: ("docbin", "read_docbin"),
-    InputFormat.PDF: ("pdf", "read_pdf"),
-    InputFormat.DOCX: ("word", "read_word"),
-    InputFormat.EMAIL: ("mail", "read_mail"),
+    InputFormat.PDF: ("documents", "read_pdf"),
+    InputFormat.DOCX: ("documents", "read_word"),
+    InputFormat.EMAIL: ("documents", "read_mail"),
     InputFormat.SHEET: ("table", "read_workbook"),
     InputFormat.PARQUET: ("parquet", "read_parquet"),
-    InputFormat.XML: ("plain", "read_text"),
-    InputFormat.IMAGE: ("plain", "read_text"),
+    InputFormat.XML: ("documents", "read_xml"),
+    InputFormat.IMAGE: ("documents", "read_image"),
     InputFormat.INLINE: ("inline", "read_inline"),
 }
 _MAY_HAVE_GOLD = {

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import tee
 
-from rulener.documents.fields import Changes, Record, TextField, encoded, fixed, replaced
+from rulener.documents.fields import Changes, Record, Rewriting, TextField, encoded, fixed, replaced
 from rulener.documents.sources import InputFile
 from rulener.documents.text import byte_order_mark
 from rulener.documents.titles import IsCue, only_column, titled
@@ -22,7 +22,8 @@ _AFTER_SEPARATOR = re.compile(r'(?<=[;\t\r\n])(?=[ "]*=)')
 
 
 def records(source: InputFile) -> Iterator[Record]:
-    only, is_cue = (source.rewriting.only, source.rewriting.is_cue) if source.rewriting else (None, _never)
+    rewriting = source.rewriting or Rewriting()
+    only, is_cue = rewriting.only, rewriting.is_cue
     top, lines = source.peek(HEADER_WITHIN), source.lines()
     yield byte_order_mark(source)
     if not source.first_line() and len(top) < HEADER_WITHIN:
@@ -43,10 +44,6 @@ def records(source: InputFile) -> Iterator[Record]:
         fields = only_column(cells_only, header_row - is_declared, only)
     for (text, number, cells), own in zip(rows, fields, strict=True):
         yield Record([*own.values()], partial(_written, text, cells, own, reader.separator), f"line {number}", True)
-
-
-def _never(title: str) -> bool:
-    return False
 
 
 def _usual_row(cuts: list[list[Row]], is_cue: IsCue) -> Row:

@@ -46,6 +46,7 @@ _HEADER_BLOCK = re.compile(r"(From [^\n]*+\n)?([!-9;-~]++:[^\n]*+\n([ \t][^\n]*+
 _ONLY_IN_MAIL = re.compile(
     r"^(MIME-Version|Content-Transfer-Encoding|Content-Type|Message-ID):", re.IGNORECASE | re.MULTILINE
 )
+_GOLD = re.compile('"(entities|ner_tags)"')
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _JSON = re.compile(rf"(\[\s*+){{0,2}}({_STRING}\s*+,\s*+)?\{{\s*+{_STRING}\s*+:|\[\s*+{_STRING}\s*+(,\s*+\"|\]\s*+$)")
 
@@ -98,7 +99,7 @@ def _format_of_text(source: InputFile, suffix: str) -> InputFormat:
     if first.startswith(("{", "[")):
         start = first if _JSON.match(first) else "".join(source.peek(200)).lstrip()
         # A log of JSON in a text file is text, unless it has records to read.
-        has_records = f'"{text_field.rpartition(".")[2]}"'.casefold() in start.casefold() or '"entities"' in start
+        has_records = f'"{text_field.rpartition(".")[2]}"'.casefold() in start.casefold() or bool(_GOLD.search(start))
         if _JSON.match(start) and (has_records or suffix not in PROSE_SUFFIXES):
             return InputFormat.JSONL
     return InputFormat.CSV if suffix == ".tsv" else InputFormat.TEXT

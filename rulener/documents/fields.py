@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
+# No word or identifier is 200 characters long.
+_ENCODED_FILE = re.compile(
+    r"\s*+data:[\w/+.;=-]*+,\S.*|(?=.{200})\s*+(?:[\w+/]{60,}+\s*+)++[\w+/=]*+\s*+", re.DOTALL | re.ASCII
+)
 _LINE = re.compile(r"[^\r\n]+")
 
 
@@ -45,20 +49,22 @@ class Record(NamedTuple):
 
     fields: Sequence[TextField]
     written: Callable[[Changes], Iterable[bytes]] = _nothing
-    """The next bytes of the output. They are taken before the next record is, and the last record may have them all."""
+    """The next bytes of the output. Records are written in order, and the last may have all the bytes."""
     place: str = ""
     is_row: bool = False
+    first_lines: Sequence[int] = ()
+    """Of each field, where the file is plain text and so has no other places."""
 
 
 @dataclass
 class Rewriting:
     """What a format needs to know when it is read in order to be written back. There is one for each file."""
 
-    is_cue: Callable[[str], bool]
+    is_cue: Callable[[str], bool] = lambda title: False
     """Whether a column's title or a form's label says something about its values."""
-    file_name: Callable[[str], str]
+    file_name: Callable[[str], str] = str
     """The name for an attachment. Like `identifier`, it is asked only while writing."""
-    identifier: Callable[[str], str]
+    identifier: Callable[[str], str] = str
     """A name that markup gives to something, such as a bookmark or a CSS class, without anyone's name in it."""
     only: str | None = None
     """The one column or key to give."""
@@ -74,8 +80,18 @@ class Rewriting:
     def leave_out(self, kind: str) -> None:
         self.left_out[kind] = None
 
+    def within(self, key: object) -> "Rewriting":
+        """For a file within this one."""
+        return replace(self, only=None, progress=lambda share: None, remembered=self.remembered.setdefault(key, {}))
+
 
 PICTURES = "pictures (--keep-pictures keeps them)"
+PROPERTIES = "authors and properties"
+
+
+def is_encoded_file(text: str) -> bool:
+    """Whether a value is a file in base64, in which no rule would find a name."""
+    return len(text) > 16 and bool(_ENCODED_FILE.fullmatch(text))
 
 
 def replaced(text: str, changes: Iterable[Change]) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 from rulener.documents.detection import FORMAT_BY_SUFFIX, KNOWN_SUFFIXES, suffix_of
 from rulener.documents.fields import Record
 from rulener.documents.sources import InputFile, InputFormat
+from rulener.extras import needs_extra
 
 
 class FormatModule(NamedTuple):
@@ -20,11 +22,24 @@ MODULES = {
     InputFormat.TEXT: FormatModule("text", ".txt"),
     InputFormat.CSV: FormatModule("csv", ".csv"),
     InputFormat.JSONL: FormatModule("json", ".jsonl"),
+    InputFormat.HTML: FormatModule("html", ".html"),
+    InputFormat.XML: FormatModule("xml", ".xml"),
+    InputFormat.EMAIL: FormatModule("mail", ".eml"),
+    InputFormat.DOCX: FormatModule("office.word", ".docx", is_binary=True),
+    InputFormat.SHEET: FormatModule("office.workbook", ".xlsx", is_binary=True),
+    InputFormat.PARQUET: FormatModule("parquet", ".parquet", is_binary=True),
+    InputFormat.PDF: FormatModule("pages.pdf", ".pdf", is_binary=True),
+    InputFormat.IMAGE: FormatModule("pages.image", ".png", is_binary=True),
 }
 
 
+def module_of(source: InputFile, found: InputFormat) -> ModuleType:
+    with needs_extra("documents", source.name):
+        return import_module(f"rulener.documents.{MODULES[found].name}")
+
+
 def records_of(source: InputFile, found: InputFormat) -> Iterator[Record]:
-    records: Iterator[Record] = import_module(f"rulener.documents.{MODULES[found].name}").records(source)
+    records: Iterator[Record] = module_of(source, found).records(source)
     return records
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from rulener.documents.fields import Changes, Record, TextField, encoded, replaced
+from rulener.documents.fields import Changes, Record, TextField, encoded, is_encoded_file, replaced
 from rulener.documents.sources import InputFile
 from rulener.documents.text import byte_order_mark
 from rulener.text.header import column_key
@@ -15,6 +15,7 @@ from rulener.text.header import column_key
 _DECODER = json.JSONDecoder(strict=False)
 _VALUE_START = re.compile(r"\S")
 _TOKEN = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<colon>\s*+:)?|(?P<number>-?\d[\d.eE+-]*+)|[{}]', re.DOTALL)
+_LEFT_OUT = TextField("")
 
 Slot = tuple[int, int, int]
 """Where a field stands in its record's text and, for a key, where its object starts; otherwise -1."""
@@ -96,6 +97,11 @@ def _records(text: str, source: InputFile, line: int) -> Iterator[Record]:
             value = _DECODER.decode(token[kind]) if kind == "string" else token[kind]
             if is_key := bool(token["colon"]):
                 keys[-1] = value
+            elif source.rewriting and not wanted and is_encoded_file(value):
+                source.rewriting.leave_out("embedded files")
+                fields.append(_LEFT_OUT)
+                slots.append((token.start(kind) - begin, token.end(kind) - begin, -1))
+                continue
             path = wanted and ".".join(map(column_key, keys)) + "."
             has_wanted |= path == wanted
             if not wanted or not keys or (str(path).startswith(wanted) and not (is_key and path == wanted)):
@@ -109,7 +115,7 @@ def _written(text: str, fields: list[TextField], slots: list[Slot], changes: Cha
     position = 0
     keys: dict[tuple[int, str], int] = {}
     for one, (start, end, within), own in zip(fields, slots, changes, strict=True):
-        if own:
+        if own or one is _LEFT_OUT:
             new = replaced(one.text, own)
             if one.is_title:  # Two keys that became the same would lose a value.
                 count = keys[within, new] = keys.get((within, new), 0) + 1

@@ -5,21 +5,22 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
 from io import BufferedIOBase, BufferedReader, BytesIO
 from itertools import chain, islice
 from typing import BinaryIO, cast
 
 from rulener.documents.fields import Rewriting
 from rulener.errors import InputError
+from rulener.lazy import cached_property
 from rulener.text.binary import check_expansion
 from rulener.text.decoding import decode_chunks, first_bytes, split_lines
 
 STANDARD_INPUT = "-"
 MAX_DOCUMENT = 50_000_000  # characters
 MAX_BINARY_FILE = 1_000_000_000  # bytes
+MAX_DEPTH = 50  # attachments within attachments
 _CHUNK = 1 << 16
 _GZIP = b"\x1f\x8b"
 
@@ -91,9 +92,25 @@ class InputFile:
         self.bytes_read = 0
         self.is_gzipped = False
         """Known once `head` has been read."""
+        self.is_quiet = False
+        """It has been read before, and its warnings have been given."""
+        self._depth = 0
         self._peeked: list[str] = []
         self._rest = self._chunks()
         self._lines = split_lines(self._texts())
+
+    def within(self, name: str, content: bytes) -> "InputFile":
+        """A file that this one holds, such as an attachment."""
+        from hashlib import sha256
+
+        if self._depth == MAX_DEPTH:
+            raise self.error(f"files may lie at most {MAX_DEPTH} deep within each other")
+        rewriting = self.rewriting and self.rewriting.within(sha256(content).digest())
+        inner = InputFile(
+            name, replace(self.options, format=None), is_named=False, content=content, rewriting=rewriting
+        )
+        inner._depth, inner.is_quiet = self._depth + 1, self.is_quiet
+        return inner
 
     @cached_property
     def head(self) -> bytes:
@@ -139,6 +156,16 @@ class InputFile:
         """The whole input, as one document."""
         return self.whole(self.lines())
 
+    def markup(self) -> str:
+        """The text of a page or an XML file, which may declare its encoding."""
+        from w3lib.encoding import html_body_declared_encoding
+
+        declared = html_body_declared_encoding(self.head)
+        # --encoding overrules a file that is named beside it; in a folder it is for the files that declare nothing.
+        if declared and not declared.startswith("utf") and (self.encoding == "utf-8" or not self.is_named):
+            self.encoding = declared
+        return self.text()
+
     def whole(self, lines: Iterator[str], first_line: int | None = None) -> str:
         batches, size = [], 0
         while batch := "".join(islice(lines, 256)):
@@ -156,7 +183,8 @@ class InputFile:
         return InputError(reason, self.name, line, quoting=quoting, advice=advice)
 
     def warn(self, reason: str, line: int | None = None, *, quoting: str = "") -> None:
-        warnings.warn(InputWarning(self.error(reason, line, quoting=quoting)), stacklevel=2)
+        if not self.is_quiet:
+            warnings.warn(InputWarning(self.error(reason, line, quoting=quoting)), stacklevel=2)
 
     def _texts(self) -> Iterator[str]:
         yield from self._limited(decode_chunks(chain([self.head], self._rest), self.name, self.encoding))

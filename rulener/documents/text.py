@@ -3,8 +3,9 @@
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import accumulate, chain
 
-from rulener.documents.fields import PICTURES, Record, Rewriting, TextField, encoded, fixed, new_texts
+from rulener.documents.fields import PICTURES, Changes, Record, Rewriting, TextField, encoded, fixed, new_texts
 from rulener.documents.sources import InputFile
 from rulener.documents.titles import has_cues, titled
 from rulener.text.decoding import UTF16_MARKS
@@ -44,7 +45,13 @@ def record_of(text: str, rewriting: Rewriting | None) -> Record:
         position = end
     fields.append(TextField(text[position:]))
     before.append("")
-    return Record(fields, lambda changes: [encoded("".join(map(str.__add__, before, new_texts(fields, changes))))])
+    breaks = [(between.count("\n"), one.text.count("\n")) for between, one in zip(before, fields, strict=True)]
+    first_lines = list(accumulate(chain.from_iterable(breaks), initial=1))[1::2]
+
+    def written(changes: Changes) -> list[bytes]:
+        return [encoded("".join(map(str.__add__, before, new_texts(fields, changes))))]
+
+    return Record(fields, written, first_lines=first_lines)
 
 
 def _apart(text: str, rewriting: Rewriting) -> Iterator[tuple[int, int, TextField | str]]:

@@ -6,7 +6,7 @@ so a header is known by its place, and by its *cues*: titles such as `Surname` t
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 
 from rulener.documents.fields import TextField
 from rulener.text.header import FIGURE, HEADER_WITHIN, column_key
@@ -38,7 +38,7 @@ def titled(rows: Iterable[list[str]], is_cue: IsCue) -> Iterator[list[TextField]
         if is_labelled or any(cell.endswith(":") for cell in cells):
             titles = titles + [""] * (len(cells) - len(titles))
             places = [at for at, cell in enumerate(cells) if cell.strip()]
-            for left, right in zip(places, places[1:], strict=False):  # noqa: RUF007
+            for left, right in pairwise(places):
                 label = cells[left].strip()
                 if (label.endswith(":") or (is_labelled and not titles[left].endswith(":"))) and is_label(label):
                     titles[right] = label.removesuffix(":") + ":"

@@ -202,12 +202,12 @@ class FileRedaction:
             if not self._run.has_learned(fields):
                 raise InputError("this file changed while it was being redacted", one.path)
             changes = self._run.replacements(fields, document=_key(one, record)) if fields else []
-            for field, own in zip(fields, changes, strict=True) if log or is_checked else ():
-                for change in own:
-                    hidden.update(_WORD.findall(field.text, change.start, change.end) if is_checked else ())
-                    if log:
-                        log(name, ", ".join(filter(None, [record.place, field.place])), change)
+            if log:
+                for place, change in _places(record, changes):
+                    log(name, place, change)
             if is_checked:
+                for field, own in zip(fields, changes, strict=True):
+                    hidden.update(word for one in own for word in _WORD.findall(field.text, one.start, one.end))
                 kept.update(_WORD.findall(" ".join(new_texts(fields, changes))))
                 output += record.written(changes)
             else:
@@ -229,6 +229,15 @@ class FileRedaction:
 
 def _key(one: Input, record: Record) -> str:
     return f"{one.path}#{record.place}" if record.place else one.path
+
+
+def _places(record: Record, changes: list[list[Replacement]]) -> Iterator[tuple[str, Replacement]]:
+    for at, (field, own) in enumerate(zip(record.fields, changes, strict=True)):
+        line, counted_to = record.first_lines[at] if record.first_lines else 0, 0
+        for change in own:
+            if line:
+                line, counted_to = line + field.text.count("\n", counted_to, change.start), change.start
+            yield ", ".join(filter(None, [record.place, f"line {line}" * bool(line), field.place])) or "body", change
 
 
 def _check(one: Input, output: bytes, hidden: set[str]) -> None:

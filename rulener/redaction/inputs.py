@@ -4,17 +4,19 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from rulener.corpus.detection import format_of
 from rulener.corpus.reading import documents_in
+from rulener.corpus.suffixes import format_named_by
 from rulener.documents.csv import line_with_tabs
-from rulener.documents.detection import FORMAT_BY_SUFFIX, PROSE_SUFFIXES, SAVE_AS, suffix_of
+from rulener.documents.detection import FORMAT_BY_SUFFIX, KNOWN_SUFFIXES, PROSE_SUFFIXES, SAVE_AS, suffix_of
 from rulener.documents.fields import Changes, Record, Rewriting, TextField, encoded, new_texts
 from rulener.documents.formats import MODULES, fits, output_suffix, records_of
 from rulener.documents.sources import STANDARD_INPUT, InputFile, InputFormat, ReadOptions
 from rulener.errors import InputError
+from rulener.lazy import cached_property
 
 _TEXT_ALREADY = (InputFormat.TEXT, InputFormat.CSV, InputFormat.JSONL)
 
@@ -57,9 +59,11 @@ class Input:
     def may_be_called(self, name: str) -> bool:
         """Whether an output of this name would be what its suffix says."""
         suffix = suffix_of(name)
+        says_nothing = suffix not in FORMAT_BY_SUFFIX and suffix not in SAVE_AS and not format_named_by(name)
         if self.becomes_text or not self._source:
-            return suffix not in FORMAT_BY_SUFFIX and suffix not in SAVE_AS
-        return suffix not in SAVE_AS and fits(suffix, self._source, self.format)
+            return says_nothing or format_named_by(name) == "TSV"
+        is_own = suffix == suffix_of(self.path) and self.format is InputFormat.TEXT  # such as .yaml
+        return is_own or ((says_nothing or suffix in KNOWN_SUFFIXES) and fits(suffix, self._source, self.format))
 
     def records(self) -> Iterator[Record]:
         source = self._opened()
@@ -75,10 +79,13 @@ class Input:
         """What someone could get out of the output."""
         rewriting = replace(self.rewriting, left_out={}, remembered={}, progress=lambda share: None)
         source = InputFile(self.path, ReadOptions(), content=output, rewriting=rewriting)
+        source.is_quiet = True
         return records_of(source, self.format)
 
     def _opened(self) -> InputFile:
-        return InputFile(self.path, self._options, content=self._content, rewriting=self.rewriting)
+        source = InputFile(self.path, self._options, content=self._content, rewriting=self.rewriting)
+        source.is_quiet = self._source is not None
+        return source
 
     def _texts(self, source: InputFile) -> Iterator[Record]:
         """The readers of corpora quote what they cannot read."""

@@ -3,9 +3,9 @@
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from rulener.errors import InputError, RulenerError
 
@@ -46,18 +46,14 @@ def check_expansion(unpacked: int, packed: int, file: str, *, streams: bool = Fa
         raise InputError(f"this file unpacks to over {MAX_UNPACKED // 1_000_000:,} MB; split it", file)
 
 
-def inflated(packed: bytes | memoryview) -> Iterator[bytes]:
+def inflated(packed: bytes | BinaryIO) -> Iterator[bytes]:
     """A zlib stream in pieces, as far as it is whole."""
     import zlib
 
-    stream = zlib.decompressobj()
-    try:
-        for start in range(0, len(packed), 4096):
-            yield stream.decompress(packed[start : start + 4096])
-            if stream.eof:
-                return
-    except zlib.error:
-        return
+    packed, stream = BytesIO(packed) if isinstance(packed, bytes) else packed, zlib.decompressobj()
+    with suppress(zlib.error):
+        while not stream.eof and (piece := packed.read(4096)):
+            yield stream.decompress(piece)
 
 
 @contextmanager

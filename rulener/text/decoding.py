@@ -93,7 +93,9 @@ def split_lines(texts: Iterable[str]) -> Iterator[str]:
 def _named(name: str) -> webencodings.Encoding:
     """An encoding by its name on the web or in Python."""
     try:
-        return webencodings.lookup(name) or webencodings.Encoding(name, _python_codec(name))
+        known = webencodings.lookup(name)
+        # Browsers refuse some, such as ISO-2022-KR, in which mail is still kept.
+        return known if known and known.name != "replacement" else webencodings.Encoding(name, _python_codec(name))
     except (LookupError, ValueError):
         raise RulenerError(f"unknown encoding {name!r}; try utf-8, windows-1252 or iso-8859-2") from None
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from io import BytesIO
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rulener.errors import InputError, MissingColumnError
 from rulener.extras import needs_extra
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_CELLS = 50_000_000
 _REPEATED = re.compile(rb"[^>]*?-repeated=[\"'](\d{1,18})")
-Rows = list[tuple[int, list[str]]]
+Rows = list[tuple[int, list[Any]]]
 """The rows that are not empty, with their numbers."""
 
 
@@ -36,6 +37,19 @@ class SheetTable(NamedTuple):
 
 def read_sheets(data: bytes, file: str) -> list[Sheet]:
     """The sheets that are not empty, with every cell as text."""
+    return with_text(sheet_values(data, file))
+
+
+def with_text(sheets: list[Sheet]) -> list[Sheet]:
+    return [
+        sheet._replace(rows=[(line, [*map(as_text, row)]) for line, row in sheet.rows])
+        for sheet in sheets
+        if sheet.rows
+    ]
+
+
+def sheet_values(data: bytes, file: str) -> list[Sheet]:
+    """Every sheet, with numbers and dates as such."""
     with needs_extra("documents", file):
         import python_calamine as calamine
 
@@ -52,9 +66,9 @@ def read_sheets(data: bytes, file: str) -> list[Sheet]:
             if about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 cells = enumerate(sheet.to_python(skip_empty_area=False), 1)
-                rows = [(number, [*map(_as_text, row)]) for number, row in cells if row.count("") < len(row)]
+                rows = [(number, row) for number, row in cells if row.count("") < len(row)]
                 sheets.append(Sheet(about.name, about.visible == calamine.SheetVisibleEnum.Visible, rows))
-    return [sheet for sheet in sheets if sheet.rows]
+    return sheets
 
 
 def tables_in(sheets: list[Sheet], file: str, column: str) -> list[SheetTable]:
@@ -64,7 +78,7 @@ def tables_in(sheets: list[Sheet], file: str, column: str) -> list[SheetTable]:
         if not sheet.is_visible:
             continue
         try:
-            header = find_header([list(_top(sheet.rows))], file, column)
+            header = header_of(sheet.rows, file, column)
         except MissingColumnError as error:
             first_error = first_error or error.changed(reason=f"{error.reason} (sheet {sheet.name!r})")
             continue
@@ -76,6 +90,10 @@ def tables_in(sheets: list[Sheet], file: str, column: str) -> list[SheetTable]:
     return tables
 
 
+def header_of(rows: Rows, file: str, column: str) -> Row:
+    return find_header([list(_top(rows))], file, column)
+
+
 def _top(rows: Rows) -> Iterator[Row]:
     last = 0
     for number, cells in rows[:HEADER_WITHIN]:
@@ -84,7 +102,7 @@ def _top(rows: Rows) -> Iterator[Row]:
         yield Row([cell.strip() for cell in cells], "", last := number)
 
 
-def _as_text(cell: object) -> str:
+def as_text(cell: object) -> str:
     """A sheet stores 7 as 7.0, and shows 15 digits."""
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
@@ -122,11 +140,12 @@ def _times(element: bytes) -> int:
 def _area(content: bytes) -> int:
     """How many cells an Excel sheet spans, counting it as at least 26 wide."""
     filled = rb' r="([A-Z]{2,3})\d+"[^>]*+(?<!/)>'
-    width = max(map(_column_number, set(re.findall(filled, content))), default=26)
+    width = max(map(column_number, set(re.findall(filled, content))), default=26)
     last_cell = content.rfind(b' r="', 0, max(content.rfind(b"v>"), content.rfind(b"is>")))
     row = re.match(rb' r="[A-Z]*(\d{1,9})', content[last_cell : last_cell + 30])
     return width * int(row[1]) if row else 0
 
 
-def _column_number(letters: bytes) -> int:
+@cache
+def column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

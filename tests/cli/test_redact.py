@@ -5,7 +5,6 @@ import gzip
 import io
 import json
 import os
-import re
 import stat
 from functools import cache
 from pathlib import Path
@@ -138,14 +137,6 @@ def test_text_field(redact):
     write("b.jsonl", line + '{"body": "Ms Okafor"}\n')
     result = redact("b.jsonl", *options)
     assert (result.out, result.err) == ("", "error: b.jsonl:2: this record lacks the field that --text-field names\n")
-
-
-def test_other_formats_come_out_as_text(redact):
-    write("in/home.html", '<html><body><p title="Vale">Maria <b>Okafor</b> rang.</p></body></html>')
-    write("in/message.eml", "From: Maria Okafor <mo@example.org>\nSubject: Hello\n\nSee you.\n")
-    redact("in", "-o", "out")
-    assert written()["home.txt"] == "[PER 1] rang.\n"
-    assert not re.search("Maria|Okafor|example", written()["message.txt"])
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from docx.oxml import parse_xml
 
 import rulener
 from rulener.corpus import Corpus, InputWarning, ReadOptions
-from rulener.corpus.formats.entity_table import ExtraColumns, write_csv
+from rulener.corpus.formats.entity_table import TableColumns, write_csv
 from rulener.corpus.formats.jsonl import write_jsonl
 from rulener.errors import InputError
 from rulener.extras import MissingExtraError
@@ -25,6 +25,11 @@ from tests.corpus.samples import lines, ods, parquet, pdf, saved, xlsx, zipped
 
 PICTURE = "q 500 0 0 800 0 0 cm /I Do Q"
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+
+
+@pytest.fixture(autouse=True)
+def without_tesseract(monkeypatch):
+    monkeypatch.setattr("rulener.documents.pages.ocr.is_installed", lambda: False)
 
 
 def word(*paragraphs):
@@ -67,6 +72,7 @@ def test_a_damaged_document_is_named_and_no_encoding_is_suggested(read, name):
 )
 def test_without_the_extra_the_message_has_the_line_that_installs_it(read, monkeypatch, name, library):
     data = SAMPLES[name]()
+    monkeypatch.delitem(sys.modules, "rulener.documents.pages.pdf", raising=False)
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(MissingExtraError, match=rf'(?s)^{name}: .*pip install "\.\[documents\]"'):
         read(name, data)
@@ -114,12 +120,12 @@ def test_an_unreadable_file_stops_a_folder_unless_it_may_be_skipped(read):
 
 def test_a_pdf_keeps_its_paragraphs_and_its_entities_have_their_page(read):
     body = lines("Anna", "Smit of Rolls-", "Royce met a minis-", "ter in Gent", top=780) + lines("Next", top=715)
-    with pytest.warns(InputWarning, match="pictures without text.*: 2$"):
+    with pytest.warns(InputWarning, match="pictures without text: 2;"):
         (document,) = read("a.pdf", pdf(lines("Title", size=18) + body, PICTURE, lines("Gent")))
     assert document.text == "Title\n\nAnna\nSmit of Rolls-Royce met a minis-\nter in Gent\n\nNext\n\n\n\nGent"
     tagged = [(document, rulener.compile('rule a: LOC("Gent")').tag(document.text))]
     write_jsonl(tagged, stream := StringIO())
-    write_csv(tagged, stream, ExtraColumns(page=True))
+    write_csv(tagged, stream, TableColumns(page=True))
     assert all(part in stream.getvalue() for part in ['"page": 1', '"page": 3', "rule,page", "Gent,a,1", "Gent,a,3"])
     each_line = read("a.pdf", pdf(lines("In Gent", "In Luik"), lines("In Oslo")), per_sentence=True)
     assert [line.page_at(0) for line in each_line] == [1, 1, 2]
@@ -191,7 +197,7 @@ def test_one_version_of_the_body_forwarded_mail_and_attachments(read):
     mail.add_alternative("<p>Anna is in <b>Gent</b>.", subtype="html")
     mail.add_attachment(message("Győr", "Luik", cte="base64"))
     mail.add_attachment(b"%PDF-", "application", "pdf", filename="bill.pdf")
-    with pytest.warns(InputWarning, match=r"not read: 'bill\.pdf'"):
+    with pytest.warns(InputWarning, match=r"'bill\.pdf' is left out: this file is damaged"):
         (document,) = read("a.eml", bytes(mail))
     assert [document.text.count(word) for word in ("Gent", "Subject: Győr", "Luik", "PDF")] == [1, 1, 1, 0]
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from rulener.corpus import Corpus, InputFormat, InputWarning, ReadOptions
-from rulener.corpus.formats.html import visible_text
 from rulener.documents import sources
+from rulener.documents.html import visible_text
 from rulener.errors import InputError
 
 

@@ -1,16 +1,14 @@
-"""Parquet, through pyarrow: a row is a record, as in JSON Lines."""
+"""Parquet as a corpus: a row is a record, as in JSON Lines."""
 
-import os
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from rulener.corpus.documents import Document
-from rulener.corpus.formats.records import GOLD_FIELDS, documents_of
+from rulener.corpus.formats.record_gold import GOLD_FIELDS
+from rulener.corpus.formats.records import documents_of
+from rulener.documents.parquet import as_text, batches
 from rulener.documents.sources import InputFile
-from rulener.extras import needs_extra
-from rulener.text import binary
-
-_BATCH = 256  # rows
 
 
 def read_parquet(source: InputFile) -> Iterator[Document]:
@@ -18,34 +16,21 @@ def read_parquet(source: InputFile) -> Iterator[Document]:
 
 
 def _rows(source: InputFile) -> Iterator[dict[str, Any]]:
-    with needs_extra("documents", source.name):
-        import pyarrow
-        import pyarrow.parquet
+    for batch in batches(source, partial(_wanted, source=source)):
+        rows = batch.to_pylist()
+        yield from map(_decoded, rows) if "binary" in str(batch.schema.types) else rows
 
-    if source.head.startswith(b"PARE"):
-        raise binary.encrypted(source.name)
-    # The index is at the end, so only a plain file can be read piece by piece.
-    data = None if os.path.isfile(source.path) and not source.is_gzipped else source.data()
-    size = os.path.getsize(source.path) if data is None else len(data)
-    with binary.reading("Parquet file", source.name):
-        stream = pyarrow.OSFile(source.path) if data is None else pyarrow.BufferReader(data)
-        with stream:
-            table = pyarrow.parquet.ParquetFile(stream)
-            about, done = table.metadata, 0
-            unpacked = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-            binary.check_expansion(unpacked, size, source.name, streams=True)
-            for batch in table.iter_batches(
-                _BATCH, columns=_wanted(table.schema_arrow.names, source), use_threads=False
-            ):
-                done += len(batch)
-                source.bytes_read = size * done // about.num_rows
-                yield from batch.to_pylist()
+
+def _decoded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _decoded(item) for key, item in value.items()}
+    return [*map(_decoded, value)] if isinstance(value, list) else as_text(value)
 
 
 def _wanted(names: list[str], source: InputFile) -> list[str] | None:
     """The columns to read; all, if the text is not among them, so that the error can name them."""
     text_field = source.options.text_field.casefold()
-    with_text = {text_field, text_field.partition(".")[0]}
+    with_text = {text_field, text_field.partition(".")[0], "tokens"}
     if with_text.isdisjoint(name.strip().casefold() for name in names):
         return None
     wanted = {*with_text, "id", *((*GOLD_FIELDS, "answer") if source.options.gold else ())}

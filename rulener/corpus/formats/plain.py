@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulener.corpus.documents import Document, Span
+from rulener.corpus.documents import Document, GoldDetails, Span
 from rulener.documents.sources import InputFile
 
 
@@ -24,9 +24,10 @@ def whole_or_lines(
     gold: list[Span] | None = None,
     page_starts: list[int] | None = None,
     name: str | None = None,
+    details: GoldDetails | None = None,
 ) -> Iterator[Document]:
     source.check_size(len(text))
-    whole = Document(name or source.name, text, gold, file=source.name, page_starts=page_starts)
+    whole = Document(name or source.name, text, gold, file=source.name, page_starts=page_starts, details=details)
     if not source.options.per_sentence:
         yield whole
         return
@@ -58,4 +59,7 @@ def _part(whole: Document, name: str, start: int, end: int, source: InputFile) -
         gold = [Span(span.start - start, span.end - start, span.label) for span in gold]
     page = whole.page_at(start)
     starts = [0] * page if page else None
-    return Document(name, whole.text[start:end], gold, file=whole.file, line=whole.line, page_starts=starts)
+    details = whole.details and whole.details.within(start, end)
+    return Document(
+        name, whole.text[start:end], gold, file=whole.file, line=whole.line, page_starts=starts, details=details
+    )

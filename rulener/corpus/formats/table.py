@@ -7,7 +7,7 @@ from rulener.corpus.documents import Document
 from rulener.documents.sources import InputFile
 from rulener.errors import MissingColumnError
 from rulener.text.tables import Columns, TableStream
-from rulener.text.workbooks import read_sheets, tables_in
+from rulener.text.workbooks import tables_in, with_text
 
 
 def read_csv(source: InputFile) -> Iterator[Document]:
@@ -19,7 +19,9 @@ def read_csv(source: InputFile) -> Iterator[Document]:
 
 
 def read_workbook(source: InputFile) -> Iterator[Document]:
-    if not (sheets := read_sheets(source.data(), source.name)):
+    from rulener.documents.office.workbook import sheets_of
+
+    if not (sheets := with_text(sheets_of(source, source.data()))):
         return
     column = source.options.text_field
     with _naming_the_option(source):

@@ -1,0 +1,63 @@
+"""The characters on a page, and where each is."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+MERGED = "\0"
+"""In the text of glyphs, one that has become part of the character before it, as an accent does."""
+HYPHEN_AT_LINE_END = "\ufffe"
+
+
+class Box(NamedTuple):
+    """In pixels of the page's picture, from its top left."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def upright(self, turn: int) -> "Box":
+        """With the page turned back, so that text which is turned so runs from left to right."""
+        left, top, right, bottom = self
+        for _ in range(turn):
+            left, top, right, bottom = top, -right, bottom, -left
+        return Box(left, top, right, bottom)
+
+    def grown(self, margin: float) -> "Box":
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def within(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def pixels(self) -> tuple[slice, slice]:
+        """As an index into an array."""
+        left, top, right, bottom = (max(0, round(side)) for side in self)
+        return slice(top, bottom), slice(left, right)
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class Glyphs(Protocol):
+    text: str
+    """A character for each glyph, with spaces and line ends among them."""
+    is_exact: bool
+    """Whether a glyph's own place is known, and not only that of its word."""
+
+    def box(self, index: int) -> Box:
+        """As high as its line, and as wide as it advances."""
+
+    def ink(self, index: int) -> Box: ...
+
+    def turn(self, index: int) -> int:
+        """How many quarters clockwise it is turned."""
