@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +26,7 @@ def read_brat(source: InputFile) -> Iterator[Document]:
         raise source.error("a brat document is two files side by side, NAME.txt and NAME.ann; one is missing")
     text = source.text()
     gold, details = _gold(text, InputFile(annotations, source.options)) if source.options.gold else (None, None)
-    for document in whole_or_lines(source, text, gold):
-        yield replace(document, details=details) if document.text == text else document
+    yield from whole_or_lines(source, text, gold, details=details)
 
 
 def _gold(text: str, source: InputFile) -> tuple[list[Span], GoldDetails | None]:
