@@ -55,6 +55,10 @@ CASES = {
 
 @pytest.mark.parametrize(("pack", "marked"), [(pack, text) for pack, texts in CASES.items() for text in texts])
 def test_what_is_hidden(pack, marked):
+    assert_hidden(marked, pack)
+
+
+def assert_hidden(marked, pack):
     wanted = re.sub("«(.*?)»", lambda found: re.sub(r"[^\n]", "█", found[1]), marked, flags=re.DOTALL)
     text = re.sub("[«»]", "", marked)
     got = redact(text, pack, style="mask")

@@ -11,7 +11,7 @@ _SPEAKER = r"[^\W\d][\w.'’-]{0,30}(?: [^\W\d][\w.'’-]{0,30}){0,2}"
 _CLOCK = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?: ?[APap][Mm])?[\])]?"
 # `wren: some words`, `Wren (10:06): some words`, or `Wren 10:06` on a line above them
 _TURN = re.compile(
-    rf"^[ \t*>-]{{0,8}}({_SPEAKER})(?:\**(?: {_CLOCK})?:\**[ \t]+\S+ +\S|[ \t]+{_CLOCK}:?[ \t]*\r?$)", re.MULTILINE
+    rf"^[ \t*>-]{{0,8}}({_SPEAKER})(?:\**(?: {_CLOCK})?:\**[ \t]+\S+ +\S|[ \t]+({_CLOCK}):?[ \t]*\r?$)", re.MULTILINE
 )
 _LABEL = re.compile(
     r"(?:^|(?<=  )|(?<=\t)|(?<= )(?=[^\s:,]{1,40}:))(?P<label>[^\W\d](?:[^\s:,]| (?! )){0,40}):[ \t]*(?P<figure>\d)?",
@@ -62,6 +62,8 @@ def speakers(text: str, dictionary: Dictionary) -> Iterator[Secret]:
     recurring = {one for one in counts.keys() - roles if counts[one] > 1 and len(keys[one]) == 1}
     if 2 * len(recurring & named) >= len(recurring) and any(one.islower() for one in named):
         named |= {one for one in recurring if one.islower()}
+    if any(turn[2] and turn[1] in named for turn in turns):  # Nothing else stands before a time in such a text.
+        named |= {turn[1] for turn in turns if turn[2] and len(keys[turn[1]]) == 1}
     for turn in turns:
         if turn[1] in named and not any(map(dictionary.is_role, keys[turn[1]])):
             label = HANDLE if turn[1].islower() else PERSON

@@ -14,12 +14,13 @@ from rulener.engine import Engine
 from rulener.labels import Kind, kind_of
 from rulener.redaction.aliases import ALIAS, Aliases
 from rulener.redaction.decisions import Action, Decisions, DocumentId
-from rulener.redaction.fields import Found, cue_of, readable, search
-from rulener.redaction.finding import HANDLE, SOME_NAME, Ground, Secret, blanked
+from rulener.redaction.fields import Found, readable, search
+from rulener.redaction.finding import HANDLE, SOME_NAME, Ground, Secret, blanked, is_vetoed
 from rulener.redaction.mentions import meant
 from rulener.redaction.overrides import Overrides
 from rulener.redaction.repeats import Repeats
 from rulener.redaction.spreading import NameWords
+from rulener.redaction.titles import cue_of, names_among_titles
 from rulener.redaction.words import dictionary_of
 from rulener.text.forms import spaced
 
@@ -143,7 +144,11 @@ class RedactionRun:
 
     def proposed(self, fields: Sequence[TextField]) -> list[Sequence[Secret]]:
         """What would be hidden if the user had no say."""
-        return self._repeats.completed(fields, [self._found[hash(field)] for field in fields])
+        found = [self._found[hash(field)] for field in fields]
+        secrets = self._repeats.completed(fields, found)
+        for at, secret in [*names_among_titles(fields, secrets, self.dictionary)] if SOME_NAME not in self.keep else ():
+            secrets[at] = () if is_vetoed(secret, found[at].vetoes) else [secret]
+        return secrets
 
     def aliases_of(
         self, fields: Sequence[TextField], secrets: Sequence[Sequence[Secret]], document: DocumentId, aliases: Aliases

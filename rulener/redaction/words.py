@@ -100,7 +100,24 @@ class Dictionary:
     @cached_property
     def _roles(self) -> frozenset[str]:
         listed = self._vocabulary.spelled("pii.job_title", "pii.relative", "pii.harmless_word") - self.personal_names
-        return listed | self.cue_words | self._vocabulary.spelled("pii.technical_word", "pii.courtesy_title")
+        return listed | self.cue_words | self._technical | self._vocabulary.spelled("pii.courtesy_title")
+
+    @cached_property
+    def _technical(self) -> frozenset[str]:
+        return self._vocabulary.spelled("pii.technical_word")
+
+    def is_technical(self, key: str) -> bool:
+        return key in self._technical
+
+    @cached_property
+    def _kinds_of_people(self) -> frozenset[str]:
+        return self._vocabulary.spelled("pii.person_cue", "pii.user_cue")
+
+    def names_people(self, word: str) -> bool:
+        """Whether it is a word for a person with an ending, as `patients` is."""
+        return key_of(word) not in self._kinds_of_people and not self._kinds_of_people.isdisjoint(
+            self._vocabulary.stems[word]
+        )
 
     def is_role(self, key: str) -> bool:
         """Whether it says what someone or something is, and not who."""

@@ -1,0 +1,56 @@
+"""The titles of columns, and keys: what they say about their values, and which of them are names themselves."""
+
+from collections.abc import Iterator, Sequence
+
+from rulener.documents.fields import TextField
+from rulener.redaction.finding import SOME_NAME, Ground, Secret, is_value
+from rulener.redaction.words import SHORTEST_UNUSUAL, Dictionary, camel_case_parts, key_of, words_in
+
+
+def _keys_in(title: str) -> list[str]:
+    return [key_of(part) for word in words_in(title) for part in camel_case_parts(word)]
+
+
+def cue_of(title: str, dictionary: Dictionary) -> str:
+    """`patientId` gives `patient id: `, to put before the value, where the rules can read it."""
+    words = [part.lower() for word in words_in(title) for part in camel_case_parts(word)]
+    return " ".join(words) + ": " if any(map(dictionary.is_cue, words)) else ""
+
+
+def is_secret_in_title(secret: Secret, text: str, dictionary: Dictionary) -> bool:
+    """Titles are full of capitals and abbreviations that are no names: `lang` is a key before it is a surname."""
+    if is_value(secret):
+        return True
+    keys = [key for key in _keys_in(text[secret.start : secret.end]) if _may_be_name(key, dictionary)]
+    is_short = text.islower() and all(
+        len(key) <= SHORTEST_UNUSUAL and key not in dictionary.first_names for key in keys
+    )
+    return bool(keys) and secret.ground is not Ground.WEAK_GUESS and not is_short
+
+
+def _may_be_name(key: str, dictionary: Dictionary) -> bool:
+    return not (dictionary.is_cue(key) or dictionary.is_technical(key) or dictionary.is_no_name(key))
+
+
+def names_among_titles(
+    fields: Sequence[TextField], found: Sequence[Sequence[Secret]], dictionary: Dictionary
+) -> Iterator[tuple[int, Secret]]:
+    """The keys of `users` are users, and so are keys beside others that are names. Each comes with its position."""
+    siblings: dict[str, list[int]] = {}
+    for at, field in enumerate(fields):
+        if field.is_title:
+            siblings.setdefault(field.title, []).append(at)
+    for parent, own in siblings.items():
+        named = sum(any(not is_value(secret) for secret in found[at]) for at in own)
+        is_of_people = any(map(dictionary.names_people, words_in(parent)[-1:]))
+        if named or is_of_people:
+            likely = [at for at in own if not found[at] and _looks_like_a_name(fields[at].text, dictionary)]
+            if is_of_people or (2 * (named + len(likely)) > len(own) and 2 * named >= len(likely)):
+                for at in likely:
+                    yield at, Secret(0, len(fields[at].text), SOME_NAME, Ground.GUESS, "a key among names")
+
+
+def _looks_like_a_name(title: str, dictionary: Dictionary) -> bool:
+    keys = [key for key in _keys_in(title) if len(key) > 1]
+    is_listed_or_unknown = (key in dictionary.personal_names or dictionary.is_unusual(key) for key in keys)
+    return bool(keys) and all(is_listed_or_unknown) and all(_may_be_name(key, dictionary) for key in keys)
