@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import rulener
 from rulener.corpus import Corpus
+from rulener.corpus.documents import Span
 from rulener.engine import Engine
 from rulener.loading import source_of
 from rulener.redaction.engines import redaction_engine
@@ -49,10 +50,10 @@ class Judged(NamedTuple):
 def judged(path: Path, personal: str) -> Iterator[Judged]:
     if path.parent.name == "records" or path.name.startswith("negation"):
         lines = map(json.loads, path.read_text("utf-8").splitlines())
-        texts = {one["text"]: [(e["start"], e["end"], e["label"]) for e in one.get("entities", ())] for one in lines}
+        texts = [(one["text"], [Span(**entity) for entity in one.get("entities", ())]) for one in lines]
     else:
-        texts = {one.text: [(e.start, e.end, e.label) for e in one.entities or ()] for one in Corpus([path])}
-    for text, spans in texts.items():
+        texts = [(one.text, one.entities or []) for one in Corpus([path])]
+    for text, spans in texts:
         labels = {at: label for start, end, label in spans for at in range(start, end)}
         words = ((*word.span(), labels.get(word.start(), KEEP)) for word in WORD.finditer(text))
         wanted = {personal: HIDE, KEEP: KEEP}

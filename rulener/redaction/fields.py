@@ -1,7 +1,7 @@
 """Running the rules on one field of a document: a whole text, a cell, or a key. Its title is read before it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from rulener.documents.fields import TextField
@@ -10,7 +10,7 @@ from rulener.redaction.aliases import ALIAS
 from rulener.redaction.finding import Ground, Secret, Veto, find_secrets, is_value, is_vetoed, merged, outside
 from rulener.redaction.layout import form_labels, signatures, speakers
 from rulener.redaction.titles import is_secret_in_title
-from rulener.redaction.words import dictionary_of
+from rulener.redaction.words import Dictionary, dictionary_of, key_of, words_in
 
 _LONGEST_VALUE_WITH_CUE = 200  # characters: a longer one is prose, which has its own context
 _NO_TEXT = re.compile(
@@ -24,6 +24,8 @@ class Found(NamedTuple):
     secrets: list[Secret]
     """In order, and without overlap."""
     vetoes: list[Veto]
+    labels: Sequence[tuple[int, int]] = ()
+    """Those of a form."""
 
 
 def readable(text: str) -> str:
@@ -47,15 +49,21 @@ def _found_in(field: TextField, cue: str, keep: Collection[str], engine: Engine)
         secrets = [secret for secret in secrets if secret.end > 0]
         vetoes = [(start - shift, end - shift, label) for start, end, label in vetoes]
     dictionary = dictionary_of(engine.name_reader)
+    labels = []
     if "\n" in text:
-        # With a dictionary, the rules know a label by its words.
-        if labels := [] if dictionary.is_full else form_labels(text, dictionary):
-            secrets = [rest for one in secrets for rest in ([one] if _stands(one) else outside(one, labels, text))]
+        labels = form_labels(text)
+        if labels and not dictionary.is_full:  # With a dictionary, the rules know a label by its words.
+            plain = [span for span in labels if not _has_listed_name(text[slice(*span)], dictionary)]
+            secrets = [rest for one in secrets for rest in ([one] if _stands(one) else outside(one, plain, text))]
         people = (*speakers(text, dictionary), *signatures(text, dictionary))
         secrets += (one for one in people if one.label not in keep and not is_vetoed(one, vetoes))
     if field.is_title:
         secrets = [secret for secret in secrets if is_secret_in_title(secret, text, dictionary)]
-    return Found([_with_decimals(secret, field.text) for secret in merged(secrets, text)], vetoes)
+    return Found([_with_decimals(secret, field.text) for secret in merged(secrets, text)], vetoes, labels)
+
+
+def _has_listed_name(label: str, dictionary: Dictionary) -> bool:
+    return any(word.istitle() and key_of(word) in dictionary.personal_names for word in words_in(label))
 
 
 def _stands(secret: Secret) -> bool:

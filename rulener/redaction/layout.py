@@ -22,8 +22,8 @@ _SIGNATURE = re.compile(r"\n\r?\n-?([a-z]{2,3})(?=\r?\n\r?\n|\r?\n?\Z)")
 _FEWEST_LABELS, _FEWEST_FIGURES = 4, 2  # Minutes that give each person a line have no numbers straight after them.
 
 
-def form_labels(text: str, dictionary: Dictionary) -> list[tuple[int, int]]:
-    """The spans of the labels, if the text is a form. One that has a listed name may be a person after all."""
+def form_labels(text: str) -> list[tuple[int, int]]:
+    """The spans of the labels, if the text is a form."""
     labels = list(_LABEL.finditer(text)) if ":" in text else []
     if (
         len({one["label"] for one in labels}) < _FEWEST_LABELS
@@ -33,11 +33,7 @@ def form_labels(text: str, dictionary: Dictionary) -> list[tuple[int, int]]:
     # Within a line, a word before a colon is a label only if the line opens with one.
     lines = {one.start() for one in labels}
     labels = [one for one in labels if text.rfind("\n", max(0, one.start() - _LONGEST_LINE), one.start()) + 1 in lines]
-    return [one.span("label") for one in labels if not _has_listed_name(one["label"], dictionary)]
-
-
-def _has_listed_name(label: str, dictionary: Dictionary) -> bool:
-    return any(word.istitle() and key_of(word) in dictionary.personal_names for word in words_in(label))
+    return [one.span("label") for one in labels]
 
 
 def signatures(text: str, dictionary: Dictionary) -> Iterator[Secret]:

@@ -33,21 +33,21 @@ class Repeats:
 
     def _is_distinctive(self, label: str, code: str) -> bool:
         """Whether it is the same thing wherever it stands. One that is a word spreads as words do."""
-        bare = code.strip(punctuation)
-        is_long = len(bare) >= _SHORTEST_CODE or (label == HANDLE and not bare.isdecimal())
-        return is_long and not bare.isalpha()
+        if label == HANDLE:
+            return not (code.lstrip("@").isalpha() or code.strip(punctuation).isdecimal())
+        return len(code) >= _SHORTEST_CODE and not code.strip(punctuation).isalpha()
 
     def completed(self, fields: Sequence[TextField], found: Sequence[Found]) -> list[Sequence[Secret]]:
         """The secrets of each field of a document, less those that the collection refutes, and with their repeats."""
         words = self._name_words
         nearby: dict[str, NameWord] = {}
         standing: list[list[Secret]] = []
-        for field, (secrets, _) in zip(fields, found, strict=True):
+        for field, (secrets, *_) in zip(fields, found, strict=True):
             standing.append(own := [])
             for secret in secrets:
                 if secret.label == HANDLE or kind_of(secret.label) is not Kind.VALUE:
                     name = field.text[secret.start : secret.end]
-                    if words.is_mistaken(secret, name):
+                    if words.is_mistaken(secret, name) and not _continues_an_address(own, secret):
                         continue
                     is_person = secret.label == HANDLE or kind_of(secret.label) is Kind.PERSON
                     if is_person or SOME_NAME not in self._keep:
@@ -57,7 +57,7 @@ class Repeats:
         repeats = [self._repeats(field, text, nearby) for field, text in zip(fields, texts, strict=True)]
         uses = Counter(one.key for own in repeats for one in own if not one.is_settled)
         complete: list[Sequence[Secret]] = []
-        for field, text, own, (_, vetoes), candidates in zip(fields, texts, standing, found, repeats, strict=True):
+        for field, text, own, (_, vetoes, _), candidates in zip(fields, texts, standing, found, repeats, strict=True):
             more = [*self._accepted(text, candidates, nearby, uses), *self._codes_in(text)]
             more = [secret for secret in more if not is_vetoed(secret, vetoes)] if vetoes else more
             complete.append(merged([*own, *more], field.text) if more else own)
@@ -105,4 +105,9 @@ class Repeats:
 
     def _codes_in(self, text: str) -> Iterator[Secret]:
         for start, end, (label, code) in self._codes.occurrences(text) if self._codes else ():
-            yield Secret(start, end, label, Ground.REPEATED_WORD, REPEATED, False, code)
+            if not text[start:end].isalpha():  # The handle `help_` is not the word.
+                yield Secret(start, end, label, Ground.REPEATED_WORD, REPEATED, False, code)
+
+
+def _continues_an_address(before: list[Secret], secret: Secret) -> bool:
+    return bool(before) and before[-1].label == "ADDRESS" and secret.start - before[-1].end <= len(", ")

@@ -95,7 +95,7 @@ class RedactionRun:
                 if kind_of(secret.label) is not Kind.VALUE and secret.label != SOME_NAME:
                     names[_spelling(secret, text)] = None
             if not field.is_title:
-                self.name_words.count_uses(blanked(readable(text), found.secrets))
+                self.name_words.count_uses(blanked(readable(text), found.secrets), found.labels)
             self.aliases.reserve(ALIAS.findall(text))
         self.aliases.expect(names)
 

@@ -70,7 +70,10 @@ class NameWords:
 
     # Gathering evidence
 
-    def count_uses(self, text_without_finds: str) -> None:
+    def count_uses(self, text_without_finds: str, form_labels: Iterable[tuple[int, int]]) -> None:
+        """A word in a form's label is as ordinary as one in small letters."""
+        for start, end in form_labels:
+            self._uses.update(words_in(text_without_finds[start:end].lower()))
         self._uses.update(words := words_in(text_without_finds))
         self._size += len(words)
 
@@ -149,11 +152,18 @@ class NameWords:
         known = self.everywhere.get(key)
         if self.dictionary.ordinary[key]:
             against = capital  # The dictionary has already said that it is written in small letters too.
-        elif known and self.dictionary.is_full and (known.most is Weight.SURE or key in self.dictionary.names):
+        elif known and self._is_only_a_name(key, known):
             return False
         else:
             against = small
         return against >= _FEWEST_USES and against > (known.support if known else 0) + self._finds[key]
+
+    def _is_only_a_name(self, key: str, known: NameWord) -> bool:
+        """No dictionary has it, and a title or a list says that it is a name: then every use is that name."""
+        dictionary = self.dictionary
+        return (
+            dictionary.is_full and dictionary.is_unusual(key) and (known.most is Weight.SURE or key in dictionary.names)
+        )
 
     def is_mistaken(self, secret: Secret, name: str) -> bool:
         """Whether a find has only words that are no names: those that no list has as one, and that are common."""
@@ -175,8 +185,12 @@ class NameWords:
             return False
         if self.is_stop_word(known.spelling, key) or self._is_common(known.spelling, key):
             return False
-        # Without a dictionary, any word that a guess took could be an ordinary one.
-        return self.dictionary.is_full or not word.islower() or known.most > Weight.GUESS
+        if word.isupper() and key in self.dictionary.harmless:  # ANA is a test, and Ana a patient.
+            return False
+        if self.dictionary.is_full or not word.islower():
+            return True
+        # Without a dictionary, only the collection shows that a word in small letters is no ordinary one.
+        return known.most > Weight.GUESS and self._uses[word] < _FEWEST_USES + known.support // Weight.SURE
 
     def spreads_nearby(self, word: str, key: str, known: NameWord, uses: int) -> bool:
         """Whether the finds of a word in one document outweigh its other uses there."""
@@ -231,16 +245,16 @@ class NameWords:
         return (inside, True) if inside else None
 
     def _name_inside(self, word: str, key: str) -> str | None:
-        """As in `okaforné` or `mokafor`. Where only the collection tells words from names, one letter may be added."""
-        longest = min(len(key), LONGEST_WORD) - 1
-        is_open = self.dictionary.is_full or not word.islower()
-        for size in range(longest, SHORTEST_UNUSUAL - 1 if is_open else max(longest - 1, SHORTEST_UNUSUAL), -1):
-            for inside in (key[:size], key[-size:]):
+        """As in `okaforné`, `mokafor` or `adaokafor`: the name is most of the word, or the rest is a name too."""
+        dictionary = self.dictionary
+        for size in range(min(len(key), LONGEST_WORD) - 1, SHORTEST_UNUSUAL - 1, -1):
+            for inside, rest in ((key[:size], key[size:]), (key[-size:], key[:-size])):
                 known = self.everywhere.get(inside)
-                if known and known.most > Weight.GUESS and not self.dictionary.ordinary[inside]:
-                    uses = self._uses[word.lower()]
-                    if self._spreads(word, inside) and (uses < _FEWEST_USES or uses <= known.support):
-                        return inside
+                if not known or known.most <= Weight.GUESS or dictionary.ordinary[inside]:
+                    continue
+                is_plausible = (size >= len(rest) and known.most >= Weight.FULL_NAME) or len(rest) <= 1
+                if (is_plausible or rest in self.everywhere) and self._spreads(word, inside):
+                    return inside
         return None
 
     def other_halves(self, text: str, start: int, end: int) -> Iterable[tuple[int, int]]:

@@ -58,8 +58,12 @@ class Dictionary:
 
     @cached_property
     def _ordinary(self) -> frozenset[str]:
-        harmless = (self._vocabulary.spelled("pii.harmless_word") | self.cue_words) - self.names
+        harmless = (self.harmless | self.cue_words) - self.names
         return self._vocabulary.spelled("pii.ordinary_word", "pii.common_noun", "pii.small_word") | harmless
+
+    @cached_property
+    def harmless(self) -> frozenset[str]:
+        return self._vocabulary.spelled("pii.harmless_word")
 
     @cached_property
     def is_full(self) -> bool:
@@ -99,7 +103,7 @@ class Dictionary:
 
     @cached_property
     def _roles(self) -> frozenset[str]:
-        listed = self._vocabulary.spelled("pii.job_title", "pii.relative", "pii.harmless_word") - self.personal_names
+        listed = (self._vocabulary.spelled("pii.job_title", "pii.relative") | self.harmless) - self.personal_names
         return listed | self.cue_words | self._technical | self._vocabulary.spelled("pii.courtesy_title")
 
     @cached_property
