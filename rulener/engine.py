@@ -86,8 +86,13 @@ class Engine:
         entities: Iterable[TaggedSpan | Entity],
         today: date | str | None,
     ) -> Entities:
-        may_skip = self.model is None and pos is None and not entities
-        document = self.analyse(text, pos=pos, entities=entities, today=today, may_skip=may_skip)
+        has_only_rules = self.model is None and pos is None and not entities and isinstance(text, str)
+        stretches = self.matcher.prefilter.stretches(text) if has_only_rules else None
+        if stretches == [] and today is None:
+            found = Entities()
+            found._text = text
+            return found
+        document = self.analyse(text, pos=pos, entities=entities, today=today, stretches=stretches)
         found = Entities(self.model.complete(document, self.matcher) if self.model else document.entities)
         found._text = text
         if document.facts:
@@ -145,14 +150,14 @@ class Engine:
         today: date | str | None = None,
         traces: list[PhaseTrace] | None = None,
         with_sentences: bool = False,
-        may_skip: bool = False,
+        stretches: list[int] | None = None,
     ) -> Analysis:
         """The document after the rules and before the model. For rulener's own tools: its shape may change."""
         if not isinstance(text, str):
             raise TypeError(f"the text must be a str, not {type(text).__name__}")
         matcher = self.matcher
         day = self.source.today if today is None else _iso_day(today)
-        document = matcher.read(text, with_sentences or self.model is not None, day, may_skip)
+        document = matcher.read(text, with_sentences or self.model is not None, day, stretches)
         if pos is not None:
             tags: list[str | None] = [None] * len(document.forms)
             for start, end, tag in _spans(pos, text, "pos"):

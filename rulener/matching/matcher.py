@@ -74,14 +74,14 @@ class Matcher:
         return holds(token_condition(test, 0, self.features), features | self.lexicon.regexes.hits_of(form))
 
     def read(
-        self, text: str, with_sentences: bool = False, today: str | None = None, may_skip: bool = False
+        self, text: str, with_sentences: bool = False, today: str | None = None, stretches: list[int] | None = None
     ) -> Analysis:
         """The tokens and list hits. Sentences are marked if the rules or the caller need them.
 
-        With `may_skip`, tokens may be left out where no rule can match or look.
+        With `stretches` from the `prefilter`, only those are read.
         """
         text = text if type(text) is str else str.__str__(text)  # Compiled code takes no subclass of str.
-        lattice = self._reader.read(text, with_sentences, self.prefilter.stretches(text) if may_skip else None)
+        lattice = self._reader.read(text, with_sentences, stretches)
         lattice.today = today
         return Analysis(lattice, self._reader, lattice.unsplit)
 
@@ -114,8 +114,6 @@ class Matcher:
         if self.features.tags and document.pos is None:
             raise self._no_tags()
         lattice = document._lattice
-        if len(lattice.tokens) == 1 and traces is None:  # It has only the blank at its end.
-            return
         for phase in self.phases:
             trace = None
             if traces is not None:

@@ -326,7 +326,8 @@ def test_it_starts_after_a_while_steps_aside_for_dense_hits_and_comes_back():
     sparse, dense = NEWS * 20, "zz Aa " * 300
     early = uses(engine, sparse, 40)
     assert not any(early[:10]) and all(early[-10:])
-    assert sum(uses(engine, dense, 200)) < 20
+    assert not all(uses(engine, dense, 12)) and all(uses(engine, sparse, 40)[20:])
+    assert sum(uses(engine, dense, 600)) < 60
     assert uses(engine, sparse, 400)[-1]
 
 

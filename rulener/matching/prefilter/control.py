@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _SHORT_RUN = 30_000  # Tagging so many takes as long as setting the prefilter up.
 _WAIT_FOR_AN_ENTRY = 5  # And so many, while all words are new, about half as long as adding an entry to it.
 _TRIAL = 10_000  # enough to judge how dense the hits are
-_PAUSE = 50 * _TRIAL  # after a trial that failed, which keeps the cost of trials under one per cent
+_LONGEST_PAUSE = 64 * _TRIAL  # between trials that fail, which keeps their cost under one per cent
 _LONG_TEXT = 10 * _TRIAL  # which gets a trial of its own
 _LONGEST_TEXT = 100_000_000  # Offsets in a skeleton are 32 bits wide.
 
@@ -40,6 +40,7 @@ class Prefilter:
         self._scanner: Scanner | None = None
         self._tried = self._covered = 0  # in this trial
         self._has_passed = False  # the last trial
+        self._pause = 0  # It doubles with each trial that fails, so one dense document does not cost a long one.
 
     def stretches(self, text: str) -> list[int] | None:
         """Where each stretch to tag starts and ends, or None if all of the text is to be tagged."""
@@ -71,13 +72,14 @@ class Prefilter:
         return scanner
 
     def _scan(self, scanner: "Scanner", text: str) -> list[int]:
-        edges = scanner.stretches(text)
+        edges = scanner.stretches(text if type(text) is str else str.__str__(text))  # Compiled code takes no subclass.
         self._tried += len(text)
-        self._covered += sum(edges[1::2]) - sum(edges[::2])
+        if edges:
+            self._covered += sum(edges[1::2]) - sum(edges[::2])
         if self._tried >= _TRIAL:
             self._has_passed = self._covered <= _MOST_COVERED * self._tried
             self._tried = self._covered = 0
-            self._wait = 0 if self._has_passed else _PAUSE
+            self._wait = self._pause = 0 if self._has_passed else min(2 * self._pause or _TRIAL, _LONGEST_PAUSE)
         return edges
 
 

@@ -8,7 +8,7 @@ from rulener.language import syntax
 from rulener.language.ruleset import NameList, RuleSet
 from rulener.matching.gazetteer.fuzzy import SHORTEST_FUZZY_ENTRY
 from rulener.matching.prefilter.literals import Fragment, Literal, Reach, Unfit, affix_width, find_literals
-from rulener.matching.prefilter.skeleton import Skeleton, Speller, packed, wider
+from rulener.matching.prefilter.skeleton import Skeleton, Speller, WordFilter, packed, wider
 from rulener.text.forms import spaced, spelling
 
 _KEY_LENGTH = 12  # Longer keys rule out little more, and take time and memory.
@@ -30,8 +30,8 @@ def _keys(literal: Literal, speller: Speller) -> _Keys:
     if isinstance(literal, Fragment):
         text = literal.text
         key = Skeleton(len(text)).spell(text, speller)
-        may_be_in_a_word = text[0].isalpha() or not text[0].isascii()
-        return iter([(key[may_be_in_a_word : len(key) - (text[-1] != " ")], 0)])
+        may_go_left, may_go_right = (one.isalpha() or not one.isascii() for one in (text[0], text[-1]))
+        return iter([(key[may_go_left : len(key) - may_go_right], 0)])
     spellings, options = literal.spellings(), literal.options
     skeleton = Skeleton(max(map(len, spellings), default=0))
     if options.fuzzy or options.suffixes or options.prefixes or options.any_prefix:
@@ -82,20 +82,21 @@ class Scanner:
         self._scans = []
         for ignore_case, group in groups.items():
             automaton, speller = Automaton(STORE_INTS), Speller(ignore_case, hard_lines, cuts_unspaced)
+            wanted = WordFilter()
             for literal in group:
-                self._add(automaton, speller, literal, literals[literal])
+                self._add(automaton, wanted, _keys(literal, speller), literals[literal])
             if len(automaton):
                 automaton.make_automaton()
-                speller.skip_other_words()
+                speller.wanted = None if wanted.has_all else wanted
                 self._scans.append((automaton, speller))
 
     def completed(self) -> "Scanner":
         return self if self.is_complete else Scanner(*self._recipe, with_long_lists=True)
 
-    def _add(self, automaton: Automaton, speller: Speller, literal: Literal, reach: Reach) -> None:
+    def _add(self, automaton: Automaton, wanted: WordFilter, keys: _Keys, reach: Reach) -> None:
         by_words: dict[int, int] = {}
-        known, add, want = automaton.get, automaton.add_word, speller.want
-        for key, words in _keys(literal, speller):
+        known, add, want = automaton.get, automaton.add_word, wanted.add
+        for key, words in keys:
             if (own := by_words.get(words)) is None:
                 own = by_words[words] = packed(reach.before + words, reach.after + words)
                 self._widest = wider(self._widest, own)

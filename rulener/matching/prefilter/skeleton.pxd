@@ -1,10 +1,18 @@
 cimport cython
 
-cdef int _UNBOUNDED, _TABLED, _HEADS, _SPACE
+cdef int _UNBOUNDED, _TABLED, _SPACE
 cdef int _UNKNOWN, _SMALL, _CAPITAL, _WHITE, _MARK, _NEWLINE, _OTHER, _OTHER_SMALL, _UNSPACED, _HYPHEN
 
 cpdef int wider(int one, int other) noexcept
-cdef int _head(int first, int second, int third) noexcept
+cdef int _hash_of_head(const unsigned char *spelt, Py_ssize_t start) noexcept
+
+@cython.final
+cdef class WordFilter:
+    cdef public bint has_all
+    cdef bytearray heads
+
+    @cython.locals(spelt=bytes, start=Py_ssize_t, size=Py_ssize_t)
+    cpdef add(self, str key)
 
 @cython.final
 cdef class Speller:
@@ -12,11 +20,8 @@ cdef class Speller:
     cdef bint _cuts_unspaced
     cdef int wall
     cdef object known
-    cdef bytearray kinds, codes, _wanted
-    cdef bytes heads
-
-    @cython.locals(spelt=bytes, wanted=bytearray, at=Py_ssize_t)
-    cpdef want(self, str key)
+    cdef bytearray kinds, codes
+    cdef public WordFilter wanted
 
 @cython.final
 cdef class Skeleton:
@@ -26,7 +31,7 @@ cdef class Skeleton:
     cdef list _unsure
 
     @cython.locals(
-        kinds=cython.p_uchar, codes=cython.p_uchar, heads=cython.p_uchar, spelt=bytearray, other=bytes,
+        kinds=cython.p_uchar, codes=cython.p_uchar, wanted=WordFilter, spelt=bytearray, other=bytes,
         character=Py_UCS4, is_border=bint, code=int, kind=int, previous=int, newlines=int, wall=int,
         size=Py_ssize_t, word=Py_ssize_t, units=Py_ssize_t, at=Py_ssize_t, joined_to=Py_ssize_t, index=Py_ssize_t,
     )

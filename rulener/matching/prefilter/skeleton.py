@@ -16,7 +16,6 @@ from rulener.text.forms import BROKEN_WORD, HYPHENS, compared, has_unspaced, ign
 
 _UNBOUNDED = 255  # a reach that goes on to the blank line
 _TABLED = 0x3000  # Letters past this take more than a byte.
-_HEADS = 1 << 16
 _SPACE = 32
 _UNKNOWN, _SMALL, _CAPITAL, _WHITE, _MARK, _NEWLINE, _OTHER, _OTHER_SMALL, _UNSPACED, _HYPHEN = range(10)
 _DIGIT = regex.compile(r"\d")
@@ -51,9 +50,32 @@ def _in_bytes(character: str) -> bytes:
     return b" 0 " if _DIGIT.match(character) else b" %c%c " % (code // 128 % 128 + 128, code % 128 + 128)
 
 
-def _head(first: int, second: int, third: int) -> int:
-    """A hash of a word's first three bytes, of which the second may be the space after it."""
-    return first << 8 | (second * 37 + (_SPACE if second == _SPACE else third)) & 255
+def _hash_of_head(spelt: bytes | bytearray, start: int) -> int:
+    """Of a word's first three bytes, of which the second may be the space after it."""
+    return spelt[start] << 8 | (spelt[start + 1] * 37 + spelt[start + 2] * (spelt[start + 1] != _SPACE)) & 255
+
+
+class WordFilter:
+    """Knows the words of the skeletons that are scanned for, by their first letters.
+
+    Leaving other words out of a text is several times as quick as taking the automaton through them.
+    """
+
+    def __init__(self) -> None:
+        self.has_all = False
+        self.heads = bytearray(1 << 16)
+
+    def add(self, key: str) -> None:
+        spelt, size = key.encode("latin-1") + b"  ", len(key)
+        if not key.startswith(" "):  # It could be inside any word.
+            self.has_all = True
+        for start in range(1, size):
+            if spelt[start - 1] != _SPACE:
+                continue
+            if start + 3 <= size or spelt[size - 1] == _SPACE:
+                self.heads[_hash_of_head(spelt, start)] = 1
+            else:  # The word is short, and may go on with anything.
+                self.heads[spelt[start] << 8 : spelt[start] + 1 << 8] = b"\1" * 256
 
 
 class Speller:
@@ -66,26 +88,7 @@ class Speller:
         self.known = Cache[int, bytes](self._learn)  # its kind, and then its spelling
         # The same for the characters of the kinds before _OTHER, which are spelt with one byte.
         self.kinds, self.codes = bytearray(_TABLED), bytearray(_TABLED)
-        self.heads = b"\1" * _HEADS  # A word may be left out of a skeleton if this has 0 for its first letters.
-        self._wanted: bytearray | None = bytearray(_HEADS)
-
-    def want(self, key: str) -> None:
-        """Note the words of a skeleton that will be scanned for."""
-        spelt, wanted = key.encode("latin-1") + b"  ", self._wanted
-        if wanted is None or spelt[0] != _SPACE:  # It could be inside any word.
-            self._wanted = None
-            return
-        for at in range(1, len(key)):
-            if spelt[at - 1] == _SPACE:
-                if at + 3 <= len(key) or key[len(key) - 1] == " ":
-                    wanted[_head(spelt[at], spelt[at + 1], spelt[at + 2])] = 1
-                else:
-                    wanted[spelt[at] << 8 : spelt[at] + 1 << 8] = b"\1" * 256
-
-    def skip_other_words(self) -> None:
-        """The automaton takes several times as long over a character as it takes to leave it out here."""
-        if self._wanted is not None:
-            self.heads = bytes(self._wanted)
+        self.wanted: WordFilter | None = None  # With it, other words may be left out of a skeleton.
 
     def _learn(self, code: int) -> bytes:
         character = chr(code)
@@ -125,7 +128,7 @@ class Skeleton:
 
     def spell(self, text: str, speller: Speller) -> str:
         """The text's skeleton, between spaces."""
-        kinds, codes, heads, known, wall = speller.kinds, speller.codes, speller.heads, speller.known, speller.wall
+        kinds, codes, known, wall, wanted = speller.kinds, speller.codes, speller.known, speller.wall, speller.wanted
         spelt, starts, positions = self._spelt, self._starts, self._positions
         spelt[0] = _SPACE
         size = units = word = 1  # `word` is where the last one starts
@@ -142,10 +145,10 @@ class Skeleton:
             if kind == _UNKNOWN:
                 other = known[code]
                 kind = other[0]
+            if word < size and kind in (_WHITE, _NEWLINE, _MARK):
+                spelt[size] = _SPACE
+                size = word = size + 1 if wanted is None or wanted.heads[_hash_of_head(spelt, word)] else word
             if kind in (_WHITE, _NEWLINE):
-                if word < size:
-                    spelt[size] = _SPACE
-                    size = word = size + 1 if heads[_head(spelt[word], spelt[word + 1], spelt[word + 2])] else word
                 newlines = (newlines if previous == _WHITE else 0) + (kind == _NEWLINE)
                 previous = _WHITE
                 if kind == _NEWLINE and newlines == wall:
@@ -161,8 +164,7 @@ class Skeleton:
                 units += 1
             previous = kind
             if other is None and kind == _MARK:
-                size += spelt[size - 1] != _SPACE
-                spelt[size - 1], spelt[size], spelt[size + 1] = _SPACE, codes[code], _SPACE
+                spelt[size], spelt[size + 1] = codes[code], _SPACE
                 size = word = size + 2
                 continue
             if other is None:
