@@ -50,7 +50,9 @@ def compile_kernel(root: Path, folder: Path) -> dict[Path, Path]:
 
     sources = [path.with_suffix(".py").relative_to(root) for path in sorted(root.glob("rulener/**/*.pxd"))]
     modules = [Extension(".".join(one.with_suffix("").parts), [str(one)], extra_compile_args=FLAGS) for one in sources]
-    in_c = cythonize(modules, build_dir=str(folder / "c"), compiler_directives=DIRECTIVES, quiet=True)
+    options = {"compiler_directives": DIRECTIVES, "nthreads": os.cpu_count() or 0, "quiet": True}
+    in_c = cythonize(modules, build_dir=str(folder / "c"), **options)
+    in_c.sort(key=lambda module: -os.path.getsize(module.sources[0]))  # so that no core is left with a long one
     return {path: path.relative_to(folder / "lib") for path in _built(in_c, folder)}
 
 
@@ -63,6 +65,7 @@ class KernelHook(BuildHookInterface):  # type: ignore[type-arg]
         if os.environ.get("RULENER_PURE") or not can_compile(self._folder):
             self.app.display_warning("The kernel is not compiled: rulener will work, at less than half its speed.")
             return
+        self.app.display_waiting("Compiling the kernel ...")
         for built, place in compile_kernel(root, self._folder).items():
             if version == "editable":
                 shutil.copy(built, root / place)

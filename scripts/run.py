@@ -39,7 +39,8 @@ def set_up(wanted: list[str]) -> None:
     done = ENVIRONMENT / f"installed-{hashlib.sha256(recipe).hexdigest()[:16]}"
     if done.exists():
         return
-    print(f"Installing into {ENVIRONMENT} ...", file=sys.stderr)
+    compiles = "" if os.environ.get("RULENER_PURE") else " and compiling the engine, which takes up to a minute"
+    print(f"Installing into {ENVIRONMENT}{compiles}. Later commands start at once.", file=sys.stderr)
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     install = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--constraint", LOCK, *wanted]
