@@ -2,15 +2,18 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.setting import CORPORA, Row, cue_words, places, rate, texts
+from benchmarks.setting import PACKS, Row, Texts, cue_words, places, rate, texts
 from benchmarks.taggers import rule_file
 
+HERE = Path(__file__).parents[1]
 # It runs in either checkout, so it uses only the documented interface.
 TIMER = """
 import gc, json, sys, time, rulener
@@ -40,12 +43,25 @@ def _seconds(checkout: Path, job: str) -> float:
     return float(done.stdout)
 
 
+def _speeds(other: Path, source: str, lists: dict, corpus: Texts, runs: int) -> list[float]:
+    """Of this checkout and of the other."""
+    job = json.dumps([source, lists, corpus.warm_up, corpus.timed])
+    times = [[_seconds(checkout, job) for checkout in (HERE, other)] for _ in range(runs)]
+    return [corpus.words / median(column) for column in zip(*times, strict=True)]
+
+
 def rows(data: Path, runs: int, other: Path) -> Iterator[Row]:
     listed, rules = rule_file(), rule_file(cue_words(texts(data, "nl"), 200))
     jobs = [("100,000 places", "nl", listed, {"place": places()}), ("with 200 rules", "nl", rules, {"place": places()})]
-    for what, language, source, lists in [*jobs, *((f"`{pack}`", pack, f"import {pack}", {}) for pack in CORPORA)]:
-        corpus = texts(data, language)
-        job = json.dumps([source, lists, corpus.warm_up, corpus.timed])
-        times = [[_seconds(checkout, job) for checkout in (Path(__file__).parents[1], other)] for _ in range(runs)]
-        ours, theirs = (corpus.words / median(column) for column in zip(*times, strict=True))
+    jobs += [(f"`{pack}`", pack, f"import {pack}", {}) for pack in PACKS if (other / "rules" / pack).exists()]
+    for what, language, source, lists in jobs:
+        ours, theirs = _speeds(other, source, lists, texts(data, language), runs)
         yield Row(what, rate(ours), rate(theirs), ours / theirs)
+
+
+def uncompiled_rows(data: Path, runs: int) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        for part in ("rulener", "gazetteers", "grammars", "rules"):
+            shutil.copytree(HERE / part, Path(folder, part), ignore=shutil.ignore_patterns("*.so", "*.pyd"))
+        compiled, plain = _speeds(Path(folder), "import nl", {}, texts(data, "nl"), runs)
+    yield Row("`nl`, installed where there is no C compiler", rate(plain), rate(compiled), compiled / plain)

@@ -1,87 +1,62 @@
-"""Whole commands, start to finish, and each pack on a line, an article and a corpus."""
+"""Whole commands, from start to finish, by the wall clock."""
 
 import json
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 
-import rulener
-from benchmarks.setting import CORPORA, Row, rate, seconds, texts
-from rulener.corpus import Corpus
+from benchmarks.setting import Row, commonest, texts
+from benchmarks.taggers import CLINICAL
 
-TOKENISE = """
-import json, sys, spacy
-nlp = spacy.blank("nl")
-for line in sys.stdin:
-    nlp(json.loads(line)["text"])
+RULENER = [sys.executable, "-m", "rulener"]
+FLASHTEXT = """
+import json, sys
+from flashtext import KeywordProcessor
+keywords = KeywordProcessor()
+keywords.add_keyword_from_file(sys.argv[1])
+for line in open(sys.argv[2], encoding="utf-8"):
+    record = json.loads(line)
+    print(json.dumps(record | {"entities": keywords.extract_keywords(record["text"], span_info=True)}))
 """
 
 
-def _wall_clock(arguments: list[str], given: str, runs: int) -> float:
-    def once() -> float:
+def wall_clock(commands: Sequence[Sequence[str | Path]], runs: int, given: str = "") -> list[float]:
+    """The median for each command. They take turns."""
+
+    def once(command: Sequence[str | Path]) -> float:
         start = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], input=given.encode(), stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, input=given.encode(), stdout=subprocess.DEVNULL, check=True)
         return time.perf_counter() - start
 
-    return median(once() for _ in range(runs))
+    return list(map(median, zip(*(list(map(once, commands)) for _ in range(runs)), strict=True)))
 
 
-def _as_lines(documents: list[str]) -> str:
-    return "".join(json.dumps({"text": text}) + "\n" for text in documents)
+def _saved(file: Path, documents: list[str]) -> tuple[Path, str]:
+    file.write_text("".join(json.dumps({"text": text}) + "\n" for text in documents), "utf-8")
+    return file, f"{round(sum(len(text.split()) for text in documents), -4):,} words"
 
 
 def command_rows(data: Path, runs: int) -> Iterator[Row]:
-    dev = data / "nl/conll2002.dev.conll"
-    line = "Lotte van den Zwolk woont in Gent.\n"
-    for what, ours, theirs in [
-        ("`rulener tag -r nl` on one line, against `import spacy`", (["tag"], line), ("import spacy", "")),
-        (
-            "`rulener eval -r nl` on the dev file, against importing spaCy and tokenising it",
-            (["eval", str(dev)], ""),
-            (TOKENISE, _as_lines([document.text for document in Corpus([dev])])),
-        ),
-    ]:
-        mine = _wall_clock(["-m", "rulener", *ours[0], "-r", "nl"], ours[1], runs)
-        other = _wall_clock(["-c", theirs[0]], theirs[1], runs)
-        yield Row(what, f"{mine:.2f} s", f"{other:.2f} s", other / mine)
-
-
-def size_table(data: Path, runs: int) -> Iterator[list[str]]:
-    """In Python a line and an article meet an engine that is in use, and the corpus a new one."""
-    yield [
-        "Pack",
-        "`load`",
-        "`tag`: a line",
-        "an article",
-        "the corpus",
-        "`rulener tag`: a line",
-        "an article",
-        "the corpus",
-    ]
-    for language in CORPORA:
-        corpus = texts(data, language)
-        whole = corpus.warm_up + corpus.timed
-        words = sum(len(text.split()) for text in whole)
-        article = " ".join(" ".join(corpus.timed).split(" ")[:500])
-        line = " ".join(article.split()[:15])
-        loading = median(seconds(partial(rulener.load, language)) for _ in range(runs))
-        engine = rulener.load(language)
-        warming = seconds(lambda engine=engine, corpus=corpus: list(engine.tag_many(corpus.warm_up)))
-        unseen = " ".join(corpus.timed).split(" ")
-        half, cells = len(unseen) // 2, []
-        for size, part in [(15, unseen[:half]), (500, unseen[half:])]:
-            pieces = [" ".join(part[at : at + size]) for at in range(0, len(part) - size + 1, size)]
-            taken = seconds(lambda engine=engine, pieces=pieces: list(engine.tag_many(pieces)))
-            cells.append(f"{taken / len(pieces) * 1000:.2f} ms")
-            warming += taken
-        with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder, "corpus.jsonl")).write_text(_as_lines(whole), "utf-8")
-            command = ["-m", "rulener", "tag", "-r", language]
-            short = [f"{_wall_clock(command, text, runs):.2f} s" for text in (line, article)]
-            long = rate(words / _wall_clock([*command, str(file)], "", runs))
-        yield [f"`{language}` ({words:,} words)", f"{loading:.2f} s", *cells, rate(words / warming), *short, long]
+    news = texts(data, "en").warm_up + texts(data, "en").timed
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (drugs := folder / "drugs.txt").write_text(
+            "\n".join(commonest(data / "domains/chemical.train.jsonl", "CHEMICAL")), "utf-8"
+        )
+        (rules := folder / "drugs.rules").write_text(CLINICAL.replace("given", '"drugs.txt"'), "utf-8")
+        (line := folder / "line.txt").write_text("Ada Brandt has left Apple for Norvik Steel Ltd in Leeds.\n")
+        (short, few), (long, many) = _saved(folder / "short.jsonl", news), _saved(folder / "long.jsonl", news * 10)
+        with_pack, with_drugs = [*RULENER, "tag", "-r", "en"], [*RULENER, "tag", "-r", rules]
+        flashtext = [sys.executable, "-c", FLASHTEXT, drugs]
+        for what, *commands in [
+            ("`-r en` on one line, against `import spacy`", [*with_pack, line], [sys.executable, "-c", "import spacy"]),
+            (f"the drugs and five rules on {few}, against flashtext", [*with_drugs, short], [*flashtext, short]),
+            (f"the same text ten times over, {many}", [*with_drugs, long], [*flashtext, long]),
+            (f"`-r en --workers 2` on {few}, against one", [*with_pack, short, "--workers", "2"], [*with_pack, short]),
+        ]:
+            ours, theirs = wall_clock(commands, runs)
+            yield Row(what, f"{ours:.2f} s", f"{theirs:.2f} s", theirs / ours)
