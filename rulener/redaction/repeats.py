@@ -16,6 +16,7 @@ from rulener.redaction.words import key_of, words_in
 REPEATED = "found elsewhere"
 _IDENTIFIER = re.compile(r"\S{0,100}?[\d_./@-]\S{0,100}")  # young-17
 _TOUCHING = re.compile(r"[._‐‑-]?\w")
+_FIGURES = re.compile(r"\d+")
 _SHORTEST_CODE = 5  # characters: a shorter one is also an amount, a year or a paragraph's number
 
 
@@ -23,11 +24,13 @@ class Repeats:
     def __init__(self, name_words: NameWords, keep: Collection[str]) -> None:
         self._name_words, self._keep = name_words, keep
         self._codes: Terms[tuple[str, str]] = Terms(name_words.dictionary, is_strict=True)
+        self._figures: set[str] = set()  # the longest of each code, without which it cannot be in a text
 
     def note(self, secret: Secret, text: str) -> None:
         """Takes a find, which has this text, as evidence."""
         if secret.label in (HANDLE, "ID") and self._is_distinctive(secret.label, text):
             self._codes.add(text, (secret.label, text))
+            self._figures.add(max(_FIGURES.findall(text), key=len, default=""))
         if secret.label == HANDLE or kind_of(secret.label) is not Kind.VALUE:
             self._name_words.add(secret, text)
 
@@ -104,7 +107,8 @@ class Repeats:
                     yield Secret(*span, known.label, Ground.REPEATED_WORD, REPEATED, False, known.spelling)
 
     def _codes_in(self, text: str) -> Iterator[Secret]:
-        for start, end, (label, code) in self._codes.occurrences(text) if self._codes else ():
+        may_have_one = self._codes and not self._figures.isdisjoint(["", *_FIGURES.findall(text)])
+        for start, end, (label, code) in self._codes.occurrences(text) if may_have_one else ():
             if not text[start:end].isalpha():  # The handle `help_` is not the word.
                 yield Secret(start, end, label, Ground.REPEATED_WORD, REPEATED, False, code)
 
