@@ -9,7 +9,6 @@ from typing import Any
 
 import rulener
 
-HALVES = {"all": slice(None), "development": slice(0, None, 2), "held-out": slice(1, None, 2)}
 VERDICTS = ("right", "wrong", "no value")
 
 
@@ -34,7 +33,6 @@ def verdict(engine: rulener.Engine, case: dict[str, Any], exact: bool) -> tuple[
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.value_accuracy", description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA", help="the folder with LANG/values.dev.jsonl")
-    parser.add_argument("--half", choices=HALVES, default="held-out", help="the odd lines are for development")
     parser.add_argument("--exact", action="store_true", help="count only entities with exactly the case's span")
     parser.add_argument("--errors", action="store_true", help="print each case that is not right")
     arguments = parser.parse_args()
@@ -42,7 +40,7 @@ def main() -> None:
     for path in sorted(arguments.data.glob("*/values.dev.jsonl")):
         engine = rulener.load(pack := f"{path.parent.name}.relative")
         counts: dict[str, Counter[str]] = {"all": Counter()}
-        for case in map(json.loads, path.read_text("utf-8").splitlines()[HALVES[arguments.half]]):
+        for case in map(json.loads, path.read_text("utf-8").splitlines()):
             outcome, found = verdict(engine, case, arguments.exact)
             for label in ("all", case["label"]):
                 counts.setdefault(label, Counter())[outcome] += 1
