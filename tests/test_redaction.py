@@ -1,5 +1,6 @@
 """What `Redactor` hides, and what it leaves."""
 
+import io
 import re
 from functools import cache
 
@@ -79,6 +80,57 @@ def test_the_starter_pack_hides_unknown_names_too():
 def test_one_alias_for_each_person():
     text = "Ada Brandt joined. Ms Brandt hired Omar Brandt. Omar thanked A. Brandt and ada."
     assert redact(text) == "[PER 1] joined. Ms [PER 1] hired [PER 2]. [PER 2] thanked [PER 1] and [PER 1]."
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Mr Brandt met Mrs Brandt. Mr Brandt left.", "Mr [PER 1] met Mrs [PER 2]. Mr [PER 1] left."),
+        ("Mr Omar Brandt came. Mrs Brandt left.", "Mr [PER 1] came. Mrs [PER 2] left."),
+        ("Ada Brandt met Anna Brandt. Brandt left.", "[PER 1] met [PER 2]. [PER 3] left."),
+        ("[PER 1] said so, but [PER 3] and Omar Vale did not.", "[PER 1] said so, but [PER 3] and [PER 2] did not."),
+    ],
+)
+def test_an_alias_claims_no_more_than_the_document_shows(text, wanted):
+    assert redact(text) == wanted
+
+
+def test_the_court_may_be_any_court():
+    rules = rulener.compile('import en rule court: ORG("Leeds Crown Court" | "Court" | "Norvik Steel" | "Norvik")')
+    text = "Leeds Crown Court fined Norvik Steel. Norvik told the Court so."
+    assert rulener.Redactor(rules).redact(text) == "[ORG 1] fined [ORG 2]. [ORG 2] told the [ORG 3] so."
+
+
+def test_a_surname_in_another_document_may_be_anybodys():
+    texts = ["Ms Brandt rang.", "Ada Brandt wrote.", "Ada M. Brandt and Ada K. Brandt left.", "Ms Brandt is back."]
+    wanted = ["Ms [PER 1] rang.", "[PER 2] wrote.", "[PER 3] and [PER 4] left.", "Ms [PER 1] is back."]
+    assert rulener.Redactor(engine("en")).redact_many(texts) == wanted
+
+
+@pytest.mark.parametrize("size", [4, 200])
+def test_a_word_spreads_in_proportion_to_its_finds(size):
+    others = [f"Court sat on day {n}, and wrzesniok was late. The Court rose." for n in range(10 * size)]
+    named = [f"Mr Court and Dr Wrzesniok spoke {n} times. Court left." for n in range(size // 4)]
+    *_, other, own = rulener.Redactor(engine("en"), keep="ORG", style="label").redact_many(
+        [*named, *others, others[0], named[0]]
+    )
+    assert other == "Court sat on day 0, and [PER] was late. The Court rose."
+    assert own == "Mr [PER] and Dr [PER] spoke 0 times. [PER] left."
+
+
+def test_without_a_dictionary_the_collection_shows_which_words_are_ordinary():
+    texts = [f"Patienten kom in {n} gånger, och patienten mår bra." for n in range(20)]
+    texts += ["Vi såg att Patienten sov hos Quervin.", "Quervin ringde."]
+    redacted = rulener.Redactor(engine("xx"), style="label").redact_many(texts)
+    assert redacted == [*texts[:20], "Vi såg att Patienten sov hos [NAME].", "[NAME] ringde."]
+
+
+def test_keys_that_are_names(tmp_path):
+    (path := tmp_path / "a.json").write_text(
+        '{"users": {"young": 1, "tavlo": 2, "count": 2}, "scores": {"Wrzesniok": 1, "mark": 2}, "ward": {"lang": 1}}'
+    )
+    rulener.Redactor(engine("en")).redact_files(path, out := io.StringIO())
+    assert re.findall(r'"(\w+)"', out.getvalue()) == ["users", "count", "scores", "ward", "lang"]
 
 
 def test_aliases_last_from_call_to_call():

@@ -82,6 +82,7 @@ WITHOUT_A_PACK = [
     "Urodzona «3 marca 1981» w «Gdańsku».",
     "Han föddes den «3 mars 1981», och «14. listopadu 2031» eller «3 de março de 1981» kom han hem.",
     "Efternamn: «Quervin»\nLängd: 153\nDatum: «2031-05-04»\nVikt: 80 kg\nBedömning: utan anmärkning",
+    "Han låg inne från «2.3.» till «11.3.2031», eller «2.-11.3.2031».",
     "[10:06] <«tavlo»> den startar inte\n[10:07] <«wren»> «tavlo»: prova igen",
 ]
 

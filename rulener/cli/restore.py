@@ -10,10 +10,13 @@ import typer
 from rulener.cli.terminal import SafeStream, complain, counted, prompt_for_input
 from rulener.coreference.names import Spelling
 from rulener.corpus.output import whole_file
-from rulener.documents.sources import STANDARD_INPUT, InputFile, ReadOptions
+from rulener.corpus.suffixes import check_suffix, format_named_by
+from rulener.documents.fields import Rewriting
+from rulener.documents.sources import STANDARD_INPUT, InputFormat, ReadOptions
 from rulener.errors import InputError
 from rulener.redaction.alias_map import AliasMap
-from rulener.redaction.restoring import restored
+from rulener.redaction.inputs import Input
+from rulener.redaction.restoring import originals
 
 
 def run(
@@ -24,6 +27,7 @@ def run(
     encoding: Annotated[str, typer.Option(metavar="NAME", help="For input that is not UTF-8.")] = "utf-8",
 ) -> None:
     """Put back what the aliases from redact stand for."""
+    check_suffix(output, "CSV", "TSV", "JSON", "JSON Lines", "HTML")
     if not os.path.isfile(alias_map):
         raise InputError("there is no such map; name the file that redact --map wrote", alias_map)
     spellings: dict[str, list[Spelling]] = {}
@@ -33,9 +37,13 @@ def run(
     if file == STANDARD_INPUT:
         prompt_for_input()
     unknown: dict[str, None] = {}
-    text = restored(InputFile(file, ReadOptions(encoding=encoding)).text(), spellings, unknown.setdefault)
+    # In a table or in JSON, a name may need quotes.
+    found = None if format_named_by(file) in ("CSV", "TSV", "JSON", "JSON Lines") else InputFormat.TEXT
+    pieces: list[bytes] = []
+    for record in Input(file, ReadOptions(found, encoding, gold=False), Rewriting(lambda _: False, str, str)).records():
+        pieces += record.written([[*originals(one.text, spellings, unknown.setdefault)] for one in record.fields])
     screen = SafeStream() if sys.stdout.isatty() else sys.stdout
     with nullcontext(screen) if output in (None, "-") else whole_file(str(output), [file, alias_map]) as stream:
-        stream.write(text)
+        stream.write(b"".join(pieces).decode())
     if unknown:
         complain("warning", f"the map lacks {counted(len(unknown), 'alias', 'aliases')}, such as {next(iter(unknown))}")

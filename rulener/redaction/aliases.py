@@ -19,7 +19,7 @@ ALIAS = re.compile(r"\[[A-Z][A-Z\d_]* \d{1,12}\]")
 _MOST_VARIANTS = 8  # of one name: more never all agree, and comparing them would take quadratic time
 
 Identity = tuple[Name, int]
-"""The number is 0, but for namesakes that a review has told apart."""
+"""The number is 0, but for namesakes that titles or a review tell apart."""
 
 
 class Aliases:

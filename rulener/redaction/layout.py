@@ -24,7 +24,7 @@ _FEWEST_LABELS, _FEWEST_FIGURES = 4, 2  # Minutes that give each person a line h
 
 def form_labels(text: str) -> list[tuple[int, int]]:
     """The spans of the labels, if the text is a form."""
-    labels = list(_LABEL.finditer(text)) if ":" in text else []
+    labels = list(_LABEL.finditer(text)) if text.count(":") >= _FEWEST_LABELS else []
     if (
         len({one["label"] for one in labels}) < _FEWEST_LABELS
         or sum(bool(one["figure"]) for one in labels) < _FEWEST_FIGURES

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rulener.redaction.decisions import Action, Decision, Decisions, DocumentId
+from rulener.redaction.fields import readable
 from rulener.redaction.finding import SOME_NAME, Ground, Secret, is_value, merged, outside
 from rulener.redaction.spreading import NameWords
 from rulener.redaction.terms import Terms
@@ -48,6 +49,7 @@ class Overrides:
         return [one for secret, rest in rests for one in ([secret] if rest and is_value(secret) else rest)]
 
     def applied(self, secrets: Sequence[Secret], text: str, document: DocumentId) -> Sequence[Secret]:
+        text = readable(text)
         secrets = self.without_kept(secrets, text)
         chosen = [_chosen(*found, SOME_NAME, ALWAYS_HIDDEN) for found in self._hide.occurrences(text)]
         if self.decisions:

@@ -11,7 +11,7 @@ from rulener.collector import CollectorPaused
 from rulener.corpus import ReadOptions
 from rulener.corpus.labels import checked_labels, labels_of
 from rulener.corpus.suffixes import check_suffix
-from rulener.documents.fields import TextField
+from rulener.documents.fields import TextField, replaced
 from rulener.engine import Engine
 from rulener.errors import RulenerError
 from rulener.loading import PathLike, source_of
@@ -22,7 +22,7 @@ from rulener.redaction.file_names import FileNames, without_content
 from rulener.redaction.files import FileRedaction, Log, OutputFormat
 from rulener.redaction.finding import SOME_NAME
 from rulener.redaction.log import release_log
-from rulener.redaction.restoring import restored
+from rulener.redaction.restoring import originals
 from rulener.redaction.run import RedactionRun, Style
 
 
@@ -95,7 +95,7 @@ class Redactor:
             raise TypeError(f"the text must be a str, not {type(text).__name__}")
         with self._call():
             self._run.aliases.catch_up()
-        return restored(text, self._run.aliases.spellings, lambda _: None)
+        return replaced(text, originals(text, self._run.aliases.spellings))
 
     def redact_files(
         self,

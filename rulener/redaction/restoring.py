@@ -1,7 +1,8 @@
 """Putting back what aliases stand for."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
 
 from rulener.coreference.names import Spelling
 from rulener.coreference.vocabulary import WORD
@@ -10,18 +11,22 @@ from rulener.coreference.vocabulary import WORD
 _ALIAS = re.compile(r"\\?\[ ?([A-Za-z][A-Za-z\d]*(?:_[A-Za-z][A-Za-z\d]*)*)(?:\s|\\?_|-)(\d{1,12}) ?\\?\]")
 
 
-def restored(text: str, spellings: Mapping[str, Collection[Spelling]], on_unknown: Callable[[str], None]) -> str:
-    """An alias that has no spelling stays."""
+class Original(NamedTuple):
+    start: int
+    end: int
+    shown: str
 
-    def original(found: re.Match[str]) -> str:
+
+def originals(
+    text: str, spellings: Mapping[str, Collection[Spelling]], on_unknown: Callable[[str], None] = lambda _: None
+) -> Iterator[Original]:
+    """What to put in the place of each alias that has a spelling."""
+    for found in _ALIAS.finditer(text):
         alias = f"[{found[1].upper()} {found[2]}]"
         if own := spellings.get(alias):
-            return max((text for _, text in own), key=_fullness)
-        if found[1].isupper():
+            yield Original(*found.span(), max((text for _, text in own), key=_fullness))
+        elif found[1].isupper():
             on_unknown(alias)
-        return found[0]
-
-    return _ALIAS.sub(original, text)
 
 
 def _fullness(text: str) -> tuple[int, int, bool, bool]:

@@ -8,15 +8,15 @@ from functools import partial
 from typing import NamedTuple
 
 from rulener.cache import Cache
-from rulener.coreference.names import Name, Spelling
+from rulener.coreference.names import Spelling
 from rulener.documents.fields import TextField, replaced
 from rulener.engine import Engine
 from rulener.labels import Kind, kind_of
 from rulener.redaction.aliases import ALIAS, Aliases
 from rulener.redaction.decisions import Action, Decisions, DocumentId
 from rulener.redaction.fields import Found, readable, search
-from rulener.redaction.finding import HANDLE, SOME_NAME, Ground, Secret, blanked, is_vetoed
-from rulener.redaction.mentions import meant
+from rulener.redaction.finding import HANDLE, PERSON, SOME_NAME, Ground, Secret, blanked, is_vetoed
+from rulener.redaction.mentions import Referent, referents, sex_by_title
 from rulener.redaction.overrides import Overrides
 from rulener.redaction.repeats import Repeats
 from rulener.redaction.spreading import NameWords
@@ -28,9 +28,6 @@ _LINE_BREAKS = re.compile(r"[\r\n]+[ \t>]*")
 _MASKED = re.compile(r"[^\r\n]")
 _NOTHING = Found([], [])
 _NO_DOCUMENT = DocumentId("", "")
-
-_Whom = tuple[Name, Spelling, int]
-"""The name that a mention stands for, its best spelling, and which of its namesakes it is."""
 
 
 class Style(StrEnum):
@@ -153,30 +150,34 @@ class RedactionRun:
     def aliases_of(
         self, fields: Sequence[TextField], secrets: Sequence[Sequence[Secret]], document: DocumentId, aliases: Aliases
     ) -> list[str]:
-        spellings = [_spelling(one, field.text) for field, own in zip(fields, secrets, strict=True) for one in own]
-        whom = [(*one, 0) for one in meant(spellings, self.engine.name_reader, self.dictionary)]
+        mentions = [(one, field.text) for field, own in zip(fields, secrets, strict=True) for one in own]
+        spellings = [_spelling(*mention) for mention in mentions]
+        sexes = [
+            sex_by_title(text, one.start, self.dictionary) if one.label == PERSON else None for one, text in mentions
+        ]
+        meant = referents(spellings, sexes, self.engine.name_reader, self.dictionary) if mentions else []
         if self.overrides.decisions:
-            whom = [self._as_decided(*pair, document) for pair in zip(spellings, whom, strict=True)]
-        groups: dict[_Whom, dict[Spelling, None]] = {}
-        for one, spelling in zip(whom, spellings, strict=True):
-            groups.setdefault(one, {one[1]: None})[spelling] = None
-        given = {one: aliases.alias(one[0], group, one[2]) for one, group in groups.items()}
-        return [given[one] for one in whom]
+            meant = [self._as_decided(*pair, document) for pair in zip(spellings, meant, strict=True)]
+        groups: dict[Referent, dict[Spelling, None]] = {}
+        for one, spelling in zip(meant, spellings, strict=True):
+            groups.setdefault(one, {one.spelling: None})[spelling] = None
+        given = {one: aliases.alias(one.name, group, one.namesake) for one, group in groups.items()}
+        return [given[one] for one in meant]
 
-    def _as_decided(self, mention: Spelling, whom: _Whom, document: DocumentId) -> _Whom:
+    def _as_decided(self, mention: Spelling, referent: Referent, document: DocumentId) -> Referent:
         """A decision about the mention comes before one about the fullest name that it stands for."""
         decisions, written = self.overrides.decisions, self.engine.name_reader.written
-        waiting, seen = [whom[1], mention], set()
+        waiting, seen = [referent.spelling, mention], set()
         while waiting:
             spelling = waiting.pop()
             decision = decisions.latest(spelling[1], document, Action.JOIN, Action.SPLIT)
             if decision and decision.action is Action.SPLIT:
-                return written[spelling].name, spelling, decisions.number_of(decision)
+                return Referent(written[spelling].name, spelling, decisions.number_of(decision))
             if decision and decision not in seen:
                 seen.add(decision)
                 waiting = [other := (decision.label, decision.other)]
-                whom = written[other].name, other, 0
-        return whom
+                referent = Referent(written[other].name, other)
+        return referent
 
     def _replacement(self, text: str, secret: Secret, alias: str) -> Replacement:
         """Line breaks stay, so a name on two lines has its alias on both."""

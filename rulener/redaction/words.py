@@ -94,6 +94,12 @@ class Dictionary:
         return known.particles | known.generations | known.spelled("pii.courtesy_title") | titles
 
     @cached_property
+    def sexes(self) -> dict[str, int]:
+        """0 for each title of a man, and 1 for each of a woman."""
+        lists = enumerate(["pii.title_of_a_man", "pii.title_of_a_woman"])
+        return {title: sex for sex, name in lists for title in self._vocabulary.spelled(name)}
+
+    @cached_property
     def cue_words(self) -> frozenset[str]:
         return frozenset(words_of(" ".join(self._vocabulary.entries("pii.field_cue"))))
 

@@ -257,5 +257,8 @@ def test_restore(redact, cli):
     result = cli("restore", "--map", "keys.csv", stdin="Ring [PER 1] on [PHONE 1],\r\nnot [PER 2].")
     assert result.out == "Ring Maria Okafor on 020 7946 0958,\r\nnot [PER 2]."
     assert result.err == "warning: the map lacks 1 alias, such as [PER 2]\n"
+    redact("--map", "keys.csv", stdin="She lives at Flat 3, 27 Elm Road.")
+    write("reply.csv", "who,where\n[PER 1],[ADDRESS 1]\n")
+    assert cli("restore", "--map", "keys.csv", "reply.csv").out == 'who,where\nMaria Okafor,"Flat 3, 27 Elm Road"\n'
     assert cli("restore", "--map", "missing.csv", stdin="[PER 1]").code == 1
     assert cli("restore", "--map", "keys.csv", "-o", "keys.csv", stdin="[PER 1]").code == 1
