@@ -22,9 +22,8 @@ def spans(text: str) -> list[tuple[int, int]]:
     return [(one.start, one.end) for one in found]
 
 
-warm_up, timed = json.load(sys.stdin)
-for text in warm_up[:20]:  # It keeps no tables that would still be filling.
-    spans(text)
+timed = json.load(sys.stdin)
+spans("Ada Brandt is on 020 7946 0958.")  # It loads its recognisers at the first call.
 gc.collect()
 start = time.process_time()
 results = list(map(spans, timed))

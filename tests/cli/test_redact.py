@@ -6,6 +6,7 @@ import io
 import json
 import os
 import stat
+import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from rulener.redaction.engines import redaction_engine
 
 LETTER = "Maria Okafor rang from 020 7946 0958.\r\nMs Okafor is well.\r\n"
 REDACTED = "[PER 1] rang from [PHONE 1].\r\nMs [PER 1] is well.\r\n"
+CASES = tomllib.loads(Path(__file__).with_name("redact_cases.toml").read_text("utf-8"))["case"]
 
 
 @cache
@@ -44,6 +46,15 @@ def one(redact, name, content, *options):
     result = redact(name, *options)
     assert (result.code, result.err) == (0, "")
     return result.out
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_case(redact, case):
+    for name, content in case["files"].items():
+        write(name, content)
+    out = redact(*case["arguments"].split()).out
+    assert [wanted for wanted in case["has"] if wanted not in out] == []
+    assert [wrong for wrong in case.get("lacks", []) if wrong in out] == []
 
 
 def test_a_pipe_a_file_and_a_folder(redact):
