@@ -1,6 +1,5 @@
 """The engine's inside: lists, automata, memory and conflicts. Other packages import only the names below."""
 
-from rulener.matching import phase
 from rulener.matching.actions import FailedCondition
 from rulener.matching.alignment import TOKEN_EDGE, Aligner, Alignment, Failure
 from rulener.matching.analysis import Analysis
@@ -10,11 +9,9 @@ from rulener.matching.features import FULL_STOP, GIVEN_RANK, SENTENCE_END, SENTE
 from rulener.matching.lattice import EntitySpan
 from rulener.matching.matcher import GIVEN_RULE, Matcher, TaggedSpan
 from rulener.matching.phase import PhaseTrace
-from rulener.matching.prefilter.control import why_unfit
+from rulener.matching.prefilter.control import IS_COMPILED, why_unfit
 from rulener.text.tokenizer import BLANK_LINE
 from rulener.text.tokens import GLUED
-
-IS_COMPILED = not phase.__file__.endswith(".py")
 
 __all__ = [
     "BLANK_LINE",

@@ -18,12 +18,17 @@ from rulener.errors import Place
 from rulener.language import syntax
 from rulener.language.regexes import outline
 from rulener.matching import why_unfit
-from rulener.matching.prefilter import literals
+from rulener.matching.prefilter import control, literals
 from rulener.matching.prefilter.scanner import scanner_for
 from tests.engine import random_rules
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 FILLER = ["zz", "xy", "xy", "zz", "Zz", "жж", "אב", "语言", "3", ",", ".", '"', "zz."]
+
+
+@pytest.fixture(autouse=True)
+def as_if_compiled(monkeypatch):
+    monkeypatch.setattr(control, "IS_COMPILED", True)
 
 
 def outcome(entities):
@@ -358,6 +363,11 @@ def test_threads_can_share_it_while_it_is_built():
     with ThreadPoolExecutor(4) as threads:
         found = threads.map(engine.tag, [f"{NEWS * 20} Name{number} DR Ölund" for number in range(200)])
     assert [[one.text for one in entities] for entities in found] == [[f"Name{n}", "Ölund"] for n in range(200)]
+
+
+def test_it_is_not_used_without_the_compiled_kernel(monkeypatch):
+    monkeypatch.setattr(control, "IS_COMPILED", False)
+    assert uses(rulener.compile('rule r: X("zz")'), NEWS * 2000, 1) == [False]
 
 
 def test_a_short_run_does_not_import_it():

@@ -4,10 +4,13 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from rulener.language.ruleset import RuleSet
+from rulener.matching import lattice
 
 if TYPE_CHECKING:
     from rulener.matching.prefilter.literals import Unfit
     from rulener.matching.prefilter.scanner import Scanner
+
+IS_COMPILED = not lattice.__file__.endswith(".py")
 
 # These count characters of text.
 _SHORT_RUN = 30_000  # Tagging so many takes as long as setting the prefilter up.
@@ -37,6 +40,8 @@ class Prefilter:
     def __init__(self, rules: RuleSet, hard_lines: bool) -> None:
         self._rules, self._hard_lines = rules, hard_lines
         self._wait: float = _SHORT_RUN + _WAIT_FOR_AN_ENTRY * sum(len(one.names) for one in rules.lists.values())
+        if not IS_COMPILED:  # Python takes longer over each character of a skeleton than over each word of the text.
+            self._wait = inf
         self._scanner: Scanner | None = None
         self._tried = self._covered = 0  # in this trial
         self._has_passed = False  # the last trial
