@@ -8,7 +8,7 @@ from importlib import import_module
 from rulener.corpus.detection import format_of, sibling
 from rulener.corpus.documents import Document
 from rulener.corpus.folders import files_in
-from rulener.documents.detection import suffix_of
+from rulener.documents.detection import FORMAT_BY_SUFFIX, suffix_of
 from rulener.documents.sources import STANDARD_INPUT, InputFile, InputFormat, InputWarning, ReadOptions
 from rulener.errors import InputError
 
@@ -92,8 +92,10 @@ class Corpus:
 
     @property
     def has_pages(self) -> bool:
-        """Whether it has a PDF, as far as names tell."""
-        return self.options.format is InputFormat.PDF or ".pdf" in map(suffix_of, self.files)
+        """Whether it has a PDF or a scan, as far as names tell."""
+        return not {InputFormat.PDF, InputFormat.IMAGE}.isdisjoint(
+            [self.options.format, *map(FORMAT_BY_SUFFIX.get, map(suffix_of, self.files))]
+        )
 
     @property
     def size(self) -> int | None:

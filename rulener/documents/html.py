@@ -233,7 +233,10 @@ class _Markup:
             for step in self._at_the_end:
                 step()
             # Comments may stand outside the root, so that alone is taken.
-            doctype = re.search(r"\A(?:<!--.*?-->)*(<!DOCTYPE \w+)", tree.html or "", re.DOTALL)
+            whole = tree.html or ""
+            doctype = re.match(r"(?:<!--.*?-->)*+<!DOCTYPE", whole, re.DOTALL)
+            if "<!--" in whole:
+                self._rewriting.leave_out(_LEFT_OUT["-comment"])
             page = re.sub(r"<head\b[^>]*>", r'\g<0><meta charset="utf-8">', tree.root.html or "", count=1)  # type: ignore[union-attr]
             return "<!DOCTYPE html>\n" * bool(doctype) + page + "\n"
 

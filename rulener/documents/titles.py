@@ -87,28 +87,27 @@ class _Header:
         """The row's fields, if it is a header."""
         follows_a_gap, self._follows_a_gap = self._follows_a_gap, not filled
         self._rows_below += bool(filled)
-        is_wider, is_near = filled >= 2 * self._width, self._rows_below <= (1 if self.cues else HEADER_WITHIN)
+        is_wider, is_near = filled >= 2 * self._width, self._rows_below <= HEADER_WITHIN
         if not filled or not (follows_a_gap or is_near or is_wider):
             return None
         cued = [self._is_label(cell) and not cell.endswith(":") for cell in cells]
-        has_figures = any(FIGURE.fullmatch(cell.strip()) for cell in cells)
-        is_clear = sum(cued) > max(1, 0 if follows_a_gap else self.cues) and not has_figures
-        if is_clear or (is_wider and (not self.cues or (follows_a_gap and any(cued)))):
-            if any(cell.endswith(":") for cell in cells[:-1]) and not is_clear:
-                return None
-            self.titles, self.cues, self._width, self._rows_below = cells, sum(cued), filled, 0
-            # A table without a header starts with data, which must not be taken for titles.
-            return [
-                TextField(cell, "", any(cued) or not has_figures, column_place(at)) for at, cell in enumerate(cells)
-            ]
-        if not any(cued) or not (follows_a_gap or (self._rows_below == 1 and not self.cues and not has_figures)):
+        cues, has_figures = sum(cued), any(FIGURE.fullmatch(cell.strip()) for cell in cells)
+        has_several = cues > (1 if follows_a_gap else max(1, self.cues)) and not has_figures
+        is_clear = has_several and (follows_a_gap or not self.cues or cues == filled)
+        is_first = is_wider and (not self.cues or (follows_a_gap and cues > 0))
+        if is_clear or (is_first and not any(cell.endswith(":") for cell in cells[:-1])):
+            self.titles, self.cues, self._width, self._rows_below = cells, cues, filled, 0
+            is_title = cues > 0 or not has_figures  # A table without a header starts with data.
+            return [TextField(cell, "", is_title, column_place(at)) for at, cell in enumerate(cells)]
+        is_second = self._rows_below == 1 and not self.cues and not has_figures
+        if not cues or not (follows_a_gap or has_several or is_second):
             return None
         # It may as well be a row of data with `Elm Street` in it, so no other title is given up.
         old, self.titles = self.titles, [*self.titles, *[""] * (len(cells) - len(self.titles))]
         for at, cell in enumerate(cells):
             if cued[at] and (at >= len(old) or self._rows_below <= 1 or not self._is_label(old[at])):
                 self.titles[at] = cell
-        self.cues, self._width = max(self.cues, sum(cued)), max(self._width, filled)
+        self.cues, self._width = max(self.cues, cues), max(self._width, filled)
         return [
             TextField(cell, "" if cell is self.titles[at] else title, False, column_place(at))
             for at, (cell, title) in _columns(cells, old)

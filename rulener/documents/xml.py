@@ -102,7 +102,7 @@ class _XmlReader:
             if name_of(child):
                 start = prose.position
                 self._read_text(child, prose)
-                if self._is_cue(title):
+                if len(title) > 2 and self._is_cue(title):  # A shorter name is formatting, such as `b`.
                     prose.set_apart(Stretch(start, prose.position), TextField("", title))
             is_empty = name_of(child) and not child.text and not len(child)  # such as a line break
             is_break = is_empty or (not child.tail and child.getnext() is not None)

@@ -18,7 +18,7 @@ from rulener.errors import InputError, RuleError
 from rulener.extras import MissingExtraError
 from rulener.redaction.finding import SOME_NAME
 from rulener.redaction.spreading import NameWords
-from rulener.redaction.words import camel_case_parts, key_of
+from rulener.redaction.words import LONGEST_WORD, camel_case_parts, key_of
 
 _STAND_IN = "redacted"
 _PIECE = regex.compile(r"[\p{L}\p{M}]+|\d+")
@@ -58,16 +58,19 @@ class FileNames:
         """A CSS class or a bookmark, in which only the words of hidden people go. Equal names stay equal."""
 
         def shown(piece: regex.Match[str]) -> str:
-            everywhere, dictionary = self._name_words.everywhere, self._name_words.dictionary
-            keys = [key for part in camel_case_parts(piece[0]) if (key := key_of(part)) in everywhere]
-            is_a_name = any(everywhere[key].label != SOME_NAME or dictionary.is_unusual(key) for key in keys)
-            return (
-                self._stand_ins.setdefault(piece[0], f"{_STAND_IN}{len(self._stand_ins) + 1}")
-                if is_a_name
-                else piece[0]
-            )
+            if not any(map(self._has_a_name, camel_case_parts(piece[0]))):
+                return piece[0]
+            return self._stand_ins.setdefault(piece[0], f"{_STAND_IN}{len(self._stand_ins) + 1}")
 
         return _PIECE.sub(shown, name)
+
+    def _has_a_name(self, word: str) -> bool:
+        """Also at either end of it, as in `abrandt`."""
+        key, everywhere, dictionary = key_of(word), self._name_words.everywhere, self._name_words.dictionary
+        if key in everywhere and everywhere[key].label != SOME_NAME:
+            return True
+        ends = (end for size in range(1, min(len(key), LONGEST_WORD) + 1) for end in (key[:size], key[-size:]))
+        return dictionary.is_unusual(key) and any(end in everywhere and dictionary.is_unusual(end) for end in ends)
 
     def _is_plain(self, word: str) -> bool:
         key = key_of(word)

@@ -131,7 +131,9 @@ class XlsxWriter:
         for at, piece in enumerate(pieces):
             if at % 2 == 0:
                 prose.add(piece, partial(put, at))
-            elif piece[1] in "LCRPNDTFAZG":  # All others change the type.
+            elif piece[1] in "PN":
+                prose.add("1")
+            elif piece[1] in "LCRDTFAZG":  # All others change the type.
                 prose.end_paragraph()
         self._builder.add_prose(prose)
 

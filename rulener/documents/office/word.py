@@ -175,13 +175,13 @@ def _written(package: Package, rewriting: Rewriting) -> bytes:
     """Someone's own styles may bear their name."""
     roots = [part.content for part in package.parts.values()]
     own = [style for root in roots for style in root.iterfind("{*}style") if attribute(style, "customStyle")]
-    renamed = {
-        old: new for style in own if (new := rewriting.identifier(old := attribute(style, "styleId") or "")) != old
-    }
+    renamed: dict[str, str] = {}
     for style in own:
         remove_all(style, "aliases")
         for name in named(style, "name"):
-            set_attribute(name, "val", rewriting.identifier(attribute(name, "val") or ""))
+            if (new := rewriting.identifier(old := attribute(name, "val") or "")) != old:
+                set_attribute(name, "val", new)
+                renamed[attribute(style, "styleId") or ""] = f"OwnStyle{len(renamed) + 1}"
     for element in (one for root in roots for one in named(root, "style", *_STYLE_NAMES)) if renamed else ():
         key = "styleId" if name_of(element) == "style" else "val"
         if (old := attribute(element, key) or "") in renamed:

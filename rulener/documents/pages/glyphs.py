@@ -39,8 +39,8 @@ class Box(NamedTuple):
 
     def pixels(self) -> tuple[slice, slice]:
         """As an index into an array."""
-        left, top, right, bottom = (max(0, round(side)) for side in self)
-        return slice(top, bottom), slice(left, right)
+        left, top, right, bottom = map(round, self)
+        return slice(max(0, top), max(0, bottom)), slice(max(0, left), max(0, right))
 
 
 def around(boxes: Iterable[Box]) -> Box:
@@ -57,7 +57,8 @@ class Glyphs(Protocol):
     def box(self, index: int) -> Box:
         """As high as its line, and as wide as it advances."""
 
-    def ink(self, index: int) -> Box: ...
+    def ink(self, start: int, end: int) -> Box:
+        """Around what these glyphs draw."""
 
     def turn(self, index: int) -> int:
         """How many quarters clockwise it is turned."""

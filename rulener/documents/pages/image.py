@@ -38,7 +38,7 @@ def _read(data: bytes, source: InputFile) -> _Read:
     remembered, is_cue = (rewriting.remembered, rewriting.is_cue) if rewriting else ({}, None)
     for number, page in enumerate(_pages(data, source), 1):
         if number not in remembered:
-            remembered[number] = ocr.recognise(page, 72 * _scale(page), source)
+            remembered[number] = ocr.recognise(page, 72 * _scale(page), source, number)
         pages.append((remembered[number], passages(remembered[number], f"page {number}", is_cue)))
     return pages
 

@@ -11,7 +11,7 @@ from io import BytesIO
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from rulener.documents.pages.glyphs import Box
+from rulener.documents.pages.glyphs import MERGED, Box, around
 from rulener.documents.sources import InputFile
 from rulener.errors import RulenerError
 
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 HOW_TO_INSTALL = "install Tesseract to read it (apt install tesseract-ocr, or brew install tesseract)"
-# Of 100. Handwriting, stamps and signatures come out as words below this, and print rarely does.
-_SURE = 50
+# Confidence, of 100. Handwriting and stamps come out as words below the first, and print rarely does. A page of print
+# has a mean above the second; one that is upside down, or in another script, has about 60.
+_SURE, _WELL_READ = 50, 80
+_FEW_WORDS = 10  # as many as Tesseract imagines in a photo
 _SECONDS = 600  # for a page, which takes a few
 _LINE, _WORD = "4", "5"  # levels in Tesseract's table
 
@@ -52,27 +54,27 @@ class Recognised:
         at = 8 * (bisect_right(self._starts, index) - 1)
         return Box(*self._sides[at : at + 4])
 
-    def ink(self, index: int) -> Box:
-        at = 8 * (bisect_right(self._starts, index) - 1) + 4
-        return Box(*self._sides[at : at + 4])
+    def ink(self, start: int, end: int) -> Box:
+        words = range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1))
+        return around(Box(*self._sides[8 * at + 4 : 8 * at + 8]) for at in words)
 
     def turn(self, index: int) -> int:
         return self._turn
 
-    def without_doubtful_words(self) -> None:
+    def drop_words_below(self, least: int) -> None:
         """A word that may be misread may be a name that no rule finds, so it counts as not read."""
         characters = list(self.text)
         for start, end, confidence in zip(
             self._starts, [*self._starts[1:], len(self.text) + 1], self.confidences, strict=False
         ):
-            if confidence < _SURE:
-                characters[start : end - 1] = " " * (end - 1 - start)
+            if confidence < least:
+                characters[start : end - 1] = " ".ljust(end - 1 - start, MERGED)
         self.text = "".join(characters)
 
     @property
     def merit(self) -> float:
         """How well it was read. Tesseract reads a page on its side too, but then gives no lines to go by."""
-        boxes = [self.ink(start).upright(self._turn) for start in self._starts]
+        boxes = [self.ink(start, start + 1).upright(self._turn) for start in self._starts]
         lies_flat = sum(box.width for box in boxes) >= sum(box.height for box in boxes)
         return fmean(self.confidences) if boxes and lies_flat else 0
 
@@ -81,7 +83,7 @@ def is_installed() -> bool:
     return shutil.which("tesseract") is not None
 
 
-def recognise(picture: "Image", dots_per_inch: float, source: InputFile) -> Recognised:
+def recognise(picture: "Image", dots_per_inch: float, source: InputFile, number: int) -> Recognised:
     language = source.options.ocr_language or "eng"
     if lacking := [name for name in language.split("+") if name not in _languages()]:
         known = ", ".join(name for name in _languages() if name != "osd") or "none"
@@ -95,14 +97,17 @@ def recognise(picture: "Image", dots_per_inch: float, source: InputFile) -> Reco
         try:
             table = _run(["stdin", "stdout", *options], stream.getvalue())
         except subprocess.SubprocessError:
-            raise source.error("Tesseract could not read a page of this file") from None
+            raise source.error(f"Tesseract could not read page {number}") from None
         return Recognised(table, turn, turned.size)
 
     best = read(0)
-    for turn in (1, 3, 2) if best.text else ():  # The page may have been fed in any way.
-        if best.merit < _SURE + 10:
-            best = max(best, read(turn), key=lambda one: one.merit)
-    best.without_doubtful_words()
+    if best.text and best.merit < _WELL_READ:  # It may be upside down, or on its side.
+        turns = [2] if best.merit > _SURE else [1, 2, 3]
+        best = max([best, *map(read, turns)], key=lambda one: one.merit)
+    is_poor = best.merit < _WELL_READ and len(best.confidences) > _FEW_WORDS
+    if is_poor:
+        source.warn(f"page {number} is hard to read, so words may be wrong or missing; is --ocr-language right?")
+    best.drop_words_below(_WELL_READ if is_poor else _SURE)
     return best
 
 

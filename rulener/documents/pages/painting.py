@@ -70,9 +70,10 @@ def placed(glyphs: Glyphs, passage: Passage, changes: Sequence[Change] = ()) -> 
 
 def _place(glyphs: Glyphs, start: int, end: int) -> tuple[Box, int]:
     """As high as the line, so that a box does not show which letters rise; but some fonts claim absurd heights."""
-    indices = [index for index in range(start, end) if not glyphs.text[index].isspace()]
-    ink, turn = around(map(glyphs.ink, indices)), glyphs.turn(indices[0])
-    line = around([glyphs.box(indices[0]), glyphs.box(indices[-1])])
+    while glyphs.text[start].isspace() or glyphs.text[start] == MERGED:
+        start += 1
+    ink, turn = glyphs.ink(start, end), glyphs.turn(start)
+    line = around([glyphs.box(start), glyphs.box(start + len(glyphs.text[start:end].rstrip()) - 1)])
     return around([ink, line.within(ink.grown(max(ink.upright(turn).height, line.upright(turn).width)))]), turn
 
 
@@ -120,7 +121,7 @@ def painted(
         unread += _covers(_details(shades) & ~known, block)
         for box in unread:
             area = box.pixels()
-            is_black_box = (shades[area] < _INK).mean() > 3 / 4  # an earlier redaction
+            is_black_box = 3 * (shades[area] < _INK).sum() > 2 * (~read[area]).sum()  # an earlier redaction
             new[area][~read[area]] = 0 if is_black_box else COVER_GREY
         if unread:
             rewriting.leave_out(PICTURES)
@@ -186,13 +187,20 @@ def _covers(ink: Mask, block: int) -> Iterator[Box]:
             group += near
         boxes = [Box(column * block, row * block, (column + 1) * block, (row + 1) * block) for row, column in group]
         whole = around(boxes)
-        if max(whole.width, whole.height) > _SPECK * block:
+        if not _is_specks(ink[whole.pixels()], block):
             is_compact = 6 * len(group) * block**2 >= whole.width * whole.height
             for box in [whole] if is_compact else boxes:
                 rows, columns = area = box.grown(block / 2).pixels()
                 downs, acrosses = np.nonzero(ink[area])
                 left, top = columns.start + acrosses.min(), rows.start + downs.min()
                 yield Box(left, top, columns.start + acrosses.max() + 1, rows.start + downs.max() + 1).grown(_MARGIN)
+
+
+def _is_specks(ink: Mask, block: int) -> bool:
+    """Whether it is one small mark, or a column of them, as the buttons of a form are."""
+    columns, rows = np.flatnonzero(ink.any(axis=0)), np.flatnonzero(ink.any(axis=1))
+    marks = np.split(rows, np.flatnonzero(np.diff(rows) > block / 2) + 1)
+    return all(mark[-1] - mark[0] <= _SPECK * block for mark in [columns, *marks])
 
 
 def _black_out(picture: Pixels, word: PlacedText) -> None:

@@ -169,7 +169,7 @@ class _PdfFile:
         may_have_text = unread > (0.001 if self._rewriting and self._rewriting.keep_pictures else read.mean())
         if (is_scan or may_have_text) and ocr.is_installed():
             picture[read] = 255
-            findings.recognised = ocr.recognise(Image.fromarray(picture), 72 * page.scale, self._source)
+            findings.recognised = ocr.recognise(Image.fromarray(picture), 72 * page.scale, self._source, number)
         elif is_scan:
             raise self._source.error(f"page {number} is a picture, with no text that can be read; {ocr.HOW_TO_INSTALL}")
         return findings

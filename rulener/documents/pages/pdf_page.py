@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from ctypes import c_double, c_float
-from math import pi, sqrt
+from math import inf, pi, sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from rulener.documents.pages.glyphs import HYPHEN_AT_LINE_END, MERGED, Box, around
+from rulener.lazy import cached_property
 
 if TYPE_CHECKING:
     from rulener.documents.pages.painting import Pixels
@@ -19,6 +20,7 @@ _DOTS_PER_INCH = 200  # Small print stays legible, and Tesseract reads it.
 _MOST_PIXELS = 40_000_000  # A0 gets 160 dots to an inch.
 _LONGEST_SIDE = 30_000  # pixels; Tesseract takes no more
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
+_NO_INK = Box(inf, inf, -inf, -inf)
 _NO_NOTES = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_REDACT)
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
@@ -63,17 +65,27 @@ class PdfPage:
         if len(self.text) != (count := text.count_chars()):
             self.text = "".join(chr(min(raw.FPDFText_GetUnicode(text, at), 0x10FFFF) or 0xFFFD) for at in range(count))
             self.text = _SURROGATES.sub(_one_character, self.text)
-        self.text = self.text.replace("\x02", HYPHEN_AT_LINE_END)
-        self._rectangle, self._sides = raw.FS_RECTF(), [c_double() for _ in range(4)]
+        self.text = self._characters = self.text.replace("\x02", HYPHEN_AT_LINE_END)
+        self._rectangle = raw.FS_RECTF()
 
     def box(self, index: int) -> Box:
         raw.FPDFText_GetLooseCharBox(self._glyphs, index, found := self._rectangle)
         return self._in_pixels(found.left, found.bottom, found.right, found.top)
 
-    def ink(self, index: int) -> Box:
-        left, right, bottom, top = self._sides
-        raw.FPDFText_GetCharBox(self._glyphs, index, left, right, bottom, top)
-        return self._in_pixels(left.value, bottom.value, right.value, top.value)
+    def ink(self, start: int, end: int) -> Box:
+        lefts, tops, rights, bottoms = self.inks
+        return Box(min(lefts[start:end]), min(tops[start:end]), max(rights[start:end]), max(bottoms[start:end]))
+
+    @cached_property
+    def inks(self) -> list[tuple[float, ...]]:
+        """The left sides of all glyphs, then their tops, right sides and bottoms."""
+        left, right, bottom, top = (c_double() for _ in range(4))
+        boxes = [_NO_INK] * len(self._characters)
+        for at, character in enumerate(self._characters):
+            if not character.isspace():
+                raw.FPDFText_GetCharBox(self._glyphs, at, left, right, bottom, top)
+                boxes[at] = self._in_pixels(left.value, bottom.value, right.value, top.value)
+        return list(zip(*boxes, strict=True))
 
     def turn(self, index: int) -> int:
         return int(round(raw.FPDFText_GetCharAngle(self._glyphs, index) / (pi / 2)) + self._rotation) % 4

@@ -3,42 +3,44 @@
 import re
 from collections.abc import Iterator
 from ctypes import c_float, c_int
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from rulener.documents.pages.glyphs import HYPHEN_AT_LINE_END, MERGED, Box, around
+from rulener.documents.pages.glyphs import HYPHEN_AT_LINE_END, MERGED
 from rulener.documents.pages.painting import CONTRAST, Mask, Pixels, grey
 from rulener.documents.pages.pdf_page import Drawn, PdfPage
 
 Span = tuple[int, int]
 
 _WORD = re.compile(rf"[^\s{HYPHEN_AT_LINE_END}]+{HYPHEN_AT_LINE_END}?")
+_SAMPLES = 16  # across a glyph, which is about every pixel of ordinary print
 _THIN = 6  # pixels; a rule or an underline hides no letter
 
 
 def unseen_words(page: PdfPage, picture: Pixels, objects: list[Drawn]) -> list[Span]:
     """A word of which a part is hidden counts too, as the rest may be no word that a rule knows."""
+    if not (words := list(_WORD.finditer(page.text))):
+        return []
     shades = grey(picture)
-    covered = _covered_text(objects)
-    # Under a photo, or a box with a label, there is contrast; but the page looks the same without the text.
-    shows = np.any(page.rendered(covered) != picture, axis=2) if covered else None
-    may_be_covered = np.zeros(shades.shape, bool)
-    for one in covered:
-        may_be_covered[one.box.grown(1).pixels()] = True
-
-    def is_seen(index: int) -> bool:
-        box, is_upright = page.ink(index), page.turn(index) % 2 == 0
-        # A box that was drawn by hand leaves the tips of letters bare, so only their middle counts.
-        across, down = (-1, box.height / 4) if is_upright else (box.width / 4, -1)
-        area = Box(box.left + across, box.top + down, box.right - across, box.bottom - down).grown(0.5).pixels()
-        if not (own := shades[area]).size or own.max() - own.min() < CONTRAST:
-            return False
-        return shows is None or not may_be_covered[area].all() or bool(shows[area].any())
-
+    is_turned = np.zeros(len(page.text), bool)
+    for word in words:
+        is_turned[word.start() : word.end()] = page.turn(word.start()) % 2
+    middles = _middles(page, is_turned, shades.shape)
+    is_seen = np.ptp(shades[middles], axis=(1, 2)) >= CONTRAST
+    if covered := _covered_text(objects):
+        # Under a photo, or a box with a label, there is contrast; but the page looks the same without the text.
+        may_be_covered = np.zeros(shades.shape, bool)
+        for one in covered:
+            may_be_covered[one.box.grown(3).pixels()] = True
+        shows = (grey(page.rendered(covered))[middles] != shades[middles]).any(axis=(1, 2))
+        is_seen &= shows | ~may_be_covered[middles].all(axis=(1, 2))
+    verdicts = (is_seen.astype(np.uint8) + ord("0")).tobytes().decode()
     unseen, is_hidden = [], False
-    for word in _WORD.finditer(page.text):
-        seen = "".join("1" if is_seen(at) else "0" for at in range(*word.span()) if page.text[at].isalnum())
+    for word in words:
+        seen = "".join(compress(verdicts[word.start() : word.end()], map(str.isalnum, word[0])))
         if seen:
             is_hidden = "00" in seen or 2 * seen.count("0") >= len(seen)
         elif is_hidden:  # A mark is all ink, so it goes with the word before it.
@@ -47,6 +49,20 @@ def unseen_words(page: PdfPage, picture: Pixels, objects: list[Drawn]) -> list[S
         if is_hidden:
             unseen.append(word.span())
     return unseen
+
+
+def _middles(page: PdfPage, is_turned: Mask, shape: tuple[int, ...]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """A grid of pixels on each glyph. A box that was drawn by hand leaves the tips of letters bare, so not on those."""
+    left, top, right, bottom = np.nan_to_num(np.array(page.inks), posinf=0, neginf=0)
+    across = np.where(is_turned, (right - left) / 4, -1)
+    down = np.where(is_turned, -1, (bottom - top) / 4)
+    rows = np.linspace(top + down, bottom - down, _SAMPLES, axis=1).clip(0, shape[0] - 1).astype(np.intp)
+    columns = np.linspace(left + across, right - across, _SAMPLES, axis=1).clip(0, shape[1] - 1).astype(np.intp)
+    is_off_the_page = (
+        (left + right < 0) | (top + bottom < 0) | (left + right > 2 * shape[1]) | (top + bottom > 2 * shape[0])
+    )
+    rows[is_off_the_page] = columns[is_off_the_page] = 0
+    return rows[:, :, None], columns[:, None, :]
 
 
 def unknown_words(page: PdfPage) -> Iterator[Span]:
@@ -60,7 +76,7 @@ def unknown_words(page: PdfPage) -> Iterator[Span]:
 def wipe(picture: Pixels, page: PdfPage, spans: list[Span], keep: Mask) -> None:
     """What is left of words that are not seen, such as black on nearly black, could be brought out again."""
     for start, end in spans:
-        area = around(map(page.ink, range(start, end))).grown(1).pixels()
+        area = page.ink(start, end).grown(1).pixels()
         if (own := picture[area]).size:
             own[~keep[area]] = np.median(own.reshape(-1, 3), axis=0)
 

@@ -1,0 +1,167 @@
+"""CSV, Markdown, XML, JSON and Parquet: each keeps its shape, and a title is the context of its values."""
+
+import base64
+from datetime import date, datetime
+from decimal import Decimal
+from io import BytesIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from rulener.errors import InputError
+from tests.corpus.samples import parquet
+from tests.documents.recipient import found
+
+TABLE = "surname,patientId,password\nyoung,48213,sunshine\n"
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize(
+    "above",
+    [
+        "",
+        "Staff\n",
+        "Exported by,ward 3\n\n",
+        "Exported by,ward 3\n",
+        "Exported by,ward 3,\n,,\n",
+        "report,all,draft\nkind,staff,final\n",
+        "contact,desk,\n\n",
+        "item,count\nlamp,3\nchair,4\n\n",
+        "who,,login\n",
+    ],
+)
+def test_whatever_stands_above_the_header(redact, above, separator):
+    out = redact("a.csv", (above + TABLE).replace(",", separator), style="label")
+    assert out.endswith("surname,patientId,password\n[PER],[ID],[ID]\n".replace(",", separator))
+
+
+def test_data_that_looks_like_a_header_takes_no_title_away(redact):
+    out = redact("a.csv", "surname,kind\nyoung,phone\n\nbaker,address\nhope,\n", style="label")
+    assert out == "surname,kind\n[PER],phone\n\n[PER],address\n[PER],\n"
+
+
+@pytest.mark.parametrize("form", ["surname,young\npassword,sunshine\nward,east\n", "ward,east,surname:,young\n"])
+def test_a_label_beside_a_value(redact, form):
+    assert redact("a.csv", form, style="label") == form.replace("young", "[PER]").replace("sunshine", "[ID]")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '1, "Hello, {}"',
+        '"1","{}" ',
+        '1,"a ""so"" {}\r\nagain"',
+        "1,  {}  ,,",
+        "-$12.50,{}",
+        "+/-,{},- none -,-1.5e-3,+3 days",
+    ],
+)
+def test_a_row_stays_as_it_was_written(redact, row):
+    table = f"id,text\r\n{row}\r\n"
+    assert redact("a.csv", table.format("Ada Brandt")) == table.format("[PER 1]")
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+1+1", "-2+3", "@(1)+1", "+cmd|' /c calc'!A0"])
+def test_a_formula_becomes_text(redact, cell):
+    assert redact("a.csv", f"sum,n\n{cell},1\n").startswith("sum,n\n'")
+
+
+def test_one_column_is_not_cut(redact):
+    assert redact("a.csv", "name\nyoung, hope\nbaker, rose\n", style="label") == "name\n[PER]\n[PER]\n"
+
+
+def test_a_declared_separator_and_one_column_alone(redact):
+    out = redact("a.csv", 'sep=;\nTitle\nid;note\nAda Brandt;"a\nb"\nx;Omar Vale\n', text_field="note")
+    assert out == 'sep=;\nTitle\nid;note\nAda Brandt;"a\nb"\nx;[PER 1]\n'
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Surname | Floor |\n|---|---|\n| {} | east |\n",
+        "Floor | Surname\r\n:-- | --:\r\neast \\| west | {}\r\n",
+        "> | Floor | **Surname** |\n> |---|---|\n> | | {} |",
+    ],
+)
+def test_a_table_in_markdown(redact, table):
+    page = f"# Staff\n\nSee a | b.\n\n{table}"
+    assert redact("a.md", page.format("young")) == page.format("[PER 1]")
+
+
+def test_files_in_base64_are_left_out(redact):
+    data = base64.b64encode(b"Ada Brandt " * 30).decode()
+    assert redact("a.md", f"![a](data:image/png;base64,{data}) there") == "![a](data:,) there"
+    assert redact("a.json", f'{{"scan": "{data}", "n": 1}}') == '{"scan": "", "n": 1}'
+    assert "<scan></scan>" in redact("a.xml", f"<scan>\n{data[:76]}\n{data[76:]}\n</scan>")
+    assert "embedded files" in redact.warnings
+
+
+XML = """<?xml version="1.0" encoding="iso-8859-1"?>
+<!DOCTYPE all [<!ENTITY who "Omar Vale">]><!-- by Ivan Tarnakov -->
+<all xmlns:h="urn:h">
+  <h:row patientId="48213" ward="east"><surname>young</surname><!-- ask Maria Quenneth --></h:row>
+  <h:row><field name="surname">baker</field><note><![CDATA[a < b, said José Brandt]]></note></h:row>
+  <p>Ada <b>Bra</b>ndt met &who; &amp; <surname>hope</surname>.</p>
+</all>"""
+
+
+def test_xml_keeps_its_structure(redact, text):
+    assert text("a.xml", XML.encode("latin-1")).endswith("José Brandt\n\nAda Brandt met Omar Vale & hope.")
+    assert redact("a.xml", XML.encode("latin-1"), style="label").decode().splitlines() == [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<all xmlns:h="urn:h">',
+        '  <h:row patientId="[ID]" ward="east"><surname>[PER]</surname><!-- ask [PER] --></h:row>',
+        '  <h:row><field name="surname">[PER]</field><note>a &lt; b, said [PER]</note></h:row>',
+        "  <p>[PER]<b></b> met [PER] &amp; <surname>[PER]</surname>.</p>",
+        "</all>",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<a><Brandt></a>",
+        '<!DOCTYPE a [<!ENTITY Brandt SYSTEM "other.txt">]><a>&Brandt;</a>',
+        "<!DOCTYPE a [<!ENTITY e0 'a'>"
+        + "".join(f"<!ENTITY e{n + 1} '{f'&e{n};' * 10}'>" for n in range(9))
+        + "]><a>&e9;</a>",
+    ],
+)
+def test_xml_that_cannot_be_read_is_refused(redact, content):
+    with pytest.raises(InputError, match=r"not well-formed XML \(--input-format text") as caught:
+        redact("a.xml", content)
+    assert "Brandt" not in str(caught.value)
+
+
+def test_parquet_keeps_its_columns_and_what_it_can_of_their_types(redact):
+    rows = 1500  # more than a batch
+    table = pa.table(
+        {
+            "surname": pa.array(["young"] * rows).dictionary_encode(),
+            "patientId": [None] * (rows - 1) + [48213],
+            "amount": [Decimal("12.50")] * rows,
+            "born": [date(1981, 5, 4)] * rows,
+            "seen": pa.array([None] * (rows - 1) + [datetime(2020, 1, 2, 3, 4)], pa.timestamp("ns")),
+            "about": [{"names": ["Omar Vale"], "phone": 5550143, "n": 2}] * rows,
+            "more": pa.array([[("surname", "hope")]] * rows, pa.map_(pa.string(), pa.string())),
+            "raw": [b"Ada Brandt left"] * (rows - 1) + [b"\xff\xd8"],
+        },
+        metadata={"author": "Ivan Tarnakov"},
+    )
+    pq.write_table(table, stream := BytesIO())
+    data = redact("a.parquet", stream.getvalue(), style="label")
+    new = pq.read_table(BytesIO(data))
+    assert new.to_pylist()[-1] == {
+        **{"surname": "[PER]", "patientId": "[ID]", "amount": Decimal("12.50"), "born": "[DATE]"},
+        **{"seen": "[DATE] 03:04:00", "about": {"names": ["[PER]"], "phone": None, "n": 2}},
+        **{"more": [("surname", "[PER]")], "raw": b""},
+    }
+    assert (len(new), new["raw"][0].as_py()) == (rows, b"[PER] left")
+    assert found(data.decode("latin-1"), "young Vale hope Brandt Tarnakov") == []
+
+
+def test_parquet_of_bytes_or_without_rows(redact, text):
+    assert text("a.parquet", parquet([{"text": "In Liège".encode()}])) == "In Liège"
+    pq.write_table(pa.table({"n": pa.array([], pa.int8())}), stream := BytesIO())
+    assert pq.read_table(BytesIO(redact("a.parquet", stream.getvalue()))).schema.types == [pa.int8()]
