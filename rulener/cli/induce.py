@@ -13,6 +13,7 @@ from rulener.cli.stages import stages
 from rulener.cli.terminal import counted, label_colour, paint, print_table, safe
 from rulener.corpus.documents import rule_label
 from rulener.corpus.output import whole_file
+from rulener.corpus.suffixes import check_suffix
 from rulener.errors import RulenerError
 from rulener.extras import needs_extra
 from rulener.language.syntax import ANY_LABEL
@@ -29,6 +30,12 @@ def run(
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="FILE.rules", help="Its lists go into a folder beside it.")
     ] = "proposed.rules",
+    max_rules: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=500, metavar="N", help="Beside the lists of names.  [default: 20, or 3 for each label]"
+        ),
+    ] = None,
     rounds: Annotated[
         int, typer.Option(min=1, max=20, metavar="N", help="Learn again from what the last round found.")
     ] = 1,
@@ -65,6 +72,8 @@ def run(
         raise RulenerError("--review reads your answers from standard input, so name the corpus's files")
     if not rules.rules:
         raise RulenerError("name the seed to start from: -r FILE.rules, or a shipped pack such as -r nl")
+    check_suffix(output, "rules")
+    check_suffix(report, "HTML")
     seed = rules.load()
     corpus = reading.corpus(files, gold=not raw)
     mapping.apply(corpus, seed)
@@ -76,7 +85,7 @@ def run(
     if report and destination.has(report):
         raise RulenerError(f"--report {report} would take the place of the rules; give it another name")
     decisions = Decisions.load(destination.decisions)
-    settings = Settings(rounds, runs, min_precision, [rule_label(label) for label in labels or ()], pos)
+    settings = Settings(rounds, runs, min_precision, [rule_label(label) for label in labels or ()], pos, max_rules)
     with ExitStack() as stack:
         # Opened first, so that a bad name is refused before the work is done.
         page = stack.enter_context(whole_file(report, destination.inputs)) if report else None
@@ -88,19 +97,20 @@ def run(
             reviewing = inducer.review(learned) if review else None
             proposal = None if reviewing else inducer.finish(learned)
         if reviewing:
-            inducer.trials.progress = quietly
+            reviewing.evidence.table.progress = quietly
             learned = ask(reviewing)
         proposal = proposal or inducer.finish(learned)
         if not (proposal.rules or proposal.adds_to_seed or decisions.rejected or inducer.is_labelled):
-            advice = "give more text, or lower --min-precision"
-            raise RulenerError("\n".join([f"no rule held up on this corpus; {advice}", *inducer.notes]))
+            raise RulenerError("\n".join(["nothing was learned, so nothing is written", *inducer.notes]))
         destination.save(proposal)
         if page:
             from rulener.report.induction import write_induction
 
-            write_induction(proposal, rules.name(), len(texts), inducer.is_labelled, inducer.notes, page)
-    source = "labelled document" if inducer.is_labelled else "document"
-    print(safe(f"Wrote {counted(len(proposal.rules), 'rule')} to {output}, from {counted(len(texts), source)}."))
+            write_induction(proposal, rules.name(), inducer, page)
+    count = sum(rule.is_in_budget for rule in proposal.rules)
+    lists = sum(rule.is_name_list for rule in proposal.rules)
+    written = counted(count, "rule") + f" and {counted(lists, 'list')} of names" * bool(lists)
+    print(safe(f"Wrote {written} to {output}, from {inducer.source}."))
     _summarise(proposal)
     if inducer.scores:
         print_comparison(inducer.scores)
@@ -115,20 +125,18 @@ def _is_same(file: str, other: str) -> bool:
 def _summarise(proposal: "Proposal") -> None:
     from rulener.induction.proposal import mean_precision
 
-    rows = []
-    for label in sorted({rule.label for rule in proposal.rules}):
-        own = [rule for rule in proposal.rules if rule.label == label]
-        names = sum(len(rule.words) for rule in own if rule.stage == "names")
-        support = sum(rule.support for rule in own)
-        precision = "unknown" if (mean := mean_precision(own)) is None else f"{mean:.0%}"
-        rows.append(
-            [
-                "any" if label == ANY_LABEL else paint(label, label_colour(label)),
-                str(len(own)),
-                f"{names:,}",
-                f"{support:,}",
-                precision,
-            ]
+    rows, finding = [], [rule for rule in proposal.rules if not rule.is_switch_off]
+    for label in sorted({rule.label for rule in finding}):
+        own = [rule for rule in finding if rule.label == label]
+        counts = (
+            sum(rule.is_in_budget for rule in own),
+            sum(len(rule.words) for rule in own if rule.is_name_list),
+            sum(rule.support for rule in own),
         )
+        title = "no name" if label == ANY_LABEL else paint(label, label_colour(label))
+        precision = "unknown" if (mean := mean_precision(own)) is None else f"{mean:.0%}"
+        rows.append([title, *(f"{count:,}" for count in counts), precision])
     if rows:
         print_table(["label", "rules", "listed names", "matches", "estimated precision"], rows, "<>")
+    if off := sum(len(rule.words) for rule in proposal.rules if rule.is_switch_off):
+        print(f"Switched off {counted(off, 'rule')} of the pack, for doing more harm than good on this corpus.")

@@ -14,44 +14,58 @@ _FIRST_SHOWN = 8
 
 def ask(review: Review) -> list[ProposedRule]:
     """The rules that are left. Those that were skipped or never reached stay, undecided."""
-    waiting = review.waiting
+    names, at = [rule.name for rule in review.waiting], 0
+    answered: list[tuple[int, ProposedRule]] = []
     try:
-        for number, rule in enumerate(waiting, 1):
-            if not _decide(review, rule, f"{number} of {len(waiting)}"):
+        while at < len(names):
+            rule = next((rule for rule in review.waiting if rule.name == names[at]), None)
+            answer = _decide(review, rule, f"{at + 1} of {len(names)}", bool(answered)) if rule else "s"
+            if answer == "q":
                 break
+            if answer == "u":
+                at, rule = answered.pop()
+                review.undo(rule)
+            else:
+                answered += [(at, rule)] if rule else []
+                at += 1
     except (EOFError, KeyboardInterrupt):
         print()
     return review.rules
 
 
-def _decide(review: Review, rule: ProposedRule, place: str) -> bool:
-    """False to stop."""
+def _decide(review: Review, rule: ProposedRule, place: str, can_undo: bool) -> str:
+    """The letter of the answer that ends the question."""
     _show(review, rule, place)
     while True:
-        drop = "[d]rop words, " if rule.has_list else ""
-        match input(f"[a]ccept, [r]eject, [e]dit, {drop}[m]ore, [s]kip, [q]uit: ").strip().lower():
-            case "a" | "accept":
+        choices = ["accept", "reject", *["edit"] * bool(rule.pattern), *["drop words"] * rule.has_list, "more", "skip"]
+        choices += ["undo the last"] * can_undo + ["quit"]
+        answer = input(", ".join(f"[{one[0]}]{one[1:]}" for one in choices) + ": ").strip().lower()
+        match next((one[0] for one in choices if answer and one.startswith(answer)), None):
+            case "a":
                 review.accept(rule)
-                return True
-            case "r" | "reject":
+                return "a"
+            case "r":
                 review.reject(rule)
-                return True
-            case "e" | "edit":
-                rule = _changed(review, rule, place, _edited(rule.pattern), rule.words)
-            case "d" | "drop" if rule.has_list:
-                rule = _changed(review, rule, place, rule.pattern, _kept(rule.words))
-            case "m" | "more":
+                return "r"
+            case "e":
+                rule = _changed(review, rule, place, _edited(rule.pattern))
+            case "d":
+                shorter = review.drop(rule, set(rule.words).difference(_kept(rule.words)))
+                if not shorter.words:
+                    return "r"
+                review.measure()
+                proposed = next(one for one in review.rules if one.name == rule.name)
+                _show(review, rule := review.edited(proposed, rule.pattern), place)
+            case "m":
                 _show(review, rule, place, everything=True)
-            case "s" | "skip":
-                return True
-            case "q" | "quit":
-                return False
+            case str(letter):
+                return letter
 
 
-def _changed(review: Review, old: ProposedRule, place: str, pattern: str, words: list[str]) -> ProposedRule:
+def _changed(review: Review, old: ProposedRule, place: str, pattern: str) -> ProposedRule:
     """The new rule with its own evidence, or the old one if the new does not load."""
     try:
-        new = review.edited(old, pattern, words)
+        new = review.edited(old, pattern)
     except RulenerError as error:
         complain("error", error.reason if isinstance(error, RuleError) else error)
         return old
@@ -62,19 +76,14 @@ def _changed(review: Review, old: ProposedRule, place: str, pattern: str, words:
 
 def _show(review: Review, rule: ProposedRule, place: str, *, everything: bool = False) -> None:
     heading(f"{place}: {rule.name}")
+    print(safe(textwrap.indent(textwrap.fill(rule.sentence, 100), "  ")))
     print(safe(textwrap.indent(review.statements(rule), "  ")))
     if rule.has_file:
         words = f"{counted(len(rule.words), 'entry', 'entries')}: {', '.join(rule.words)}"
         print(safe(textwrap.indent(textwrap.fill(words, 100, max_lines=None if everything else 4), "  ")))
     print(paint(f"  {describe(rule)}", dim=True))
     for excerpt, soft_label in rule.matches[: None if everything else _FIRST_SHOWN]:
-        verdict = (
-            ("right" if soft_label else "wrong")
-            if review.trials.is_labelled
-            else "doubt"
-            if soft_label < 0.5
-            else " " * 5
-        )
+        verdict = f"{rule.verdict(soft_label):5}"
         line = safe(excerpt.before) + marked(excerpt.text, rule.label) + safe(excerpt.after)
         print(f"  {paint(verdict, dim=True)}  {line}")
 

@@ -120,7 +120,10 @@ def _print_choice(choice: "ModelChoice | None", has_rules: bool) -> None:
         print("There is too little text to hold any out, so the model was not scored.")
         return
     rules = {"the rules alone": choice.rules} if has_rules else {}
-    print_comparison({**rules, "a dictionary of the names": choice.dictionary, "the model": choice.model})
+    if choice.model.gold:
+        print_comparison({**rules, "a dictionary of the names": choice.dictionary, "the model": choice.model})
+    for note in choice.notes:
+        print(note)
     if choice.ignores_pack:
         print("The labels contradict the pack, so the model does not use what the pack finds.")
     if choice.biases.adds_nothing:

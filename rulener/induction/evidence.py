@@ -1,93 +1,86 @@
-"""What each proposed rule adds to the corpus, and an example of it that passes."""
+"""Trying a proposal out: each fold is tagged with the lists that the other folds give."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from rulener.corpus.mistakes import Excerpt
-from rulener.corpus.scoring import spans_of
-from rulener.corpus.writers import inline
 from rulener.engine import Engine
-from rulener.induction.instances import Array, Instances
-from rulener.induction.proposal import Match, ProposedRule, Stage
-from rulener.induction.texts import CorpusText
-from rulener.inspection.examples import unmarked
-from rulener.language.ruleset import Rule
-from rulener.matching import PhaseTrace
+from rulener.induction.proposal import Match, Proposal, ProposedRule
+from rulener.induction.table import Array, Finds, TokenTable
+from rulener.induction.texts import pos_of
 
-SHOWN = 25  # matches of a rule
-_TRIED = 8  # matches, for an example
-_WIDTHS = (30, 60, 300)
+_SHOWN = 25  # matches of a rule
+_PRIOR = 4  # a rule was chosen for doing well here, so it starts out with this many matches, half of them right
 
 
-def rows_of(instances: Instances, rule: ProposedRule) -> Array:
-    numbers = [number for number, own in enumerate(instances.rules) if own and own.name == rule.name]
-    return np.flatnonzero(instances.rule == numbers[0]) if numbers else np.zeros(0, int)
+class Evidence:
+    """`finds` are the entities of the latest proposal, and those that its vetoes and switch-offs took away."""
+
+    def __init__(self, table: TokenTable, is_gold: bool) -> None:
+        self.table, self.is_gold = table, is_gold
+        self._tried: object = None
+
+    def measured(self, proposal: Proposal) -> list[ProposedRule]:
+        """Its rules, each with what it does to the corpus."""
+        key = [(rule.name, proposal.statements(rule)) for rule in proposal.rules], proposal.list_files()
+        if key != self._tried:
+            self.finds, self._tried = self._tagged(proposal), key
+        return [self._measured(rule) for rule in proposal.rules]
+
+    def finds_of(self, rule: ProposedRule) -> tuple[Finds, Array]:
+        """With how likely the rule is to be right about each. A veto is right where what it took away was wrong."""
+        finds = self.finds.take(self.finds.rule == rule.name)
+        is_right = self.table.probability(self.table.spans_at(finds.start, finds.end), finds.label)
+        return finds, 1 - is_right if rule.is_veto or rule.is_switch_off else is_right
+
+    def excerpt(self, start: int, end: int, width: int = 60) -> Excerpt:
+        at = self.table.offsets[passage := self.passage_at(start)]
+        return Excerpt.of(self.table.passages[passage].text, int(start - at), int(end - at), width)
+
+    def passage_at(self, start: Array | int) -> Array:
+        return np.asarray(np.searchsorted(self.table.offsets, start, "right") - 1)
+
+    def _measured(self, rule: ProposedRule) -> ProposedRule:
+        finds, is_right = self.finds_of(rule)
+        rows = {name: row for row, name in reversed(list(enumerate(self.table.texts(finds.start, finds.end))))}
+        shown = np.random.RandomState(0).permutation(sorted(rows.values()))[:_SHOWN].astype(int).tolist()
+        matches = [Match(self.excerpt(finds.start[row], finds.end[row]), float(is_right[row])) for row in shown]
+        # The matches of one document are alike, and say less of other documents than their number suggests.
+        weights = np.bincount(passage := self.passage_at(finds.start))[passage] ** -0.5
+        precision = float((weights @ is_right + _PRIOR / 2) / (weights.sum() + _PRIOR))
+        # Soft labels rank rules well, but as a rule's precision they are often 20 points off.
+        known = precision if self.is_gold and rows else None
+        return rule.changed(
+            support=len(is_right), names=len(rows), found=frozenset(rows), matches=matches, precision=known
+        )
+
+    def _tagged(self, proposal: Proposal) -> Finds:
+        table, rules = self.table, proposal.rules
+        engine_for = cache(lambda fold: proposal.without_fold(fold).engine())
+        parts = [finds := table.finds(engine_for)] if rules else [table.seed_finds]
+        for rule in (one for one in rules if one.is_switch_off):
+            own = table.seed_finds.take(np.isin(table.seed_finds.rule, rule.words))
+            parts.append(own._replace(rule=np.full(len(own.rule), rule.name, object)))
+        if any(rule.is_veto for rule in rules):
+            unguarded = proposal.with_rules([rule for rule in rules if not rule.is_veto])
+            lost = table.finds(lambda fold: unguarded.without_fold(fold).engine())
+            lost = lost.take(~np.isin(_keys(lost), _keys(finds)))
+            for number in np.unique(passages := self.passage_at(lost.start)).tolist():
+                self._blame(lost, np.flatnonzero(passages == number).tolist(), number, engine_for(table.folds[number]))
+            parts.append(lost)
+        return Finds(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _blame(self, lost: Finds, rows: Sequence[int], number: int, engine: Engine) -> None:
+        """Gives these entities of one passage the names of the vetoes that stop them."""
+        passage, at = self.table.passages[number], self.table.offsets[number]
+        document = engine.analyse(passage.text, pos=pos_of(passage))
+        for row in rows:
+            tokens = document.tokens_at(int(lost.start[row] - at), int(lost.end[row] - at))
+            veto = document.vetoed_by(*tokens, self.table.labels[lost.label[row]])
+            lost.rule[row] = veto.name if veto else ""
 
 
-def with_evidence(
-    rule: ProposedRule, instances: Instances, soft_labels: Array, texts: Sequence[CorpusText]
-) -> ProposedRule:
-    """`soft_labels` says for each row how likely its label is right. The matches are a fair sample of the names."""
-    rows = rows_of(instances, rule)
-    distinct = rows[np.sort(np.unique(instances.name[rows], return_index=True)[1])]
-    shown = distinct[np.random.RandomState(0).permutation(len(distinct))[:SHOWN]]
-    matches = [Match(_excerpt(instances, texts, row, 60), float(soft_labels[row])) for row in shown]
-    return replace(rule, support=len(rows), names=len(distinct), matches=matches)
-
-
-def _excerpt(instances: Instances, texts: Sequence[CorpusText], row: int, width: int) -> Excerpt:
-    return Excerpt.of(texts[instances.text[row]].text, int(instances.start[row]), int(instances.end[row]), width)
-
-
-def example_text(
-    rule: ProposedRule, engine: Engine, instances: Instances, soft_labels: Array, texts: Sequence[CorpusText]
-) -> str:
-    """A short stretch of the corpus in which the rule, on its own, finds a name that is likely right."""
-    rows = rows_of(instances, rule)
-    likeliest = rows[np.argsort(-soft_labels[rows].round(1), kind="stable")[:_TRIED]]
-    for width in _WIDTHS:
-        options = []
-        for row in likeliest:
-            for text in _stretches(rule, instances, texts, row, width):
-                if marked(engine, text) and shows(engine, text, rule):
-                    options.append((-soft_labels[row].round(1), len(engine.analyse(text).entities), text))
-                    break
-        if options:
-            return min(options, key=lambda option: option[:2])[2]
-    return rule.words[0] if rule.stage is Stage.NAMES and rule.words else ""
-
-
-def shows(engine: Engine, text: str, rule: ProposedRule) -> bool:
-    """Whether the rule makes an entity in this text; or the veto stops one."""
-    traces: list[PhaseTrace] = []
-    entities = engine.analyse(text, traces=traces if rule.is_veto else None).entities
-    culprits = (culprit for trace in traces for _, (_, culprit) in trace.losers)
-    return rule.name in [*(one.rule for one in entities), *(one.name for one in culprits if isinstance(one, Rule))]
-
-
-def _stretches(
-    rule: ProposedRule, instances: Instances, texts: Sequence[CorpusText], row: int, width: int
-) -> Iterator[str]:
-    def stretch(row: int) -> str:
-        excerpt = _excerpt(instances, texts, row, width)
-        return (excerpt.before.removeprefix("…") + excerpt.text + excerpt.after.removesuffix("…")).strip()
-
-    if not rule.is_memory:
-        yield stretch(row)
-        return
-    words = set(instances.names[instances.name[row]].split())
-    first, after = np.searchsorted(instances.text, [instances.text[row], instances.text[row] + 1])
-    others = (other for other in range(first, after) if instances.label[other] == instances.label[row])
-    origins = [other for other in others if instances.rule[other] != instances.rule[row]]
-    for other in [other for other in origins if words <= set(instances.names[instances.name[other]].split())][:3]:
-        yield f"{stretch(other)}\n\n{stretch(row)}"
-
-
-def marked(engine: Engine, text: str) -> str | None:
-    """The text as an example; None if it has anything that could be mistaken for a mark or would not show."""
-    found = engine.analyse(text).entities
-    example = inline(text, found)
-    plain, spans = unmarked(example)
-    return example if plain == text and set(spans) == spans_of(found) and text.replace("\n", "").isprintable() else None
+def _keys(finds: Finds) -> Array:
+    return np.asarray(finds.start << 30 | (finds.end - finds.start) << 10 | finds.label)

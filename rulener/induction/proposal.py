@@ -2,29 +2,40 @@
 
 import os
 import re
-import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import groupby
-from typing import NamedTuple
+from itertools import count, groupby
+from typing import Any, NamedTuple
 
 from rulener.corpus.mistakes import Excerpt
 from rulener.engine import Engine
-from rulener.induction import macros
-from rulener.induction.corpus_stats import CorpusStats
-from rulener.induction.definitions import Definition, Let, WordList, inline_list, unquoted, used_by
+from rulener.induction.writing.definitions import (
+    Definition,
+    Let,
+    WordList,
+    comment,
+    names_in,
+    unquoted,
+    used_by,
+    wrapped,
+)
 from rulener.language.files import Files
 from rulener.language.resolve import Source
 from rulener.language.syntax import ANY_LABEL, quote
+from rulener.learn.provenance import LISTS
 
+WORDS = "{words}"
+"""Stands for a rule's words in its description."""
 _LONGEST_INLINE = 40  # words; a longer list is a file
+_QUOTED = 3  # words, in a sentence
 _NEED = re.compile(r"(?:<(?=\w+>)|\bseen )([A-Z_][A-Z0-9_]*)")
-_NO_SEED = """\
-# This matches nothing. The seed has no rules, and <_> needs an earlier phase that has one.
-rule nothing_yet: NOTHING([Cap & Lower])"""
+_EVIDENCE = "precision", "support", "names", "matches", "found", "example"
+_FIRST_PHASE = """\
+# This matches nothing. The rules below ask what earlier phases have found, so there must be one.
+rule nothing_yet: {}([Cap & Lower])"""
 
 
 class Stage(StrEnum):
@@ -41,6 +52,9 @@ class Stage(StrEnum):
     ECHO = "echo"
 
 
+_TENTATIVE = Stage.CONTEXT, Stage.GUESS, Stage.ECHO  # what a learned context finds would only confirm that context
+
+
 class Match(NamedTuple):
     excerpt: Excerpt
     soft_label: float
@@ -49,7 +63,7 @@ class Match(NamedTuple):
 
 @dataclass
 class ProposedRule:
-    """In `pattern`, the list `words` goes by the rule's own name."""
+    """A rule, a veto, or the switching off of a pack's rules, which are then its `words`."""
 
     name: str
     label: str
@@ -59,24 +73,50 @@ class ProposedRule:
     family: str = ""
     """The pattern with a blank for the words; for memory, the source of its list."""
     round: int = 1
-    precision: float | None = 0.0
-    """None where it cannot be known."""
-    support: int = 0
-    names: int = 0
-    matches: list[Match] = field(default_factory=list)
-    example: str | None = None
-    is_accepted: bool = False
-    is_edited: bool = False
+    description: str = ""
+    list_name: str = ""
+    """If its list does not go by the rule's own name."""
     options: str | None = None
     """Those of its list. By default, the words of a context ignore case."""
     priority: int | None = None
     """By default, a listed name replaces the shorter ones that the seed found within it."""
     is_veto: bool = False
+    gain: float = 0.0
+    """About how many entities it puts right."""
+    held_out: Sequence[Sequence[str]] = field(default=(), repr=False)
+    """The words that it would have without each fold, and last with all."""
+    precision: float | None = None
+    """None where it cannot be known."""
+    support: int = 0
+    names: int = 0
+    matches: list[Match] = field(default_factory=list)
+    found: frozenset[str] = field(default=frozenset(), repr=False)
+    """The names that it matches."""
+    example: str | None = None
+    is_accepted: bool = False
+    is_edited: bool = False
+    dropped: list[str] = field(default_factory=list)
+    """The words that a review has taken out."""
 
-    def without(self, names: set[str]) -> "ProposedRule":
-        """A list of names, less these; any other rule as it is."""
-        is_list = self.stage is Stage.NAMES
-        return replace(self, words=[word for word in self.words if word not in names]) if is_list else self
+    def changed(self, **fields: Any) -> "ProposedRule":
+        return replace(self, **fields)
+
+    def with_evidence_of(self, other: "ProposedRule") -> "ProposedRule":
+        return replace(self, **{name: getattr(other, name) for name in _EVIDENCE})
+
+    @property
+    def sentence(self) -> str:
+        """What it does, in English."""
+        form = "-{}" if self.options == "prefixes any" else "“{}”"
+        words, others = [form.format(word) for word in self.words[: _QUOTED + 1]], len(self.words) - _QUOTED
+        words = [*words[:_QUOTED], f"{others:,} more"] if others > 1 else words or ["nothing"]
+        return self.description.replace(WORDS, " or ".join(filter(None, [", ".join(words[:-1]), words[-1]])))
+
+    def verdict(self, soft_label: float) -> str:
+        """On one of its matches. Raw text gives no more than a doubt."""
+        if self.precision is None:
+            return "doubt" * (soft_label < 0.5)
+        return "right" if soft_label else "wrong"
 
     @property
     def key(self) -> str:
@@ -84,17 +124,47 @@ class ProposedRule:
         return f"{self.family} in {self.stage} {self.round}" if self.is_memory else self.family
 
     @property
+    def sign(self) -> tuple[str, str]:
+        """The label that its words are a sign of, and whether they stand `before`, `within` or `after` the name."""
+        label = "not " * self.is_veto + self.label
+        before, _, rest = unquoted(self.family).partition(f"{self.label}(")
+        if "{" not in before + rest:
+            return label, "within" if self.is_name_list else self.key
+        inside = rest.partition("{")[0]
+        return label, "before" if "{" in before else "after" if inside.count(")") > inside.count("(") else "within"
+
+    @property
+    def own_list(self) -> str:
+        return self.list_name or self.name
+
+    @property
     def has_list(self) -> bool:
-        """Otherwise its words, if any, stand in the pattern."""
-        return not self.is_memory and bool(re.search(rf"@{self.name}\b", self.pattern))
+        """Whether it has words that can be dropped."""
+        return self.is_switch_off or (not self.is_memory and f"@{self.own_list}" in names_in(self.pattern))
+
+    @property
+    def is_name_list(self) -> bool:
+        return self.stage is Stage.NAMES or self.family == "not names"
 
     @property
     def has_file(self) -> bool:
-        return self.stage is Stage.NAMES or (len(self.words) > _LONGEST_INLINE and self.has_list)
+        return (
+            not self.is_switch_off
+            and self.has_list
+            and (self.stage is Stage.NAMES or len(self.words) > _LONGEST_INLINE)
+        )
 
     @property
     def is_memory(self) -> bool:
         return self.family.startswith("seen ")
+
+    @property
+    def is_switch_off(self) -> bool:
+        return self.family == "without"
+
+    @property
+    def is_in_budget(self) -> bool:
+        return not (self.is_name_list or self.is_switch_off)
 
 
 @dataclass
@@ -103,25 +173,29 @@ class Proposal:
 
     seed: Engine
     output: str
-    stats: CorpusStats
-    tests_pos: bool = False
     rules: list[ProposedRule] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
-    left_out: frozenset[str] = frozenset()
-    """The rules of the seed's packs that it does without."""
-    _seeds: dict[frozenset[str], Engine] = field(default_factory=dict, repr=False)
-    prefix: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        rules = self.seed.rules
-        self.prefix = macros.free_prefix({*rules.lists, *rules.macros, *rules.phases})
-        if not self.definitions:
-            self.define(*self.built_in)
+    preface: Sequence[str] = ()
+    """The paragraphs at the top of the file."""
+    learned_from: Sequence[str] = ()
+    """The fingerprints of its corpus."""
+    stored_macros: frozenset[str] = frozenset()
+    """Those of rules that were accepted earlier."""
 
     @property
-    def built_in(self) -> list[Definition]:
-        """What every run defines."""
-        return macros.definitions(self.stats, self.prefix)
+    def taken(self) -> set[str]:
+        """The names that a new rule, list or macro cannot have."""
+        rules = self.seed.rules
+        return {
+            *rules.rules,
+            *rules.lists,
+            *rules.macros,
+            *(one.name for one in (*self.definitions.values(), *self.rules)),
+        }
+
+    def macro(self, name: str) -> str:
+        """How the file calls a shipped macro: one of its own with that name would hide it."""
+        return f"shapes.{name}" if name in self.seed.rules.macros or name in self.stored_macros else name
 
     @property
     def adds_to_seed(self) -> bool:
@@ -130,130 +204,123 @@ class Proposal:
 
     def define(self, *definitions: Definition) -> None:
         """For this proposal and all that are made from it. Only what a rule uses is written."""
-        for definition in definitions:
-            self.definitions.pop(definition.key, None)  # so that the order does not depend on earlier runs
-            self.definitions[definition.key] = definition
+        self.definitions.update((one.key, one) for one in definitions)
 
     def with_rules(self, rules: Sequence[ProposedRule]) -> "Proposal":
         """In the order in which they run, less those that ask for an entity that no earlier phase makes any more."""
         seed, kept = self.seed.rules, list[ProposedRule]()
-        supplied = {ANY_LABEL, *seed.labels, *seed.given_labels}
+        off = {name for rule in rules if rule.is_switch_off for name in rule.words}
+        running = (rule for rule in seed.rules.values() if not rule.is_veto and rule.name not in off)
+        supplied = {ANY_LABEL, *seed.given_labels}.union(*(rule.labels for rule in running))
         for _, phase in groupby(sorted(rules, key=_place), _place):
             kept += [rule for rule in phase if rule.is_edited or self._needs(rule) <= supplied]
-            supplied.update(rule.label for rule in kept if not rule.is_veto)
+            supplied.update(rule.label for rule in kept if not (rule.is_veto or rule.is_switch_off))
         return replace(self, rules=kept)
 
     def _needs(self, rule: ProposedRule) -> set[str]:
         bodies = [rule.pattern, *(one.body for one in used_by([rule.pattern], self.definitions))]
         return set(_NEED.findall(unquoted(" ".join([*bodies, rule.family * rule.is_memory]))))
 
-    def without(self, entries: set[str]) -> "Proposal":
-        """As if the corpus did not have these names and words."""
+    def without_fold(self, fold: int) -> "Proposal":
+        """With the lists that the other folds give. What a review took out of a list, or put in, stays so."""
+
+        def words(one: ProposedRule | WordList) -> list[str]:
+            learned, own = set(one.held_out[-1]), set(one.words)
+            return sorted((own - learned).union(one.held_out[fold]) - (learned - own))
+
         lists = (one for one in self.definitions.values() if isinstance(one, WordList) and one.held_out)
-        shorter = {one.key: one.without(entries) for one in lists}
-        return replace(
-            self, rules=[rule.without(entries) for rule in self.rules], definitions=self.definitions | shorter
-        )
+        definitions = self.definitions | {one.key: replace(one, words=words(one)) for one in lists}
+        rules = [replace(rule, words=words(rule)) if rule.held_out else rule for rule in self.rules]
+        return replace(self, rules=rules, definitions=definitions)
 
-    def seed_engine(self) -> Engine:
-        """The seed without the rules that are left out. A pack is slow to load, so the latest few are kept."""
-        if self.left_out and self.left_out not in self._seeds:
-            if len(self._seeds) > 3:
-                del self._seeds[next(iter(self._seeds))]
-            self._seeds[self.left_out] = self.with_rules([]).engine()
-        return self._seeds.get(self.left_out, self.seed)
-
-    def engine(self, more: str = "") -> Engine:
-        """The proposal as it would load, with `more` statements at its end."""
+    def engine(self) -> Engine:
+        """The proposal as it would load."""
         seed, folder = self.seed.source, os.path.dirname(os.path.realpath(self.output))
         files = Files(dict(seed.files.texts))
-        lists = self.list_files(more)
-        files.texts |= {files.locate(folder, name): text for name, text in lists.items()}
-        source = replace(seed, text=self.text(more), file=self.output, folder=folder, files=files, members=())
+        files.texts |= {files.locate(folder, name): text for name, text in self.list_files().items()}
+        source = replace(seed, text=self.text(), file=self.output, folder=folder, files=files, members=())
         return Engine(source, self.seed.hard_lines, self.seed.model)
 
-    def list_files(self, more: str = "") -> dict[str, str]:
+    def list_files(self) -> dict[str, str]:
         """The text of each list file, by its path from the rule file."""
-        lists = {rule.name: rule.words for rule in self.rules if rule.has_file}
-        shared = (one for one in self._used(more) if isinstance(one, WordList))
-        lists = {one.name: list(one.words) for one in shared if len(one.words) > _LONGEST_INLINE} | lists
+        shared = (one for one in self._used() if isinstance(one, WordList) and len(one.words) > _LONGEST_INLINE)
+        lists = {one.name: one.words for one in shared} | {
+            one.own_list: one.words for one in self.rules if one.has_file
+        }
         return {
-            self._list_file(name): "".join(f"{word}\n" for word in words if word[:1] != "#")
+            self._list_file(name): "".join(f"{word}\n" for word in sorted(words) if word[:1] != "#")
             for name, words in lists.items()
         }
 
     def _list_file(self, name: str) -> str:
         return f"{lists_folder(self.output)}/{re.sub('[_.]', '-', name)}.txt"
 
-    def _sources(self, name: str, words: Sequence[str]) -> str:
+    def _sources(self, name: str, words: Sequence[str], is_file: bool) -> str:
         """In a list file, a hashtag would be a comment."""
-        hashtags = ",\n  ".join(quote(word) for word in words if word[:1] == "#")
-        return quote(self._list_file(name)) + f", [{hashtags}]" * bool(hashtags)
+        inline = ", ".join(quote(word) for word in sorted(words) if word[:1] == "#" or not is_file)
+        return quote(self._list_file(name)) + f", [{inline}]" * bool(inline) if is_file else f"[{inline}]"
 
-    def _used(self, more: str) -> list[Definition]:
+    def _used(self) -> list[Definition]:
         lists = (one for one in self.definitions.values() if isinstance(one, WordList))
         additions = [one.key for one in lists if one.is_always_written]
-        patterns = (f"{rule.pattern} {rule.options or ''}" for rule in self.rules)
-        return used_by([more, *additions, *patterns], self.definitions)
+        return used_by([*additions, *(f"{rule.pattern} {rule.options or ''}" for rule in self.rules)], self.definitions)
 
     def _defined(self, one: Definition) -> str:
-        comment = f"# {one.comment}\n" if one.comment else ""
+        lines = [comment(one.comment)] if one.comment else []
         if isinstance(one, Let):
-            return f"{comment}let {one.name} = {one.body}"
-        name = one.name + " +" * one.is_addition
-        if one.source:
-            statement = f"list {name} = {one.source}"
-        elif len(one.words) > _LONGEST_INLINE:
-            statement = f"list {name} = {self._sources(one.name, one.words)}"
-        else:
-            statement = inline_list(name, one.words)
-        statement = f"{comment}{statement.replace(' + =', ' +=', one.is_addition)} {one.options}".rstrip()
-        return statement + f"\nabbreviations @{one.name}" * one.are_abbreviations
+            return "\n".join([*lines, wrapped(f"let {one.name} = {one.body}")])
+        sources = one.source or self._sources(one.name, one.words, len(one.words) > _LONGEST_INLINE)
+        lines.append(wrapped(f"list {one.name} {'+' * one.is_addition}= {sources} {one.options}".rstrip()))
+        return "\n".join(lines + [f"abbreviations @{one.name}"] * one.are_abbreviations)
 
-    def text(self, more: str = "", *, is_bare: bool = False) -> str:
-        """A bare text has no evidence and no examples."""
-        shared = list(map(self._defined, self._used(more)))
-        lines, phase = [self._import(), *(["", *shared] if shared else [])], None
-        first = [rule for rule in self.rules if not rule.is_veto][:1]
-        early = (rule for rule in self.rules if not first or _place(rule) <= _place(first[0]))
-        if not self.seed.rules.labels and (more or any(map(self._needs, early))):
-            lines += ["", _NO_SEED]
-        for rule in self.rules:
-            if (rule.round, rule.stage) != phase:
-                phase = rule.round, rule.stage
-                name = f"{self.prefix}induced_{f'{rule.round}_' if rule.round > 1 else ''}{rule.stage}"
-                lines += ["", f"phase {rule.stage if rule.stage is Stage.MAIN else name}"]
-            lines += ["", *([f"# {describe(rule)}"] if rule.support and not is_bare else []), self.statements(rule)]
-            lines += [f"  example {quote(rule.example)}"] if rule.example and not is_bare else []
-        return "\n".join([*lines, more])
+    def text(self) -> str:
+        rules = [rule for rule in self.rules if not rule.is_switch_off]
+        off = [comment(f"{rule.sentence} {describe(rule)}.") for rule in self.rules if rule.is_switch_off]
+        imports = [*off, *self._imports(), *["import shapes"] * any(_calls(rule) for rule in rules)]
+        blocks = [
+            "\n".join(f"#\n{comment(one)}" for one in self.preface),
+            "\n".join(imports),
+            "\n".join(map(self._defined, self._used())),
+        ]
+        first = next((rule for rule in rules if not rule.is_veto), None)
+        if first and first.stage is not Stage.NAMES and not self.seed.rules.labels:
+            blocks.append(_FIRST_PHASE.format(first.label))
+        prefixes = (f"induced_{f'run_{number}_' * (number > 1)}" for number in count(1))
+        prefix = next(one for one in prefixes if not any(name.startswith(one) for name in self.seed.rules.phases))
+        for (number, stage), own in groupby(rules, lambda rule: (rule.round, rule.stage)):
+            name = f"{prefix}{f'{number}_' * (number > 1)}{stage}{' tentative' * (stage in _TENTATIVE)}"
+            blocks.append(f"phase {stage if stage is Stage.MAIN else name}")
+            for rule in own:
+                lines = [comment(f"{rule.sentence} {describe(rule)}."), self.statements(rule)]
+                blocks.append("\n".join(lines + [f"  example {quote(rule.example or '')}"] * bool(rule.example)))
+        return "\n\n".join(filter(None, blocks)) + "\n"
 
     def statements(self, rule: ProposedRule) -> str:
         """The rule, after its list."""
+        if rule.is_switch_off:
+            return "\n".join(line for line in self.with_rules([rule])._imports() if " without " in line)
         priority = int(rule.stage is Stage.NAMES and not rule.is_veto) if rule.priority is None else rule.priority
         head = f"{'veto' if rule.is_veto else 'rule'} {rule.name}{f' priority {priority}' if priority else ''}"
         options = "ignore case" * (rule.stage is not Stage.NAMES) if rule.options is None else rule.options
-        if rule.has_file:
-            listed = f"list {rule.name} = {self._sources(rule.name, rule.words)} {options}"
-        elif rule.is_memory:
-            listed = f"list {rule.name} = {rule.family} {rule.options or ''}"
-        elif rule.has_list:
-            listed = f"{inline_list(rule.name, rule.words)} {options}"
+        if rule.is_memory:
+            listed = f"list {rule.own_list} = {rule.family} {rule.options or ''}"
         else:
-            listed = ""
-        return f"{listed.rstrip()}\n{head}: {rule.pattern}".lstrip()
+            listed = f"list {rule.own_list} = {self._sources(rule.own_list, rule.words, rule.has_file)} {options}"
+        lines = [listed.rstrip()] * (rule.is_memory or rule.has_list) + [f"{head}: {rule.pattern}"]
+        return "\n".join(map(wrapped, lines))
 
-    def _import(self) -> str:
+    def _imports(self) -> list[str]:
         lines = list(map(self._import_of, self.seed.source.members or [self.seed.source]))
-        unwanted = defaultdict[str, list[str]](list)
+        off, unwanted = {name for one in self.rules if one.is_switch_off for name in one.words}, defaultdict(list)
         for phase, rules in self.seed.rules.phases.items():
-            names = [rule.name for rule in rules if rule.name in self.left_out]
+            names = [rule.name for rule in rules if rule.name in off]
             is_whole = len(names) > 1 and all(rule.is_veto or rule.name in names for rule in rules)
             for pack, _, name in (one.partition(".") for one in ([phase] if is_whole else names)):
                 unwanted[f"import {pack}"].append(name)
         for line, names in unwanted.items():
-            longer = textwrap.fill(f"{line} without {', '.join(names)}", 110, subsequent_indent="  ")
+            longer = wrapped(f"{line} without {', '.join(names)}")
             lines = [longer if one == line else one for one in lines] + [longer] * (line not in lines)
-        return "\n".join(lines)
+        return lines
 
     def _import_of(self, source: Source) -> str:
         if source.text == f"import {source.file}":
@@ -264,25 +331,36 @@ class Proposal:
         return f"import {quote(path.replace(os.sep, '/'))}"
 
 
+def _calls(rule: ProposedRule) -> bool:
+    """Whether it uses a macro."""
+    return any(name[0].islower() for name in names_in(rule.pattern))
+
+
 def _place(rule: ProposedRule) -> tuple[int, int]:
     return rule.round, list(Stage).index(rule.stage)
 
 
 def lists_folder(output: str) -> str:
-    return os.path.splitext(os.path.basename(os.path.realpath(output)))[0] + "-lists"
+    return os.path.splitext(os.path.basename(os.path.realpath(output)))[0] + LISTS
 
 
 def describe(rule: ProposedRule) -> str:
-    matches = f"{rule.support:,} match{'es' if rule.support != 1 else ''}"
-    names = f"{rule.names:,} name{'s' if rule.names != 1 else ''}"
-    precision = "precision unknown" if rule.precision is None else f"estimated precision {rule.precision:.0%}"
-    return f"{matches} of {names}, {precision}"
+    """Its figures."""
+
+    def counted(number: int, noun: str, plural: str = "s") -> str:
+        return f"{number:,} {noun}{plural * (number != 1)}"
+
+    precision = "precision unknown" if rule.precision is None else f"about {rule.precision:.0%} right"
+    matches = f"{counted(rule.support, 'match', 'es')} of {counted(rule.names, 'name')}, {precision}"
+    if rule.is_veto or rule.is_switch_off:
+        matches = f"Takes away {matches}".replace("% right", "% of them false")
+    if not rule.is_name_list:
+        return matches if rule.support else "No matches in this corpus"
+    listed = counted(len(rule.words), "entr", "") + ("y" if len(rule.words) == 1 else "ies")
+    return f"{listed}. {matches}" if rule.support else f"{listed}, none of which recurs elsewhere in the corpus"
 
 
 def mean_precision(rules: Sequence[ProposedRule]) -> float | None:
-    """Over all their matches; None if it is unknown for most of them."""
-    known = [(rule.support, rule.precision) for rule in rules if rule.precision is not None]
-    support = sum(support for support, _ in known)
-    if 2 * support <= sum(rule.support for rule in rules):
-        return None
-    return sum(support * precision for support, precision in known) / support
+    """Over all their matches; None if it is unknown."""
+    known = [(rule.support, rule.precision) for rule in rules if rule.precision is not None and rule.support]
+    return sum(support * precision for support, precision in known) / sum(one for one, _ in known) if known else None

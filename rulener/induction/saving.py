@@ -11,10 +11,12 @@ from pathlib import Path
 from rulener.corpus.output import refuse_to_overwrite, whole_file, whole_path
 from rulener.errors import InputError, RulenerError
 from rulener.induction.proposal import Proposal, lists_folder
+from rulener.learn.provenance import DECISIONS, FINGERPRINTS, HEADING
 from rulener.text.decoding import decode
 
-_HEADING = "# Written by `rulener induce`, which will not overwrite it once it is edited. Format 1, checksum "
-_SIGNED = re.compile(r"# Written by `rulener induce`.*checksum (\w+)\n")
+_HEADING = f"{HEADING}, which will not overwrite it once it is edited. Format 1, checksum "
+_SIGNED = re.compile(rf"{HEADING}.*checksum (\w+)\n")
+_FINGERPRINTS = "# A hash of each sentence of the corpus, so that later runs do not take it for new text."
 
 
 def _checksum(body: str) -> str:
@@ -45,7 +47,13 @@ class Destination:
 
     @property
     def decisions(self) -> str:
-        return os.path.splitext(self.path)[0] + ".decisions.json"
+        return os.path.splitext(self.path)[0] + DECISIONS
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether the rule file and its lists are as induction wrote them."""
+        is_written = os.path.isfile(self.path) and _is_untouched(Path(self.path))
+        return bool(is_written) and all(_is_untouched(one) is not False for one in self._lists())
 
     def has(self, file: str) -> bool:
         """Whether a file is one of those that induction keeps here."""
@@ -70,6 +78,7 @@ class Destination:
 
     def save(self, proposal: Proposal) -> None:
         lists = {self.lists.parent / name: text for name, text in proposal.list_files().items()}
+        lists[self.lists / FINGERPRINTS] = "".join(f"{line}\n" for line in (_FINGERPRINTS, *proposal.learned_from))
         self.check(list(lists))
         self.lists.mkdir(exist_ok=True)
         with ExitStack() as drafts:  # every draft is whole before any takes its place, the rule file last

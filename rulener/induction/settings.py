@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from rulener.errors import RulenerError
 
-FEWEST_EXAMPLES = 20  # mentions of a label in raw text
-FEWEST_DOCUMENTS = 3
+FEWEST_EXAMPLES = 20  # mentions of a label in raw text; fewer show no context twice
+_RULES, _RULES_OF_A_LABEL = 20, 3  # what a person reads in one sitting; fewer cannot serve a label
 
 
 @dataclass(frozen=True)
@@ -16,32 +16,14 @@ class Settings:
     min_precision: float | None = None
     labels: Sequence[str] = ()
     pos: bool = False
+    max_rules: int | None = None
 
+    def budget(self, labels: int) -> int:
+        """How many rules there may be beside the lists of names."""
+        return max(_RULES, _RULES_OF_A_LABEL * labels) if self.max_rules is None else self.max_rules
 
-def learnable(
-    known: Mapping[str, int], settings: Settings, documents: int, notes: list[str], *, is_labelled: bool
-) -> list[str]:
-    """The labels to learn, given how often each is mentioned. Raises if there is too little to learn from."""
-    source = "the corpus marks" if is_labelled else "the seed finds"
-    if unknown := sorted(set(settings.labels) - set(known)):
-        raise RulenerError(f"{source} no names labelled {unknown[0]}, only {', '.join(sorted(known)) or 'none'}")
-    wanted = {label: known[label] for label in sorted(set(settings.labels) or known)}
-    # Marked names are worth listing, however few they are.
-    labels = [label for label, count in wanted.items() if is_labelled or count >= FEWEST_EXAMPLES]
-    few = ", ".join(f"{count} {label}" for label, count in wanted.items() if label not in labels)
-    advice = "give more text" + ("" if is_labelled else ", or add names that occur in it to the seed's lists")
-    if not documents:
-        raise RulenerError("there is no text to learn from; give files or folders of text")
-    if not wanted:
-        check = "" if is_labelled else "check with `rulener tag` that the seed suits this text, and "
-        raise RulenerError(f"{source} no names, so there is nothing to learn from; {check}{advice}")
-    if not labels:
-        raise RulenerError(f"too little to learn from: {source} {few}, and a label needs {FEWEST_EXAMPLES}; {advice}")
-    if documents < FEWEST_DOCUMENTS:
-        raise RulenerError(
-            f"too little to learn from: rules are checked on held-out documents, which takes {FEWEST_DOCUMENTS} "
-            "different ones; give more text, or --per-sentence if each line stands on its own"
-        )
-    if few:
-        notes.append(f"Too few to learn from: {source} {few}, and a label needs {FEWEST_EXAMPLES}; {advice}.")
-    return labels
+    def wanted(self, known: Mapping[str, int], source: str) -> dict[str, int]:
+        """Of the labels that `source` has, with their counts, those that were asked for."""
+        if unknown := sorted(set(self.labels) - set(known)):
+            raise RulenerError(f"{source} no names labelled {unknown[0]}, only {', '.join(sorted(known)) or 'none'}")
+        return {label: known[label] for label in sorted(set(self.labels) or known)}

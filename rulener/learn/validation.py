@@ -9,28 +9,35 @@ from typing import NamedTuple
 from rulener.corpus.scoring import Counts
 from rulener.learn.examples import TrainingCorpus, TrainingExample
 from rulener.learn.fitting import Fit
-from rulener.learn.holdout import dictionary
+from rulener.learn.holdout import (
+    ENOUGH_NAMES,
+    FEW_DOCUMENTS,
+    FEWEST_DOCUMENTS,
+    KEPT_FINDS,
+    NO_NEW_TEXT,
+    Contest,
+    Entry,
+    dictionary,
+    origin,
+)
 from rulener.learn.metadata import packs_of
 from rulener.learn.model import Model
 from rulener.learn.parameters import CERTAIN, Biases
+from rulener.learn.provenance import was_learned_from
 from rulener.learn.tags import NAT
 from rulener.learn.training_set import TrainingSet
 from rulener.progress import Progress
-from rulener.text.words import Labelled
 
 RULES_ALONE = Biases(rules=CERTAIN, outside=CERTAIN)
 DICTIONARY_ALONE = Biases(dictionary=CERTAIN, outside=CERTAIN)
 
-_ENOUGH_NAMES = 400
 _MOST_TOKENS_REFITTED = 400_000
 _TOKENS_HELD_OUT_FOR_GOOD = 30_000
 _MOST_TOKENS_IN_TRIALS = 150_000
 _STEPS = [n * NAT for n in (1, 2, 3, 5)]
 _FEW_NAMES = [3000, 1000, 300, 100]  # Below each of these, the pack gets the next step to begin with.
+_CLOSE = 0.9  # of the model's F1, from which another way of finding names is worth a trial
 _CONTRADICTED = 0.75  # A pack that scores less than this share of the model's F1 may be of no use to it.
-
-_Found = set[tuple[int, int, int, str]]
-"""For each entity, the number of its passage, its start, its end and its label."""
 
 
 class Split(NamedTuple):
@@ -49,6 +56,8 @@ class ModelChoice:
     dictionary: Counts
     final_fit: Fit | None
     """So little was held out that the trial's weights are the ones to keep."""
+    notes: Sequence[str] = ()
+    """What the user should know of these scores. They are all zero if no text was new to the rules."""
 
 
 def expected_biases(corpus: TrainingCorpus) -> Biases:
@@ -67,16 +76,28 @@ def choose(corpus: TrainingCorpus, fit: Callable[[TrainingSet], Fit], progress: 
         return None
     held_out = _HeldOut(corpus, splits, progress)
     fits = [fit(TrainingSet(corpus, split.train)) for split in splits]
-    metadata = fits[0].training_set.metadata
-    biases, counts = held_out.best(
-        [one.model() for one in fits], expected_biases(corpus), with_pack=bool(metadata.packs)
-    )
-    ignores_pack = False
-    if metadata.packs and not is_large and held_out.rules.f1 < _CONTRADICTED * counts.f1:
+    has_pack, contest = bool(fits[0].training_set.metadata.packs), held_out.contest
+    biases, entry = held_out.best([one.model() for one in fits], expected_biases(corpus), with_pack=has_pack)
+    ignores_pack, notes, f1 = False, [], contest.counts(entry).f1
+    if len({origin(example.passage) for example in corpus.examples}) < FEWEST_DOCUMENTS:
+        notes.append(FEW_DOCUMENTS)
+    if has_pack and held_out.rules and not contest.beats(entry, held_out.rules) and not biases.adds_nothing:
+        biases = Biases(rules=CERTAIN)
+        entry = held_out.entry([one.model() for one in fits], biases)
+        if contest.counts(entry).f1 < contest.counts(held_out.rules).f1:
+            biases, entry = RULES_ALONE, held_out.rules
+        notes.append(KEPT_FINDS)
+    elif has_pack and not is_large and contest.counts(held_out.rules).f1 < _CONTRADICTED * f1:
         models = [fit(TrainingSet(corpus, split.train, ignores_pack=True)).model() for split in splits]
-        if (without := held_out.best(models, Biases(), with_pack=False))[1].f1 >= counts.f1:
-            ignores_pack, (biases, counts) = True, without
-    return ModelChoice(ignores_pack, biases, counts, held_out.rules, held_out.dictionary, fits[0] if is_large else None)
+        if contest.counts((without := held_out.best(models, Biases(), with_pack=False))[1]).f1 >= f1:
+            ignores_pack, (biases, entry) = True, without
+    is_seen = was_learned_from(corpus.engine, (example.passage for example in corpus.examples))
+    scores = [
+        contest.counts(one, lambda passage: not is_seen(passage))
+        for one in (entry, held_out.rules, held_out.dictionary)
+    ]
+    notes += [] if scores[0].gold else [NO_NEW_TEXT]
+    return ModelChoice(ignores_pack, biases, scores[0], scores[1], scores[2], fits[0] if is_large else None, notes)
 
 
 def _tokens(examples: Iterable[TrainingExample]) -> int:
@@ -97,7 +118,7 @@ def _splits(corpus: TrainingCorpus, is_large: bool) -> list[Split]:
             fold, others = fold[::step], others + [example for at, example in enumerate(fold) if at % step]
         if _names(fold) and _names(others):
             splits.append(Split(others, fold))
-            has_enough = sum(_names(split.held_out) for split in splits) >= _ENOUGH_NAMES
+            has_enough = sum(_names(split.held_out) for split in splits) >= ENOUGH_NAMES
             if has_enough or len(splits) * _tokens(others) > _MOST_TOKENS_IN_TRIALS:
                 break
     return splits
@@ -106,49 +127,39 @@ def _splits(corpus: TrainingCorpus, is_large: bool) -> list[Split]:
 class _HeldOut:
     def __init__(self, corpus: TrainingCorpus, splits: list[Split], progress: Progress) -> None:
         self._matcher, self._splits, self._progress = corpus.engine.matcher, splits, progress
-        self._labels = {label for example in corpus.examples for _, _, label in example.names}
-        self._gold = self._found(lambda _, example: example.passage.entities or ())
-        dictionaries = [dictionary(example.passage for example in split.train) for split in splits]
-        self.rules = self._counts(self._found(lambda _, example: example.document.entities))
-        self.dictionary = self._counts(self._found(lambda at, example: dictionaries[at](example.passage)))
+        labels = {label for example in corpus.examples for _, _, label in example.names}
+        self.contest = contest = Contest([[one.passage for one in split.held_out] for split in splits], labels)
+        self.rules = contest.entry(one.document.entities for split in splits for one in split.held_out)
+        self.dictionary = contest.entry_of(dictionary(one.passage for one in split.train) for split in splits)
 
-    def _found(self, find: Callable[[int, TrainingExample], Iterable[Labelled]]) -> _Found:
-        examples = ((at, example) for at, split in enumerate(self._splits) for example in split.held_out)
-        return {
-            (number, entity.start, entity.end, entity.label)
-            for number, (at, example) in enumerate(examples)
-            for entity in find(at, example)
-            if entity.label in self._labels
-        }
+    def entry(self, models: Sequence[Model], biases: Biases) -> Entry:
+        for model in models:
+            model.tagger(self._matcher).biases = biases
+        pairs = ((model, one) for model, split in zip(models, self._splits, strict=True) for one in split.held_out)
+        return self.contest.entry(model.complete(one.document, self._matcher) for model, one in pairs)
 
-    def _counts(self, found: _Found) -> Counts:
-        return Counts(len(found & self._gold), len(found), len(self._gold))
-
-    def best(self, models: Sequence[Model], expected: Biases, with_pack: bool) -> tuple[Biases, Counts]:
+    def best(self, models: Sequence[Model], expected: Biases, with_pack: bool) -> tuple[Biases, Entry]:
         """Of the biases that do no worse than the rules or the dictionary, the best.
 
         Others than the expected ones must gain more than chance would give them: a standard error.
         """
-        counts: dict[Biases, Counts] = {}
-        found_with: dict[Biases, _Found] = {}
+        rules, names = self.contest.counts(self.rules), self.contest.counts(self.dictionary)
+        entries: dict[Biases, Entry] = {}
         merit: dict[Biases, tuple[bool, float]] = {}
 
         def best_with(candidates: Iterable[Biases]) -> Biases:
-            for biases in (one for one in candidates if one not in counts):
-                self._progress("Scoring on held-out text", len(counts), None)
-                for model in models:
-                    model.tagger(self._matcher).biases = biases
-                found = self._found(lambda at, example: models[at].complete(example.document, self._matcher))
-                counts[biases] = own = self._counts(found)
-                found_with[biases] = found
-                error = sqrt(len(found ^ found_with[expected])) / (own.found + own.gold)
-                merit[biases] = own.f1 >= max(self.rules.f1, self.dictionary.f1), own.f1 - error
+            for biases in (one for one in candidates if one not in entries):
+                self._progress("Scoring on held-out text", len(entries), None)
+                entries[biases] = self.entry(models, biases)
+                own = self.contest.counts(entries[biases])
+                error = sqrt(len(entries[biases] ^ entries[expected])) / (own.found + own.gold)
+                merit[biases] = own.f1 >= max(rules.f1, names.f1), own.f1 - error
             return max(merit, key=merit.__getitem__)
 
         best = best_with([expected, *(Biases(rules=step) for step in reversed(_STEPS) if with_pack), Biases()])
         best = best_with(best._replace(outside=-step) for step in _STEPS[:2])
-        if self.dictionary.correct and self.dictionary.f1 > 0.9 * counts[best].f1:
+        if names.correct and names.f1 > _CLOSE * self.contest.counts(entries[best]).f1:
             best = best_with([*(best._replace(dictionary=step) for step in _STEPS[1::2]), DICTIONARY_ALONE])
-        if self.rules.correct and self.rules.f1 > 0.9 * counts[best].f1:
+        if rules.correct and rules.f1 > _CLOSE * self.contest.counts(entries[best]).f1:
             best = best_with([RULES_ALONE])
-        return best, counts[best]
+        return best, entries[best]

@@ -3,8 +3,16 @@ from pathlib import Path
 import pytest
 
 import rulener
+from rulener.learn import holdout
 from tests.cli.conftest import cli, start  # noqa: F401
 from tests.induction import invented
+
+
+@pytest.fixture(autouse=True)
+def _one_fold_is_enough(request, monkeypatch):
+    """These corpora are small, and each further fold would take as long again."""
+    if "held_out" not in request.module.__name__:
+        monkeypatch.setattr(holdout, "ENOUGH_NAMES", 1)
 
 
 @pytest.fixture

@@ -1,15 +1,19 @@
 """An invented corpus: names are made of random syllables, so only their contexts tell what they are."""
 
+import itertools
 import json
 import random
 from pathlib import Path
 
 from rulener.corpus.documents import Document
+from rulener.corpus.formats.inline import unmarked
 from rulener.corpus.scoring import Scores
 from rulener.induction.inducer import Inducer
+from rulener.induction.labels.running_text import RunningText
 from rulener.induction.settings import Settings
+from rulener.induction.table import TokenTable
 from rulener.induction.texts import gather
-from rulener.inspection.examples import unmarked
+from rulener.progress import quietly
 
 SENTENCES = [
     "The plan is good, says {PER}.",
@@ -72,3 +76,7 @@ def learn(seed, documents, raw=False, **settings):
     texts = gather(documents, raw=raw, pos=settings.get("pos", False))
     inducer = Inducer(seed, texts, "proposed.rules", Settings(runs=2, **settings))
     return inducer.finish(inducer.learn()), inducer.notes
+
+
+def running_text(seed, texts):
+    return RunningText(TokenTable(seed, [list(map(Document, itertools.count(), texts))], False, quietly))

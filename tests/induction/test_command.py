@@ -1,7 +1,5 @@
-import json
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -41,7 +39,7 @@ def test_the_same_input_gives_the_same_files(start):
 def test_the_output_can_be_the_next_seed(induce, cli):
     induce("--label", "loc")
     assert cli("induce", "-r", OUTPUT, "corpus.jsonl", "--runs", "2", "-o", "next.rules").code == 0
-    assert "phase new_induced_names" in Path("next.rules").read_text()
+    assert "phase induced_run_2_names" in Path("next.rules").read_text()
     assert cli("test", "next.rules").code == 0
 
 
@@ -80,8 +78,8 @@ def test_other_line_ends_are_no_edit_and_stale_lists_go(induce):
         (["-o", "seed.rules", "--force"], "is an input"),
         (["-o", "nowhere/new.rules"], "there is no folder"),
         (["-o", "."], "takes the name of a file"),
-        (["--report", "proposed.rules"], "give it another name"),
-        (["--report", "corpus.jsonl"], "is an input"),
+        (["--report", "proposed.rules"], "use .html"),
+        (["--report", "people.txt"], "people.txt"),
         (["--label", "DRUG"], "no names labelled DRUG, only LOC, MISC, PER"),
         (["--pos"], "needs a column corpus with parts of speech"),
         (["people.txt"], "people.txt: this has no labels, but corpus.jsonl has"),
@@ -122,90 +120,27 @@ def test_the_report_plots_every_rule_and_shows_its_matches(induce):
     rules = [name for name in rulener.load(OUTPUT).rules.rules if name not in ("person", "town")]
     assert [link.attributes["href"] for link in page.css("#plot a")] == [f"#rule-{name}" for name in rules]
     assert all(page.css(f"#rule-{name} mark") for name in rules)
+    assert all(
+        card.css_first("p").text() in " ".join(OUTPUT.read_text().replace("\n# ", " ").split())
+        for card in page.css(".rule")
+    )
 
 
-def names_of_rules():
-    return list(rulener.load(OUTPUT).rules.rules)[2:]
+def test_the_report_has_the_held_out_scores_and_plots_them_against_the_number_of_rules(induce):
+    printed = induce("--report", "report.html").lines
+    page = LexborHTMLParser(Path("report.html").read_text())
+    rows = [row.text(separator=" ", strip=True).strip() for row in page.css("#scores tbody tr")]
+    assert len(rows) == 3
+    assert {" ".join(row.split()) for row in rows} <= set(printed)
+    dots = [dot.text() for dot in page.css("#curve circle")]
+    assert dots[0].startswith("0 rules")
+    assert page.css_first("#curve .chosen").text().endswith(rows[-1].split()[-1])
 
 
-def test_decisions_hold_in_later_runs(induce):
-    induce()
-    first, second, *others = names_of_rules()
-    assert f"1 of {len(others) + 2}: {first}" in induce("--review", stdin="r\nA\nq\n").out
-    assert first not in names_of_rules()
-    assert second in names_of_rules()
-    later = induce("--review", stdin="q\n").out
-    assert f": {others[0]}\n" in later
-    assert first not in names_of_rules()
-
-
-def test_accepting_everything_changes_nothing_and_ends_the_questions(induce):
-    induce()
-    first = written()
-    induce("--review", stdin="a\n" * 40)
-    assert written() == first
-    assert "[a]ccept" not in induce("--review").out
-    assert written() == first
-
-
-def test_an_accepted_rule_stays_when_the_corpus_no_longer_teaches_it(induce):
-    induce("--label", "MISC", "--review", stdin="a\n" * 40)
-    accepted = names_of_rules()
-    induce("--label", "LOC")
-    assert set(accepted) < set(names_of_rules())
-
-
-def test_an_edit_is_checked_measured_and_kept(induce, cli):
-    answers = ["s", "e", "LOC(", "e", "LOC(@nothing)", "e", 'LOC(name) example "x"', "e", '"ferry from" LOC(name)', "a"]
-    result = induce("--label", "LOC", "--review", stdin="\n".join(answers) + "\n")
-    assert result.err.count("error:") == 3
-    assert "unknown list" in result.err
-    induce("--label", "LOC")
-    assert '"ferry from" LOC(name)' in OUTPUT.read_text()
-    assert cli("test", OUTPUT).code == 0
-
-
-def test_dropped_names_stay_out(induce):
-    induce("--label", "LOC")
-    names = Path("proposed-lists/loc-names.txt")
-    _, unwanted, *others = names.read_text().splitlines()
-    result = induce("--label", "LOC", "--review", stdin=f"d\n{unwanted.lower()}\nNowhere\n\na\n")
-    assert "'Nowhere' is not in the list" in result.err
-    induce("--label", "LOC")
-    listed = "".join(path.read_text() for path in Path("proposed-lists").glob("loc-*")).split()
-    assert unwanted not in listed
-    assert others[0] in listed
-
-
-def test_a_decision_is_saved_before_the_next_question(induce, monkeypatch):
-    answers = iter(["r"])
-    monkeypatch.setattr("builtins.input", lambda _: next(answers, None) or sys.exit(9))
-    assert induce("--review").code == 9
-    assert len(json.loads(Path("proposed.decisions.json").read_text())["rejected"]) == 1
-
-
-def test_decisions_of_format_1_open(induce):
-    rule = {"name": "mine", "label": "PER", "stage": "guess", "pattern": '"by" PER(name)', "words": ["by"]}
-    rule |= {"family": "{word} PER(name)", "round": 1, "precision": 0.9}
-    stored = {"kind": "rulener induction decisions", "version": 1, "accepted": [rule], "rejected": []}
-    Path("proposed.decisions.json").write_text(json.dumps(stored))
-    induce("--label", "LOC")
-    assert [entity.rule for entity in rulener.load(OUTPUT).tag("It is by Quixley")] == ["mine"]
-
-
-def test_rejections_of_format_1_hold(induce):
-    rule = {"name": "old", "label": "LOC", "stage": "context", "pattern": '"from"i LOC(name)', "words": ["from"]}
-    rule |= {"family": "{word} LOC(name)", "round": 1, "precision": 0.9}
-    stored = {"kind": "rulener induction decisions", "version": 1, "accepted": [], "rejected": [rule]}
-    Path("proposed.decisions.json").write_text(json.dumps(stored))
-    induce("--label", "LOC")
-    assert [entity.text for entity in rulener.load(OUTPUT).tag("Off from Quix. They sailed to Quax and")] == ["Quax"]
-
-
-def test_an_accepted_rule_keeps_its_lists_in_a_run_on_raw_text(induce):
-    induce("--label", "MISC", "--review", stdin="a\n" * 40)
-    induce("--raw")
-    assert [entity.label for entity in rulener.load(OUTPUT).tag("They like the Quixish cheese.")] == ["MISC"]
+@pytest.mark.parametrize("most", [0, 2])
+def test_max_rules_limits_those_beside_the_lists(induce, most):
+    assert f"Wrote {most} rules and 3 lists" in induce("--max-rules", str(most)).out
+    assert len(rulener.load(OUTPUT).rules.rules) == 2 + 3 + most
 
 
 def test_the_scores_on_held_out_text_are_printed_and_labels_can_be_mapped(induce):
@@ -214,24 +149,10 @@ def test_the_scores_on_held_out_text_are_printed_and_labels_can_be_mapped(induce
     assert "FOOD" in rulener.load(OUTPUT).rules.labels
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("{\n<<<", "proposed.decisions.json:2: not valid JSON"),
-        ("[]", "not a file of review decisions"),
-        ('{"kind": "rulener induction decisions", "version": 3}', "later release"),
-        ('{"kind": "rulener induction decisions", "version": 1, "accepted": [{}]}', "missing or wrong field"),
-    ],
-)
-def test_broken_decisions_are_refused_and_left_alone(induce, text, message):
-    Path("proposed.decisions.json").write_text(text)
-    assert message in induce("--review").err
-    assert Path("proposed.decisions.json").read_text() == text
-
-
 def test_a_corpus_without_patterns_gets_advice(induce):
-    documents = [replace(one, entities=[]) for one in invented.documents(40, sentences=["{PER} and {LOC} and {MISC}."])]
+    documents = invented.documents(40, sentences=["{PER} and {LOC} and {MISC}."])
     invented.write_corpus("corpus.jsonl", documents)
-    result = induce("--min-precision", "0.95")
-    assert "no rule held up" in result.err
+    Path("towns.txt").write_text("\n".join(invented.NAMES["LOC"]))
+    result = induce("--raw", "--label", "LOC")
+    assert "No rule held up" in result.err
     assert not OUTPUT.exists()

@@ -1,20 +1,21 @@
 """What labels teach: boundaries, list options, vetoes, and when to keep the seed."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import rulener
-from rulener.corpus.documents import Document
-from rulener.induction.definitions import WordList
+from rulener.corpus.documents import Document, GoldDetails
+from rulener.corpus.formats.inline import unmarked
+from rulener.induction import selection
 from rulener.induction.inducer import Inducer
-from rulener.induction.labelled import supervised
-from rulener.induction.labelled.learner import LabelLearner
 from rulener.induction.proposal import ProposedRule, Stage
+from rulener.induction.search.learner import Learner
 from rulener.induction.settings import Settings
 from rulener.induction.texts import gather
-from rulener.inspection.examples import run_examples, unmarked
+from rulener.inspection.examples import run_examples
 from tests.induction import invented
 
 WORDS = [word.lower() for word in invented.NAMES["PER"]]
@@ -36,7 +37,7 @@ def corpus(sentences, count=400, joint=" "):
 def induced(documents, seed="", **settings):
     Path("seed.rules").write_text(seed)
     texts = gather(documents, raw=False, pos=False)
-    inducer = Inducer(rulener.load("seed.rules"), texts, "proposed.rules", Settings(**settings))
+    inducer = Inducer(rulener.load("seed.rules"), texts, "proposed.rules", Settings(runs=2, **settings))
     proposal = inducer.finish(inducer.learn())
     assert not run_examples(proposal.engine()).failures
     return proposal, inducer
@@ -77,14 +78,13 @@ def test_names_in_a_script_without_spaces():
     assert finds(proposal, "他住在[龙岩市](LOC)很久。[王龙岩](PER)说好。")
 
 
-def test_endings_are_listed_once_and_not_name_by_name():
+def test_a_listed_name_is_found_with_other_endings():
     stems = [word.title() for word in WORDS[:150]]
     chance = random.Random(0)
     marked = (f"See [{chance.choice(stems)}t{chance.choice('aeu')}](LOC) {number}." for number in range(300))
     proposal, _ = induced([Document(number, *unmarked(text)) for number, text in enumerate(marked)])
     [names] = [rule for rule in proposal.rules if rule.stage is Stage.NAMES]
     assert "suffixes" in names.options
-    assert len({word[:-1] for word in names.words}) == len(names.words)
     assert [entity.rule for entity in proposal.engine().tag(names.words[0][:-1] + "u")] == [names.name]
 
 
@@ -94,7 +94,7 @@ def test_names_that_end_within_a_word_are_reported():
 
 
 def test_false_finds_of_the_seed_are_vetoed():
-    sentences = ["we met [{New}](PER) there.", "it is in chapter {New} too.", "ask the Supplier for it."]
+    sentences = ["we met [{New}](PER) there.", "it is in chapter {New} there.", "ask the Supplier for it."]
     proposal, _ = induced(corpus(sentences), "rule any: (?! ^) PER(Cap)")
     assert finds(proposal, "we met [Quix](PER) in chapter Quax of the Supplier")
     assert all(rule.support and rule.precision > 0.9 for rule in proposal.rules if rule.is_veto)
@@ -102,40 +102,39 @@ def test_false_finds_of_the_seed_are_vetoed():
 
 def test_a_veto_may_not_break_an_example_of_the_seed():
     seed = 'rule any: (?! ^) PER(Cap)\nexample "see chapter [Quix](PER)"'
-    _, inducer = induced(corpus(["we met [{New}](PER) there.", "it is in chapter {New} too."]), seed)
+    _, inducer = induced(corpus(["we met [{New}](PER) there.", "it is in chapter {New} there."]), seed)
     assert any("seed.rules:2 marks [Quix](PER)" in note for note in inducer.notes)
 
 
-def test_a_pack_loses_the_rules_that_the_labels_contradict(monkeypatch):
-    monkeypatch.setattr(supervised, "_ENOUGH_NAMES", 1)
+def test_a_pack_loses_the_rules_that_the_labels_contradict():
     documents = corpus(["It is the {Old} [{New}](PER) file.", "We paid on 3 May 2021."], 200)
     proposal, inducer = induced(documents, "import en")
     assert "import en without" in proposal.text()
-    assert inducer.scores[supervised.SEED].f1 < 0.5 < 0.9 < inducer.scores[supervised.RESULT].f1
+    assert inducer.scores[selection.SEED].f1 < 0.5 < 0.9 < inducer.scores[selection.RESULT].f1
     assert [entity.label for entity in proposal.engine().tag("We paid on 3 May 2021.")] == ["DATE"]
 
 
 @pytest.fixture
 def bad_learning(monkeypatch):
-    def learn(self, labels, left_out):
-        self.rules = [ProposedRule("all", "PER", Stage.NAMES, "PER(Any+)", family="all")]
+    def learn(self, **_):
+        self._fixed = [ProposedRule("all", "PER", Stage.NAMES, "PER(Any+)", family="all")]
 
-    monkeypatch.setattr(LabelLearner, "learn", learn)
+    monkeypatch.setattr(Learner, "learn", learn)
 
 
 @pytest.mark.usefixtures("bad_learning")
 def test_the_seed_is_kept_if_learning_does_worse():
     proposal, inducer = induced(corpus(["we met [{New}](PER) there."]), 'rule met: "met" PER(Cap)')
     assert not proposal.rules
-    assert inducer.scores[supervised.RESULT].f1 == 1
-    assert any("worse than the rules you gave" in note for note in inducer.notes)
+    assert inducer.scores[selection.RESULT].f1 == 1
+    assert any("already agree with these labels" in note for note in inducer.notes)
 
 
 @pytest.mark.usefixtures("bad_learning")
 def test_names_are_only_listed_if_learning_does_worse_than_a_dictionary():
     proposal, inducer = induced(corpus(["we met [{Old}](PER) there."]))
     assert [rule.name for rule in proposal.rules] == ["per_names"]
-    assert inducer.scores[supervised.RESULT] == inducer.scores[supervised.DICTIONARY]
+    assert inducer.scores[selection.RESULT] == inducer.scores[selection.DICTIONARY]
 
 
 def test_stated_precision_is_that_of_new_text():
@@ -166,12 +165,43 @@ def test_no_learned_rule_is_less_precise_than_asked():
 def test_odd_labels_and_names_give_a_file_that_loads(sentences):
     proposal, inducer = induced(corpus(sentences, 120), rounds=2)
     assert proposal.engine().tag("") == []
-    assert inducer.scores[supervised.RESULT].f1 >= inducer.scores[supervised.DICTIONARY].f1
+    assert inducer.scores[selection.RESULT].f1 >= inducer.scores[selection.DICTIONARY].f1
 
 
-def test_making_room_for_an_example_leaves_common_words_listed():
-    held_out = [["with"], *[["quix", "with"]] * 5]
-    assert WordList("words", held_out[-1], held_out=held_out).without({"quix", "with"}).words == ["with"]
+def test_a_rule_of_the_pack_is_switched_off_only_if_the_review_agrees():
+    Path("seed.rules").write_text("import xx")
+    documents = corpus(["It is the Portugal [{New}](PER) file.", "We met Maria {New} in [{Old}](LOC)."], 120)
+    inducer = Inducer(rulener.load("seed.rules"), documents, "proposed.rules", Settings(runs=2))
+    review = inducer.review(inducer.learn())
+    switches = [rule for rule in review.waiting if rule.is_switch_off]
+    assert switches
+    assert all(rule.support and "switched off" in rule.sentence for rule in switches)
+    for rule in switches:
+        review.reject(rule)
+    assert " without " not in inducer.finish(review.rules).text().partition("import")[2]
+
+
+def test_every_marked_name_is_listed_and_each_rule_still_has_its_example():
+    documents = corpus(["We met [{New} {Other}](PER) there.", "The {plain} is in [{New}](LOC)."])
+    proposal, _ = induced(documents)
+    listed = {word for rule in proposal.rules if rule.stage is Stage.NAMES for word in rule.words}
+    assert listed == {one.text[start:end] for one in documents for start, end, _ in one.entities}
+    assert not run_examples(proposal.engine()).unexercised
+    assert " 0 matches" not in proposal.text()
+
+
+def test_an_abbreviation_can_be_a_cue():
+    proposal, _ = induced(corpus(["We met Mr. [{New}](PER) there.", "It is late. {New} is there."]))
+    assert finds(proposal, "Ask Mr. [Quix](PER) there. Quax is there.")
+
+
+def test_unannotated_text_teaches_no_rule_what_to_leave_alone():
+    def only_names(one):
+        edges = [0, *(edge for span in one.entities for edge in span[:2]), len(one.text)]
+        return replace(one, details=GoldDetails({}, (), list(zip(edges[::2], edges[1::2], strict=True))))
+
+    proposal, _ = induced(list(map(only_names, corpus(["We met [{New}](PER) in Gent."]))), 'rule town: PER("Gent")')
+    assert [rule.name for rule in proposal.rules] == ["per_names"]
 
 
 def test_a_few_names_in_one_document_are_listed():

@@ -6,7 +6,7 @@ import rulener
 from rulener.corpus.documents import Document, Span
 from rulener.induction.texts import gather
 from rulener.inspection.examples import run_examples
-from rulener.learn.holdout import LONGEST_PASSAGE
+from rulener.learn.holdout import LONGEST_PASSAGE, passages
 from tests.induction import invented
 from tests.induction.invented import learn
 
@@ -88,11 +88,11 @@ def test_a_long_document_is_cut_between_its_entities():
     gold = [
         Span(s.start + 4 + at, s.end + 4 + at, s.label) for at in range(0, len(text), step) for s in document.entities
     ]
-    texts = gather([Document(1, text, gold)], raw=False, pos=False)
+    texts = passages([Document(1, text, gold)])
     assert len(texts) > 2
     assert max(len(one.text) for one in texts) <= LONGEST_PASSAGE
     assert "".join(one.text for one in texts) == text
-    assert [one.text[s.start : s.end] for one in texts for s in one.gold] == [text[s.start : s.end] for s in gold]
+    assert [one.text[s.start : s.end] for one in texts for s in one.entities] == [text[s.start : s.end] for s in gold]
 
 
 def test_a_repeated_document_counts_once():

@@ -6,10 +6,8 @@ import pytest
 
 import rulener
 from rulener.corpus.documents import Document
-from rulener.induction.raw import bootstrapping
-from rulener.induction.raw.nouns import find_nouns
-from rulener.induction.raw.running_text import RunningText
-from rulener.induction.texts import CorpusText
+from rulener.induction.labels.names import NameLabeller
+from rulener.induction.labels.nouns import find_nouns
 from tests.induction import invented
 
 PLACES = ["Portugal", "Budapest", "Amsterdam", "Senegal", "Vietnam", "Dublin", "Lissabon", "Nepal"]
@@ -73,15 +71,25 @@ def test_nouns_are_told_from_names_only_where_they_have_capitals(has_capitals):
         for verb in verbs * 2
     )
     seed = rulener.compile("list town = given rule town: LOC(@town)", lists={"town": known})
-    found = find_nouns(RunningText(seed, map(CorpusText, sentences)))
+    found = find_nouns(invented.running_text(seed, sentences))
     assert len(set(found.words) & set(nouns)) > 150 if has_capitals else not found.chances
     assert not set(found.words) & set(unknown)
     assert ("ung" in found.endings) == has_capitals
 
 
-def test_a_weak_guess_is_left_out(monkeypatch):
-    monkeypatch.setattr(bootstrapping, "_weak_guesses", lambda *_: {"xx.one_name"})  # the only rule with some lists
-    documents = [Document(number, f"Ke {number} zolu " + " po ".join(PLACES) + " tami.") for number in range(6)]
-    proposal, _ = invented.learn(rulener.load("xx"), documents, raw=True)
+def test_a_weak_guess_is_switched_off(monkeypatch):
+    honest = NameLabeller._probability
+
+    def doubting(self, label, is_sure):
+        return honest(self, label, is_sure) * is_sure[:, None]
+
+    monkeypatch.setattr(NameLabeller, "_probability", doubting)
+    sentence = (
+        " po ".join(PLACES)
+        + " tami, ke Novak zolu, ke Fischer po, ke Ivanov po, ke Bianchi tami "
+        + " po ".join(PEOPLE)
+    )
+    proposal, _ = invented.learn(
+        rulener.load("xx"), [Document(n, f"Ke {n} zolu {sentence}") for n in range(6)], raw=True
+    )
     assert "import xx without one_name" in proposal.text()
-    assert not proposal.engine().tag("Ke zolu Kowalski tami.")

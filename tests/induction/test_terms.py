@@ -7,9 +7,7 @@ import pytest
 
 import rulener
 from rulener.corpus.documents import Document
-from rulener.induction.raw.running_text import RunningText
-from rulener.induction.raw.short_forms import find_short_forms
-from rulener.induction.texts import CorpusText
+from rulener.induction.labels.short_forms import find_short_forms
 from tests.induction import invented
 
 STEMS = [word.lower() for word in invented.NAMES["PER"]]
@@ -54,7 +52,7 @@ def proposal(tmp_path_factory):
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
-        (f"{DRUGS[0].title()} and {DRUGS[1]}-induced pain.", [DRUGS[0].title(), DRUGS[1]]),
+        (f"{DRUGS[0].title()} and {DRUGS[1]}-induced harm.", [DRUGS[0].title(), DRUGS[1]]),
         ("The rats were treated with quorvomycin for a week.", ["quorvomycin"]),
         ("It causes Quorv's syndrome, not the syndrome.", ["Quorv's syndrome"]),
         (f"We gave {DRUGS[0]} (QV), and QV is dear.", [DRUGS[0], "QV", "QV"]),
@@ -73,6 +71,6 @@ def test_no_precision_is_claimed(proposal):
 
 def test_a_short_form_stands_for_the_words_that_spell_it():
     sentence = "A severe myotonic dystrophy (DM) or familial polyposis (FP; rare) in rats (P), by cisplatin (CIS)."
-    text = RunningText(rulener.compile(""), [CorpusText(sentence)])
+    text = invented.running_text(rulener.compile(""), [sentence])
     found = {short: text.text_of(first, after) for short, first, after in find_short_forms(text)}
     assert found == {"FP": "familial polyposis", "CIS": "cisplatin"}

@@ -1,1 +1,0 @@
-"""Learning from labelled text: lists of names and words first, and then rules that mend what those get wrong."""

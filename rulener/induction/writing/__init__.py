@@ -1,0 +1,1 @@
+"""The rule file: each rule's pattern, name and sentence, the lists that they share, and their examples."""
