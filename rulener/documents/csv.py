@@ -9,7 +9,7 @@ from itertools import tee
 from rulener.documents.fields import Changes, Record, Rewriting, TextField, encoded, fixed, replaced
 from rulener.documents.sources import InputFile
 from rulener.documents.text import byte_order_mark
-from rulener.documents.titles import IsCue, only_column, titled
+from rulener.documents.titles import IsCue, has_cues, only_column, titled
 from rulener.text.header import HEADER_WITHIN, Row, column_key, find_header
 from rulener.text.tables import DECLARED_SEPARATOR, RowReader, cuts_of
 
@@ -17,6 +17,8 @@ from rulener.text.tables import DECLARED_SEPARATOR, RowReader, cuts_of
 _FORMULA = re.compile(
     r"\s*+(?:[=＝]|(?![-+][\d.]++[eE][-+]\d++$)[-+@＋－＠].*?[\w\"')]\s*+[-+*/^&|!(<>=]\s*+\S)", re.DOTALL
 )
+_NOTES = 3  # lines above the header, in a table that is not called one
+_LONGEST_ROW = 100_000  # characters that are looked at; a text may be one line
 _MAY_RUN = re.compile(r"[-+=@＝＋－＠]")
 _AFTER_SEPARATOR = re.compile(r'(?<=[;\t\r\n])(?=[ "]*=)')
 
@@ -44,6 +46,18 @@ def records(source: InputFile) -> Iterator[Record]:
         fields = only_column(cells_only, header_row - is_declared, only)
     for (text, number, cells), own in zip(rows, fields, strict=True):
         yield Record([*own.values()], partial(_written, text, cells, own, reader.separator), f"line {number}", True)
+
+
+def is_table(source: InputFile, is_cue: IsCue) -> bool:
+    """Whether a text is a table with a cue in it, as a spreadsheet saves under `.txt` or a pipe brings."""
+    top = [line[:_LONGEST_ROW] for line in source.peek(HEADER_WITHIN)]
+    cuts = cuts_of(top)
+    shape = _usual_row(cuts, is_cue)
+    rows = [row for cut in cuts for row in cut if row.separator == shape.separator and row.filled]
+    alike = [row for row in rows if len(row.cells) == len(shape.cells) > 1]
+    if len(alike) < max(2, len(rows) - _NOTES) or shape.separator == "|" or any(row.is_prose for row in alike[:1]):
+        return False
+    return has_cues(list(titled((row.cells for row in alike), is_cue)), is_cue)
 
 
 def _usual_row(cuts: list[list[Row]], is_cue: IsCue) -> Row:

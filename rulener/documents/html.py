@@ -38,7 +38,7 @@ _DRAWN = _words("path polyline polygon line image use")
 _LAYOUT = _words("""align alink bgcolor border cellpadding cellspacing charset checked clear color cols colspan coords
     cx cy d dir disabled dx dy face fill frame height hidden hspace http-equiv lang link media method multiple nowrap
     open points r readonly rel role rows rowspan rules rx ry scope selected shape size span start stroke stroke-width
-    tabindex target text transform type valign viewBox viewbox vlink vspace width x x1 x2 xml:lang y y1 y2""")
+    tabindex target transform type valign viewBox viewbox vlink vspace width x x1 x2 xml:lang y y1 y2""")
 _IDENTIFIERS = _words("id class name for form headers list aria-labelledby aria-describedby aria-controls")
 _LINKS = _words("href xlink:href action formaction cite longdesc")
 _SOURCES = _words("src srcset poster background data ping")

@@ -6,7 +6,7 @@ from email import message_from_bytes
 from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage, Message, MIMEPart
 from email.policy import default
-from functools import partial
+from functools import lru_cache, partial
 from mimetypes import guess_extension, guess_type
 from typing import Any
 
@@ -35,8 +35,8 @@ class _ReadPart(EmailMessage):
         return _ENCODED_MESSAGE if is_encoded else kind
 
 
-# Addresses are read as plain text: the strict parser drops what it cannot make sense of.
-_POLICY = default.clone(header_factory=HeaderRegistry(use_default_map=False), message_factory=_ReadPart)
+# Addresses are read as plain text: the strict parser drops what it cannot make sense of. A header is asked for often.
+_POLICY = default.clone(header_factory=lru_cache(16)(HeaderRegistry(use_default_map=False)), message_factory=_ReadPart)
 _ENVELOPE = re.compile(r"From \S+ .*\d\d:\d\d")
 _NEW_ENVELOPE = b"From MAILER-DAEMON Thu Jan  1 00:00:00 1970\n"
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")

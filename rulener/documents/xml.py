@@ -1,7 +1,7 @@
 """XML, through lxml. An element's name is the title of its text, and so is an attribute's of its value."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count, pairwise
 from typing import Any
@@ -60,14 +60,19 @@ def records(source: InputFile) -> Iterator[Record]:
     if source.rewriting and (root.getroottree().docinfo.doctype or root.getprevious() is not None):
         source.rewriting.leave_out("what stands outside the root element")
     declaration = b'<?xml version="1.0" encoding="UTF-8"?>\n'
-    yield reader.builder.record(lambda: [declaration, etree.tostring(root, encoding="utf-8", with_tail=False), b"\n"])
+    yield reader.taken(lambda: [declaration, etree.tostring(root, encoding="utf-8", with_tail=False), b"\n"])
 
 
 class _XmlReader:
     def __init__(self, rewriting: Rewriting | None) -> None:
-        self._rewriting, self.builder = rewriting, RecordBuilder()
+        self._rewriting, self._builder = rewriting, RecordBuilder()
         self._numbers = count(1)
         self._is_cue: Callable[[str], bool] = rewriting.is_cue if rewriting else lambda title: False
+
+    def taken(self, written: Callable[[], Iterable[bytes]] = tuple) -> Record:
+        """The fields since the last record."""
+        builder, self._builder = self._builder, RecordBuilder()
+        return builder.record(written, f"record {next(self._numbers)}" if builder.fields else "")
 
     def records_in(self, element: Element, parent: str, *, in_record: bool) -> Iterator[Record]:
         title = self._read_markup(element, parent)
@@ -78,16 +83,15 @@ class _XmlReader:
             self._read_text(element, prose)
             if not len(element):
                 prose.set_apart(Stretch(0, prose.position), TextField("", title))
-            self.builder.add_prose(prose)
+            self._builder.add_prose(prose)
             return
         names = [child.tag for child in element]
         repeated = {name for name, following in pairwise(names) if name == following}
         for child in element:
             if not in_record and child.tag in repeated and (len(child) or child.attrib):
-                outer, self.builder = self.builder, RecordBuilder()
+                yield self.taken()
                 yield from self.records_in(child, name_of(element), in_record=True)
-                yield self.builder.record(tuple, f"record {next(self._numbers)}")
-                self.builder = outer
+                yield self.taken()
             else:
                 yield from self.records_in(child, name_of(element), in_record=in_record)
 
@@ -112,29 +116,21 @@ class _XmlReader:
     def _read_markup(self, element: Element, parent: str) -> str:
         """The fields of a comment, or of an element's name and attributes. The result is the title of its text."""
         name, place = name_of(element), f"line {element.sourceline}"
-        if not self._rewriting:
-            return ""
+        add, title = self._builder.add, f"{parent} {name}".strip()
         if not name:
-            self.builder.add_unseen(element.text or "", place, partial(setattr, element, "text"))
+            self._builder.add_unseen(element.text or "", place, partial(setattr, element, "text"))
             return ""
-        title = f"{parent} {name}".strip()
-        self.builder.add(TextField(name, parent, True, "name of an element", False), partial(_rename, element))
+        add(TextField(name, parent, True, "name of an element", False), partial(_rename, element))
+        has_value = element.text or "value" in element.attrib
         for key, value in element.items():
             own, put = key[key.rfind("}") + 1 :], partial(element.set, key)
-            if (
-                own in _NAMING_ATTRIBUTES
-                and value.count(" ") < 2
-                and self._is_cue(value)
-                and (element.text or "value" in element.attrib)
-            ):
-                title = value
-                self.builder.add(TextField(value, "", True, place, False), put)
-            elif is_encoded_file(value):
+            if own in _NAMING_ATTRIBUTES and has_value and value.count(" ") < 2 and self._is_cue(value):
+                add(TextField(title := value, "", True, place), put)
+            elif self._rewriting and is_encoded_file(value):
                 self._rewriting.leave_out("embedded files")
                 put("")
             else:
-                is_own_value = own in ("value", "val")
-                self.builder.add(TextField(value, title if is_own_value else f"{name} {own}", False, place), put)
+                add(TextField(value, title if own in ("value", "val") else f"{name} {own}", False, place), put)
         return title
 
 

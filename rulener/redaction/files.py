@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -171,6 +172,8 @@ class FileRedaction:
             text = b"".join(pieces).decode(errors="replace")
             save_map()
             output.write(text)
+            if _is_a_file(output) and any(one.is_binary for one in self._inputs):
+                warnings.warn("only the text is printed; to keep the format, name the output with -o", InputWarning, 2)
         return {one.path: name for one in self._inputs}
 
     def _write_folder(self, save_map: Callable[[], None], log: Log | None) -> dict[str, str]:
@@ -225,6 +228,14 @@ class FileRedaction:
         for kinds, names in files.items():
             where = ", ".join(names[:2]) + f" and {len(names) - 2:,} more" * (len(names) > 2)
             warnings.warn(f"left out of {where}: {'; '.join(kinds)}", InputWarning, stacklevel=4)
+
+
+def _is_a_file(stream: TextIO) -> bool:
+    """As in `> out.docx`, whose name cannot be known."""
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except (OSError, AttributeError):
+        return False
 
 
 def _key(one: Input, record: Record) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from rulener.corpus.detection import format_of
 from rulener.corpus.reading import documents_in
 from rulener.corpus.suffixes import format_named_by
-from rulener.documents.csv import line_with_tabs
+from rulener.documents.csv import is_table, line_with_tabs
 from rulener.documents.detection import FORMAT_BY_SUFFIX, KNOWN_SUFFIXES, PROSE_SUFFIXES, SAVE_AS, suffix_of
 from rulener.documents.fields import Changes, Record, Rewriting, TextField, encoded, new_texts
 from rulener.documents.formats import MODULES, fits, output_suffix, records_of
@@ -38,7 +38,9 @@ class Input:
     def format(self) -> InputFormat:
         found, suffix = self._options.format or format_of(self._opened()), suffix_of(self.path)
         if found in (InputFormat.CONLL, InputFormat.BRAT) and suffix in (*PROSE_SUFFIXES, ".tsv", ""):
-            return InputFormat.CSV if suffix == ".tsv" else InputFormat.TEXT
+            found = InputFormat.CSV if suffix == ".tsv" else InputFormat.TEXT
+        if found is InputFormat.TEXT and not self._options.format and is_table(self._opened(), self.rewriting.is_cue):
+            return InputFormat.CSV
         return found
 
     @property

@@ -36,6 +36,12 @@ def test_whatever_stands_above_the_header(redact, above, separator):
     assert out.endswith("surname,patientId,password\n[PER],[ID],[ID]\n".replace(",", separator))
 
 
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_table_that_is_called_a_text(redact, separator):
+    assert found(redact("a.txt", TABLE.replace(",", separator)), "young 48213 sunshine surname") == ["surname"]
+    assert redact("b.txt", prose := 'Her name, he said,\n"is not known, yet,\n', "b.md") == prose
+
+
 def test_data_that_looks_like_a_header_takes_no_title_away(redact):
     out = redact("a.csv", "surname,kind\nyoung,phone\n\nbaker,address\nhope,\n", style="label")
     assert out == "surname,kind\n[PER],phone\n\n[PER],address\n[PER],\n"

@@ -112,7 +112,7 @@ def test_fields_links_and_bookmarks(redact):
         ]
     )
     links = [
-        ("a", "hyperlink", "https://example.org/ov"),
+        ("a", "hyperlink", "https://example.org/about"),
         ("top", "hyperlink", "#_top"),
         ("b", "hyperlink", "x:quenneth"),
     ]

@@ -81,11 +81,11 @@ def test_a_workbook_keeps_its_cells_and_no_part_has_what_is_hidden(redact):
 def test_a_cell_that_is_formatted_in_part(redact):
     namespace = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     rich = "<si><r><t>{}</t></r><r><rPr><b/></rPr><t>{}</t></r><rPh sb='0' eb='1'><t>Quenneth</t></rPh></si>".format
-    strings = f"<sst {namespace}>{rich('half', 'bold')}{rich('Ada Bra', 'ndt left')}<si><t>Quenneth</t></si></sst>"
+    strings = f"<sst {namespace}>{rich('to', 'day')}{rich('Ada Bra', 'ndt left')}<si><t>Quenneth</t></si></sst>"
     old = redact("a.xlsx", xlsx(S=[["one", "two"]]), "plain.xlsx")
     data = redact("a.xlsx", zipped({"xl/sharedStrings.xml": strings}, old))
     first, second = next(opened(data)["S"].values)
-    assert (str(first), first[1].font.b, second) == ("halfbold", True, "[PER 1] left")
+    assert (str(first), first[1].font.b, second) == ("today", True, "[PER 1] left")
     assert found(everything(data), "Quenneth") == []
 
 

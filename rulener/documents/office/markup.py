@@ -202,7 +202,7 @@ def read_attributes(part: PackagePart, builder: RecordBuilder, rewriting: Rewrit
     for key, link in list(part.links.items()):
         if link.kind in ("hyperlink", "image") and key not in used:
             del part.links[key]
-        elif link.kind == "hyperlink":
+        elif link.kind == "hyperlink" and link.target != NOWHERE:
             builder.add_unseen(unquote(link.target), "link", partial(_lead_nowhere, part.links, key))
 
 

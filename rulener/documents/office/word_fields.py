@@ -84,7 +84,9 @@ class WordFields:
             )
         elif link := _HYPERLINK.match(instruction):
             put(f"{link[0]} ")
-            self._builder.add_unseen(unquote(link[1]), "link", lambda _: put(f' HYPERLINK "{NOWHERE}" '))
+            self._builder.add_unseen(
+                unquote(link[1]).removeprefix(NOWHERE), "link", lambda _: put(f' HYPERLINK "{NOWHERE}" ')
+            )
         else:
             self._rewriting.leave_out("the codes of fields, but not their results")
             return False

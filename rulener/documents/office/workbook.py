@@ -1,6 +1,6 @@
 """Workbooks. The values are read by calamine, for every kind; a row is a record.
 
-An .xlsx file is written back with its formatting (`sheets`). Any other kind becomes one that has only the values.
+An .xlsx file is written back with its formatting (`xlsx`). Any other kind becomes one that has only the values.
 """
 
 import re
@@ -12,7 +12,8 @@ from typing import Any
 
 from rulener.documents.fields import Changes, Record, Rewriting, TextField, replaced
 from rulener.documents.office.package import Package
-from rulener.documents.office.sheets import Cells, NewSheet, XlsxWriter
+from rulener.documents.office.xlsx import XlsxWriter
+from rulener.documents.office.xlsx_cells import NewSheet
 from rulener.documents.prose import RecordBuilder
 from rulener.documents.sources import InputFile
 from rulener.documents.titles import only_column, titled
@@ -50,17 +51,16 @@ def records(source: InputFile) -> Iterator[Record]:
         builder.add(TextField(new.name, is_title=True, place="name"), partial(setattr, new, "name"))
         if new.old.rows or not rewriting.as_text:
             yield builder.record(tuple, f"sheet {number}")
-        for line, fields in _rows(new.old, headers.get(new.name), rewriting):
+        for line, fields in _rows(new, headers.get(new.name), rewriting):
             rewriting.progress(min(1, (done := done + 1) / total))
-            yield Record(
-                [*fields.values()], partial(_change, new.cells, line, fields), f"sheet {number}, row {line}", True
-            )
+            yield Record([*fields.values()], partial(_change, new, line, fields), f"sheet {number}, row {line}", True)
     if rewriting.as_text:
         return
     builder = RecordBuilder()
     with binary.reading("workbook", source.name):
-        package = Package(data, source) if b"xl/workbook.xml" in data or b"worksheets/sheet1.xml" in data else None
-        writer = XlsxWriter(package, sheets, builder, rewriting) if package else None
+        package = Package(data, source) if data.startswith(binary.ZIP) and b"_rels/.rels" in data else None
+        is_xlsx = package is not None and package.main.target.endswith(".xml")  # and not .bin, as in .xlsb
+        writer = XlsxWriter(package, sheets, builder, rewriting) if package and is_xlsx else None
 
     def written() -> list[bytes]:
         _make_names_legal(sheets)
@@ -84,12 +84,11 @@ def _header_rows(sheets: list[NewSheet], source: InputFile, column: str) -> dict
     return lines
 
 
-def _rows(sheet: Sheet, header_line: int | None, rewriting: Rewriting) -> Iterator[tuple[int, dict[int, TextField]]]:
+def _rows(sheet: NewSheet, header_line: int | None, rewriting: Rewriting) -> Iterator[tuple[int, dict[int, TextField]]]:
     lines: list[int] = []
-    for line, _ in sheet.rows:
+    for line in sheet.rows:
         lines += [0, line] if lines and line > lines[-1] + 1 else [line]  # 0 for a gap, of however many rows
-    values = dict(sheet.rows)
-    rows = ([*map(as_text, values.get(line, ()))] for line in lines)
+    rows = ([*map(as_text, sheet.rows.get(line, ()))] for line in lines)
     fields: Iterable[dict[int, TextField]]
     if header_line is None or not rewriting.only:
         fields = (dict(enumerate(row)) for row in titled(rows, rewriting.is_cue))
@@ -98,10 +97,10 @@ def _rows(sheet: Sheet, header_line: int | None, rewriting: Rewriting) -> Iterat
     return ((line, own) for line, own in zip(lines, fields, strict=True) if own)
 
 
-def _change(cells: Cells, line: int, fields: dict[int, TextField], changes: Changes) -> tuple[()]:
+def _change(new: NewSheet, line: int, fields: dict[int, TextField], changes: Changes) -> tuple[()]:
     for (column, field), own in zip(fields.items(), changes, strict=True):
         if own:
-            cells[line, column] = replaced(field.text, own)
+            new.changed[line, column] = replaced(field.text, own)
     return ()
 
 
@@ -135,7 +134,7 @@ def _values_only(sheets: list[NewSheet], source: InputFile, rewriting: Rewriting
         for line, values in new.old.rows:
             for _ in range(line - last - 1):
                 sheet.append([])
-            sheet.append([cell(new.cells.get((line, at), value)) for at, value in enumerate(values)])
+            sheet.append([cell(new.value(line, at)) for at in range(len(values))])
             last = line
     workbook.save(stream := BytesIO())
     return stream.getvalue()

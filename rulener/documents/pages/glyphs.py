@@ -26,6 +26,8 @@ class Box(NamedTuple):
 
     def upright(self, turn: int) -> "Box":
         """With the page turned back, so that text which is turned so runs from left to right."""
+        if not turn:
+            return self
         left, top, right, bottom = self
         for _ in range(turn):
             left, top, right, bottom = top, -right, bottom, -left
@@ -59,6 +61,9 @@ class Glyphs(Protocol):
 
     def ink(self, start: int, end: int) -> Box:
         """Around what these glyphs draw."""
+
+    def gap(self, before: int, after: int) -> float:
+        """Between two glyphs on a line, whichever way it runs."""
 
     def turn(self, index: int) -> int:
         """How many quarters clockwise it is turned."""

@@ -13,7 +13,7 @@ from rulener.documents.titles import IsCue, has_cues, titled
 
 _LINE = re.compile(rf"\S(?:[^\r\n{HYPHEN_AT_LINE_END}]*(?:{HYPHEN_AT_LINE_END}|[^\s]))?")
 _GAP = re.compile(r" +(?=\S)")
-_GAP_BEFORE_A_NAME = re.compile(r" +(?=[^\sa-z])")
+_GAP_BEFORE_A_NAME = re.compile(r"  *(?=[^\sa-z])")
 _ITEM_MARK = re.compile(r"\(?(?:\d[\d.]*|\w{1,4}(?=[.)]))[.)]?|\W")
 _ACCENTS = dict(
     zip(
@@ -85,19 +85,23 @@ def text_in(glyphs: Glyphs, segment: Segment) -> str:
 def _line(glyphs: Glyphs, start: int, end: int, gaps: re.Pattern[str]) -> _TextLine:
     text, turn, box = glyphs.text, glyphs.turn(start), glyphs.box
     first, last = box(start).upright(turn), box(end - 1).upright(turn)
-
-    def width(gap: re.Match[str]) -> float:
-        return box(gap.end()).upright(turn).left - box(gap.start() - 1).upright(turn).right
-
     edges, height = [start], max(first.height, last.height)
-    if any(abs(width(gap)) > _NARROWEST_CELL_GAP * height for gap in gaps.finditer(text, start, end)):
-        widths = {gap: abs(width(gap)) for gap in _GAP.finditer(text, start, end)}
-        limit = min(_WIDEST_WORD_GAP * height, _WIDER_THAN_THE_OTHERS * min(widths.values()))
-        for gap, own in widths.items():
-            leads_on = text[gap.start() - 1] == ":" or _ITEM_MARK.fullmatch(text, start, gap.start())
-            if own > max(limit, _NARROWEST_CELL_GAP * height) and not leads_on:
-                edges += gap.span()
-    return _TextLine(list(zip(edges[::2], [*edges[1::2], end], strict=True)), first, last, turn)
+    for gap in gaps.finditer(text, start, end):
+        if glyphs.gap(gap.start() - 1, gap.end()) > _NARROWEST_CELL_GAP * height:
+            edges += _cell_edges(glyphs, start, end, height)
+            break
+    cells = list(zip(edges[::2], [*edges[1::2], end], strict=True)) if len(edges) > 1 else [(start, end)]
+    return _TextLine(cells, first, last, turn)
+
+
+def _cell_edges(glyphs: Glyphs, start: int, end: int, height: float) -> Iterator[int]:
+    """The start and end of each gap between cells. A label goes with its value, and a number with its paragraph."""
+    widths = {gap: glyphs.gap(gap.start() - 1, gap.end()) for gap in _GAP.finditer(glyphs.text, start, end)}
+    limit = min(_WIDEST_WORD_GAP * height, _WIDER_THAN_THE_OTHERS * min(widths.values()))
+    for gap, width in widths.items():
+        leads_on = glyphs.text[gap.start() - 1] == ":" or _ITEM_MARK.fullmatch(glyphs.text, start, gap.start())
+        if width > max(limit, _NARROWEST_CELL_GAP * height) and not leads_on:
+            yield from gap.span()
 
 
 def _separator(glyphs: Glyphs, upper: _TextLine, lower: _TextLine, usual_drop: float) -> str:

@@ -58,6 +58,10 @@ class Recognised:
         words = range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1))
         return around(Box(*self._sides[8 * at + 4 : 8 * at + 8]) for at in words)
 
+    def gap(self, before: int, after: int) -> float:
+        one, other = self.box(before), self.box(after)
+        return max(other.left - one.right, one.left - other.right, other.top - one.bottom, one.top - other.bottom)
+
     def turn(self, index: int) -> int:
         return self._turn
 

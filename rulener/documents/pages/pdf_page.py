@@ -66,7 +66,7 @@ class PdfPage:
             self.text = "".join(chr(min(raw.FPDFText_GetUnicode(text, at), 0x10FFFF) or 0xFFFD) for at in range(count))
             self.text = _SURROGATES.sub(_one_character, self.text)
         self.text = self._characters = self.text.replace("\x02", HYPHEN_AT_LINE_END)
-        self._rectangle = raw.FS_RECTF()
+        self._rectangle, self._other_rectangle = raw.FS_RECTF(), raw.FS_RECTF()
 
     def box(self, index: int) -> Box:
         raw.FPDFText_GetLooseCharBox(self._glyphs, index, found := self._rectangle)
@@ -86,6 +86,12 @@ class PdfPage:
                 raw.FPDFText_GetCharBox(self._glyphs, at, left, right, bottom, top)
                 boxes[at] = self._in_pixels(left.value, bottom.value, right.value, top.value)
         return list(zip(*boxes, strict=True))
+
+    def gap(self, before: int, after: int) -> float:
+        raw.FPDFText_GetLooseCharBox(self._glyphs, before, one := self._rectangle)
+        raw.FPDFText_GetLooseCharBox(self._glyphs, after, other := self._other_rectangle)
+        points = max(other.left - one.right, one.left - other.right, other.bottom - one.top, one.bottom - other.top)
+        return float(points * self.scale)
 
     def turn(self, index: int) -> int:
         return int(round(raw.FPDFText_GetCharAngle(self._glyphs, index) / (pi / 2)) + self._rotation) % 4
