@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
 from rulener.errors import InputError, Place, RuleError
@@ -13,7 +12,6 @@ from rulener.language.list_files import entries_of_file
 from rulener.language.names import Names, Reported
 from rulener.language.reuse import reused
 from rulener.language.ruleset import Columns, Memory, NameList, Options
-from rulener.text.forms import spellings
 
 GivenLists = Mapping[str, Sequence[str | Mapping[str, Any]]]
 
@@ -91,9 +89,7 @@ class Lists:
         elif source.memories:
             raise RuleError("-= cannot take out `seen` names; write (?! @list) or [!@list] in the rule", step.place)
         else:
-            removed = set(spellings(source.names, target.options.fold))
-            kept = [key not in removed for key in target.spellings()]
-            target.names, target.columns = list(compress(target.names, kept)), list(compress(target.columns, kept))
+            target.remove(source.names)
             target.memories = [replace(old, removed=(*old.removed, *source.names)) for old in target.memories]
 
     def _with_option(self, options: Options, option: syntax.Option, scope: Scope) -> Options:

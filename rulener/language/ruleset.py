@@ -77,9 +77,23 @@ class NameList:
     memories: list[Memory] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     is_given: bool = False
+    _spelt: tuple[Fold | None, list[str]] = field(default_factory=lambda: (None, []), init=False, repr=False)
 
     def spellings(self) -> list[str]:
-        return reused(spellings, self.names, self.options.fold)
+        """Only the names that were added since the last call are spelt."""
+        fold = self.options.fold
+        keys = self._spelt[1] if self._spelt[0] is fold else []
+        if len(keys) < len(self.names):
+            keys = keys + reused(spellings, self.names[len(keys) :], fold)
+            self._spelt = fold, keys
+        return keys
+
+    def remove(self, names: Sequence[str]) -> None:
+        """Take out the entries that are spelt as these are."""
+        removed, keys = set(spellings(names, self.options.fold)), self.spellings()
+        kept = [key not in removed for key in keys]
+        self.names, self.columns = list(compress(self.names, kept)), list(compress(self.columns, kept))
+        self._spelt = self.options.fold, list(compress(keys, kept))
 
     @cached_property
     def may_span_tokens(self) -> bool:
