@@ -20,6 +20,8 @@ from rulener.language.regexes import outline
 from rulener.matching import why_unfit
 from rulener.matching.prefilter import control, literals
 from rulener.matching.prefilter.scanner import scanner_for
+from rulener.matching.prefilter.skeleton import folded
+from rulener.text.forms import FOLDS, compared, without_accents
 from tests.engine import random_rules
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -215,6 +217,25 @@ def test_an_entry_is_found_in_every_spelling(seed):
     text = " zz xy zz xy ".join(respelt(random, entry) for entry in entries * 25)
     on, off, _ = on_and_off(engine, text)
     assert on == off
+
+
+def test_a_skeleton_spells_alike_all_characters_that_a_list_or_an_expression_takes_for_the_same():
+    def spelt(text, ignore_case):
+        return "".join(folded(character, ignore_case) for character in text)
+
+    for character in map(chr, range(0x1F000)):
+        if (
+            "가" < character <= "힣"
+            or normalize("NFD", character) == character == character.casefold() == character.upper()
+        ):
+            continue
+        plain = compared(character)
+        assert (
+            spelt(character, False) == spelt(normalize("NFD", character), False) == spelt(without_accents(plain), False)
+        )
+        same = [normalize("NFD", character), *(fold(plain) for fold in FOLDS)]
+        same += [one for one in (plain.upper(), plain.lower()) if regex.fullmatch(f"(?i){regex.escape(plain)}", one)]
+        assert {spelt(one, True) for one in same} == {spelt(character, True)}
 
 
 @pytest.fixture(scope="module")
