@@ -118,6 +118,11 @@ def test_a_word_spreads_in_proportion_to_its_finds(size):
     assert own == "Mr [PER] and Dr [PER] spoke 0 times. [PER] left."
 
 
+def test_an_unknown_name_that_is_mostly_typed_in_small_letters():
+    texts = ["It was for Tavrin.", *(f"So tavrin has {n} of them." for n in range(3))]
+    assert "avrin" not in " ".join(rulener.Redactor(engine("en")).redact_many(texts))
+
+
 def test_without_a_dictionary_the_collection_shows_which_words_are_ordinary():
     texts = [f"Patienten kom in {n} gånger, och patienten mår bra." for n in range(20)]
     texts += ["Vi såg att Patienten sov hos Quervin.", "Quervin ringde."]

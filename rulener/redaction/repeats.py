@@ -23,6 +23,7 @@ _SHORTEST_CODE = 5  # characters: a shorter one is also an amount, a year or a p
 class Repeats:
     def __init__(self, name_words: NameWords, keep: Collection[str]) -> None:
         self._name_words, self._keep = name_words, keep
+        self._keeps_names = any(kind_of(label) is not Kind.VALUE for label in keep)
         self._codes: Terms[tuple[str, str]] = Terms(name_words.dictionary, is_strict=True)
         self._figures: set[str] = set()  # the longest of each code, without which it cannot be in a text
 
@@ -101,7 +102,7 @@ class Repeats:
         for start, end, key, is_settled in repeats:
             known = words.everywhere[key] if is_settled else nearby[key]
             # With a capital, a word that may be no person's has been hidden already, or is meant to be kept.
-            is_kept = known.label == SOME_NAME and self._keep and not text[start].islower()
+            is_kept = known.label == SOME_NAME and self._keeps_names and not text[start].islower()
             if not is_kept and (is_settled or words.spreads_nearby(text[start:end], key, known, uses[key])):
                 for span in ((start, end), *words.other_halves(text, start, end)):
                     yield Secret(*span, known.label, Ground.REPEATED_WORD, REPEATED, False, known.spelling)

@@ -135,11 +135,6 @@ class NameWords:
 
     # Weighing it
 
-    def _other_uses(self, word: str, key: str) -> tuple[int, int]:
-        """How often it stands in small letters, and with a capital, where no rule took it for a name."""
-        uses = self._uses
-        return uses[word.lower()], uses[word.capitalize()] + uses[word.upper()]
-
     def is_stop_word(self, word: str, key: str) -> bool:
         if key in self.dictionary.small_words:
             return True
@@ -148,22 +143,15 @@ class NameWords:
 
     def _is_common(self, word: str, key: str) -> bool:
         """Whether the collection uses it as an ordinary word more than as a name."""
-        small, capital = self._other_uses(word, key)
-        known = self.everywhere.get(key)
-        if self.dictionary.ordinary[key]:
-            against = capital  # The dictionary has already said that it is written in small letters too.
-        elif known and self._is_only_a_name(key, known):
-            return False
-        else:
-            against = small
-        return against >= _FEWEST_USES and against > (known.support if known else 0) + self._finds[key]
-
-    def _is_only_a_name(self, key: str, known: NameWord) -> bool:
-        """No dictionary has it, and a title or a list says that it is a name: then every use is that name."""
-        dictionary = self.dictionary
-        return (
-            dictionary.is_full and dictionary.is_unusual(key) and (known.most is Weight.SURE or key in dictionary.names)
-        )
+        dictionary, known = self.dictionary, self.everywhere.get(key)
+        support, against = (known.support if known else 0) + self._finds[key], self._uses[word.lower()]
+        if dictionary.ordinary[key]:  # The dictionary has already said that it is written in small letters too.
+            against = self._uses[word.capitalize()] + self._uses[word.upper()]
+        elif dictionary.is_full and dictionary.is_unusual(key):
+            if known and (known.most is Weight.SURE or key in dictionary.names):
+                return False
+            support *= Weight.NAME  # That no dictionary has it makes a guess as good as a name.
+        return against >= _FEWEST_USES and against > support
 
     def is_mistaken(self, secret: Secret, name: str) -> bool:
         """Whether a find has only words that are no names: those that no list has as one, and that are common."""
@@ -173,6 +161,8 @@ class NameWords:
         is_remembered = secret.ground is Ground.REMEMBERED and kind_of(secret.label) is Kind.PERSON
         if is_remembered and all(map(self.dictionary.is_no_name, words)):
             return True  # It comes back by spreading, if the name that the pack remembered is good enough.
+        if self.dictionary.is_full and not name.islower() and not all(map(self.dictionary.ordinary.__getitem__, words)):
+            return False  # An unknown word with a capital goes, however often it is also typed without one.
         is_checked = len(words) == 1 or secret.ground < Ground.ENTITY or self.weight(secret, name) is Weight.NONE
         return is_checked and all(self._is_common(word, key) for key, word in words.items())
 
