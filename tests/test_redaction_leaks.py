@@ -74,6 +74,7 @@ KINDS = {
     "no names": [
         "Ms «Whitlock» has Lewy body dementia, and a Foley catheter. «Tarn»'s catheter is out.",
         "Inter alia, she sued. Mutatis mutandis, so did he.",
+        "Page 1 of 3\n\nSigned, «Helen Turner»\n\nPage 2",
         "A. Article 46\nHe relied on Article 8.",
         "Nondilated ventricle. No intracranial hemorrhage. Started on Flagyl for Clostridium difficile.",
     ],

@@ -104,9 +104,9 @@ class AliasMap:
             for cells in reader:
                 named = dict(zip(layout.header, cells, strict=False))
                 alias, label, text = (named.get(title, "").strip().removeprefix("'") for title in _HEADER)
-                if label == FILE:
+                if (label := label.upper()) == FILE:
                     rows.append(MapRow(alias, label, text))
-                elif found := _ALIAS.fullmatch(alias):
+                elif found := _ALIAS.fullmatch(alias.upper()):
                     rows.append(MapRow(f"[{found[1]} {found[2]}]", label or found[1], text))
                 elif alias:
                     raise InputError("this row has no alias such as [PER 1]", self.path, lines_before + reader.line_num)

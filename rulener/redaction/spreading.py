@@ -144,14 +144,14 @@ class NameWords:
     def _is_common(self, word: str, key: str) -> bool:
         """Whether the collection uses it as an ordinary word more than as a name."""
         dictionary, known = self.dictionary, self.everywhere.get(key)
-        support, against = (known.support if known else 0) + self._finds[key], self._uses[word.lower()]
+        support, against = known.support if known else 0, self._uses[word.lower()]
         if dictionary.ordinary[key]:  # The dictionary has already said that it is written in small letters too.
             against = self._uses[word.capitalize()] + self._uses[word.upper()]
         elif dictionary.is_full and dictionary.is_unusual(key):
             if known and (known.most is Weight.SURE or key in dictionary.names):
                 return False
             support *= Weight.NAME  # That no dictionary has it makes a guess as good as a name.
-        return against >= _FEWEST_USES and against > support
+        return against >= _FEWEST_USES and against > support + self._finds[key]
 
     def is_mistaken(self, secret: Secret, name: str) -> bool:
         """Whether a find has only words that are no names: those that no list has as one, and that are common."""

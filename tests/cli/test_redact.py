@@ -117,6 +117,12 @@ def test_a_table_keeps_its_shape(redact):
     )
 
 
+def test_titles_in_one_case_and_titles_that_are_also_names(redact):
+    table = "PATIENTID,dateofbirth,Ward,Price\n48213,19810504,east,3\n"
+    assert one(redact, "a.csv", table) == "PATIENTID,dateofbirth,Ward,Price\n[ID 1],[DATE 1],east,3\n"
+    assert one(redact, "a.json", '{"Young": 1, "Baker": 2}') == '{"[NAME 1]": 1, "[NAME 2]": 2}'
+
+
 def test_a_table_without_a_header(redact):
     assert one(redact, "a.tsv", 'Maria Okafor\t"5 feet\nOmar Vale\t6\n') == '[PER 1]\t"""5 feet"\n[PER 2]\t6\n'
 
