@@ -30,11 +30,13 @@ SHARED_FIRST_NAMES = ("common/first-names.txt", "common/more-first-names.txt", "
 SHARED_SURNAMES = ("common/surnames.txt", "common/world-surnames.txt")
 SHARED_PLACES = ("common/cities.txt", "common/world-places.txt", "en/well-known-places.txt")
 SHARED_COMPANIES = ("common/companies.txt", "common/listed-companies.txt", "common/organisations.txt")
+WEEDED = "of the shared lists that are something else in German."
 NOUN_ENDINGS = ("", "e", "en", "n", "s", "es", "er", "ern", "nen", "se", "sen", "ses")
+ADJECTIVE_ENDINGS = ("e", "em", "er", "es")
 UMLAUTS = str.maketrans("aou", "äöü")
 # Shorter endings are shared with too many names, and longer ones save few words.
 ENDING_LENGTHS = range(4, 9)
-# An ending must close this many words, and so many more for each name that it closes too.
+# An ending must close this many words, unless it is a frequent noun, and so many more for each name that it closes.
 LEAST_WORDS, WORDS_PER_NAME = 5, 25
 # A longer noun that has none of the endings is kept only if it is frequent.
 LONGEST_RARE_NOUN = 9
@@ -59,13 +61,60 @@ def lexemes(kind: str) -> set[str]:
     return {word for word in gzip.decompress(path.read_bytes()).decode().casefold().split() if word.isalpha()}
 
 
-def noun_forms(nouns: set[str], words: set[str]) -> set[str]:
-    stems = nouns | {re.sub(r"(?:au|[aou])(?=[^aou]*$)", lambda m: m[0][0].translate(UMLAUTS) + m[0][1:], n) for n in nouns}
-    return {stem + ending for stem in stems for ending in NOUN_ENDINGS} & words
+def with_umlaut(noun: str) -> str:
+    """The stem of a plural such as Häuser."""
+    return re.sub(r"(?:a(?=u)|[aou])(?=u?[^aou]*$)", lambda vowel: vowel[0].translate(UMLAUTS), noun, count=1)
+
+
+class Lexicon:
+    """Wikidata's words, case-folded and sorted by their forms. Those that are of no kind here are mostly names."""
+
+    def __init__(self) -> None:
+        self.words, self.lemmas = lexemes("words"), lexemes("nouns")
+        stems = self.lemmas | set(map(with_umlaut, self.lemmas))
+        self.nouns = {stem + ending for stem in stems for ending in NOUN_ENDINGS} & self.words
+        others = self.words - self.nouns
+        adjectives = {word for word in others if {f"{word}em", f"{word}es"} <= self.words}
+        self.adjectives = {word + ending for word in adjectives for ending in ("", "en", *ADJECTIVE_ENDINGS)}
+        verbs = {
+            word for word in self.words if word.endswith("en") and {word[:-2] + "te", word[:-2] + "t"} <= self.words
+        }
+
+        # Tesseract's list tells which words are frequent, and has the forms of many adjectives that Wikidata lacks.
+        self.frequent = folded(set(tesseract.words("deu")))
+        small = {word for word in tesseract.words("deu") if word.islower()}
+        more_adjectives = {word + ending for word in others for ending in ADJECTIVE_ENDINGS} & small
+        self.inflected = self.adjectives | verbs | more_adjectives
+
+
+class Names:
+    """The names of all sources, before they are weeded."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.familiar = written("more-first-names")
+        self.famous = written("people") | shared("common/people.txt", "common/world-people.txt")
+        self.home_first_names, self.home_surnames = home_names("first"), home_names("last") | written("more-surnames")
+        self.first_names = self.home_first_names | self.familiar | shared(*SHARED_FIRST_NAMES)
+        self.surnames = self.home_surnames | shared(*SHARED_SURNAMES)
+        self.people = self.first_names | self.surnames | self.famous
+        self.companies = written(*ORGANISATIONS) | shared(*SHARED_COMPANIES)
+
+        self.lands = countries() | written("regions", "exonyms")
+        self.big_towns = home_towns(20_000) | city_names(1_000_000)
+        self.spellings = german_spellings(lexicon.words - lexicon.nouns)
+        fakers = {*de_DE.Provider.cities, *de_AT.Provider.cities, *de_CH.Provider.cities}
+        self.towns = home_towns(500) | set(filter(looks_like_name, fakers)) | self.spellings
+        self.places = self.lands | self.big_towns | self.towns | shared(*SHARED_PLACES)
+
+        people_of = inhabitants(one_word(home_towns(8_000) | written("exonyms")))
+        people_of |= clashes(inhabitants(one_word(city_names(200_000))), lexicon.frequent)
+        nouns = lexicon.nouns - folded(inhabitants(self.big_towns - written("towns-or-nouns")))
+        others = (self.home_surnames, self.first_names, self.famous, self.places)
+        self.inhabitants = weed(people_of, nouns, lexicon.inflected, *others)
 
 
 def typical_endings(words: set[str], names: set[str], kept_whole: tuple[str, ...], heads: set[str]) -> set[str]:
-    """The shortest endings that many words have and next to no names: they also stand for compounds yet to be made."""
+    """The shortest endings that many words have and next to no names: they stand for new compounds too."""
     endings: set[str] = set()
     for length in ENDING_LENGTHS:
         of_words = Counter(word[-length:] for word in words if len(word) > length)
@@ -95,6 +144,10 @@ def countries() -> set[str]:
     return set(filter(looks_like_name, names))
 
 
+def home_names(kind: str) -> set[str]:
+    return one_word(faker_names(kind, "de_DE", "de_AT", "de_CH") | mimesis_names(kind, "de", "de-at", "de-ch"))
+
+
 def home_towns(min_population: int) -> set[str]:
     """Each with its short form too: Bad Homburg for Bad Homburg vor der Höhe."""
     towns = city_names(min_population, *HOME)
@@ -112,117 +165,115 @@ def inhabitants(towns: set[str]) -> set[str]:
     return {f"{town.removesuffix('e')}er" for town in towns}
 
 
-def build() -> None:
-    all_words, lemmas = lexemes("words"), lexemes("nouns")
-    nouns = noun_forms(lemmas, all_words)
-    seen = folded(set(tesseract.words("deu")))
-    adjectives = {word for word in all_words - nouns if {f"{word}em", f"{word}es"} <= all_words}
-    function_words, english = written("stop-words"), read("common/english-words.txt")
+def write_dictionary(lexicon: Lexicon, names: Names) -> set[str]:
+    """Write the ordinary words and their endings, and return the words that a list of names must not have."""
+    function_words, more_words = written("stop-words"), folded(written("more-words"))
+    everyday = folded(written("names-or-words", "common-surnames", "towns-or-nouns") - names.familiar - names.lands)
 
-    familiar, famous = written("more-first-names"), written("people") | shared("common/people.txt", "common/world-people.txt")
-    own_first_names = one_word(faker_names("first", "de_DE", "de_AT", "de_CH") | mimesis_names("first", "de", "de-at", "de-ch"))
-    own_surnames = one_word(faker_names("last", "de_DE", "de_AT", "de_CH") | mimesis_names("last", "de", "de-at", "de-ch"))
-    own_surnames |= written("more-surnames")
-    first_names = own_first_names | familiar | shared(*SHARED_FIRST_NAMES)
-    surnames = own_surnames | shared(*SHARED_SURNAMES)
-    lands, organisations = countries() | written("regions", "exonyms"), written(*ORGANISATIONS)
-    big_towns = home_towns(20_000) | city_names(1_000_000)
-    towns = home_towns(500) | {*de_DE.Provider.cities, *de_AT.Provider.cities, *de_CH.Provider.cities}
-    towns = set(filter(looks_like_name, towns)) | german_spellings(all_words - nouns)
-    places = lands | big_towns | towns | shared(*SHARED_PLACES)
-    companies = organisations | shared(*SHARED_COMPANIES)
+    # The lexicon has names, and rare words that are mostly names. Villages yield to any word, others to everyday ones.
+    listed = folded(names.people | names.places | names.companies)
+    well_known = folded(names.people | names.lands | names.big_towns | shared(*SHARED_PLACES))
+    well_known |= folded({name for name in names.companies if not name.isupper()}) - lexicon.inflected
+    not_words = (listed - lexicon.nouns - lexicon.inflected | well_known) - everyday | folded(names.inhabitants)
+    not_words -= function_words
+    not_words |= {f"{name}s" for name in not_words} - lexicon.lemmas - lexicon.inflected - everyday
+    words = (lexicon.words | lexicon.inflected & lexicon.frequent) - not_words | more_words | everyday & lexicon.words
 
-    adjective_forms = {word + ending for word in adjectives for ending in ("", "e", "em", "en", "er", "es")}
-    verbs = {word for word in all_words if word.endswith("en") and {f"{word[:-2]}te", f"{word[:-2]}t"} <= all_words}
-    inflected = adjective_forms | verbs
-    inflected |= {word + ending for word in all_words - nouns for ending in ("e", "em", "er", "es")} & {word for word in tesseract.words("deu") if word.islower()}
-
-    # The lexicon has names, and rare words that are mostly names. A village yields to any word, and others to everyday ones.
-    names = folded(first_names | surnames | famous | places | companies)
-    everyday = folded(written("names-or-words", "common-surnames", "towns-or-nouns") - familiar - lands)
-    well_known = folded(first_names | surnames | famous | lands | big_towns | shared(*SHARED_PLACES))
-    well_known |= folded({name for name in companies if not name.isupper()}) - inflected
-    well_known -= everyday
-    people_of = inhabitants(one_word(home_towns(8_000) | written("exonyms")))
-    people_of |= {word for word in inhabitants(one_word(city_names(200_000))) if word.casefold() in seen}
-    people_of = weed(people_of, own_surnames, first_names, places, famous, inflected, nouns - folded(inhabitants(big_towns - written("towns-or-nouns"))))
-    not_words = (names - nouns - inflected - everyday | well_known | folded(people_of)) - function_words
-    words = (all_words | inflected & seen) - not_words - ({f"{name}s" for name in not_words} - lemmas - inflected - everyday)
-    words |= folded(written("more-words")) | everyday & all_words
-
-    any_names = names | folded({spellings[0] for spellings in rigour_names()} | city_names(5_000))
+    any_names = listed | folded({spellings[0] for spellings in rigour_names()} | city_names(5_000))
     any_names = {name.rpartition(" ")[2] for name in any_names} | common_words("american-english")
     kept_whole = tuple(folded(written("place-endings")))
     # Verbs have a capital only at the start of a sentence, so their endings would hide more names than they are worth.
-    compounds = words & (nouns | adjective_forms)
-    endings = typical_endings(compounds, any_names - words, kept_whole, heads=compounds & nouns & seen)
-    # The rules trust a list of names before an ending, so a word that is on such a list must be named whole.
-    listed = names | {f"{name}s" for name in names}
-    rest = {word for word in words if len(word) > 1 and (word in listed or not has_ending(word, endings))}
-    rare_nouns = {word for word in rest & nouns if len(word) <= LONGEST_RARE_NOUN or word.endswith(kept_whole)}
-    rest = rest & (seen | everyday | lemmas & any_names | inflected & listed) | rare_nouns
-    lexicon = "from Wikidata's lexemes (CC0)"
-    write("de/common-endings.txt", f"Endings of ordinary words, {lexicon}.", endings)
-    write("de/common-words.txt", f"Ordinary words that have none of those endings, {lexicon}.", rest - function_words - folded(written("more-words")))
+    compounds = words & (lexicon.nouns | lexicon.adjectives)
+    endings = typical_endings(compounds, any_names - words, kept_whole, heads=words & lexicon.nouns & lexicon.frequent)
 
-    ordinary = rest | function_words | {word for word in words & seen}
-    home_names = familiar | famous | own_surnames
-    taken = (ordinary, lands, big_towns, companies, city_names(400_000), written("place-words", "place-openers"))
+    # The rules trust a list of names before an ending, so a word that is on such a list must be named whole.
+    listed |= {f"{name}s" for name in listed}
+    rest = {word for word in words if len(word) > 1 and (word in listed or not has_ending(word, endings))}
+    rare_nouns = {word for word in rest & lexicon.nouns if len(word) <= LONGEST_RARE_NOUN or word.endswith(kept_whole)}
+    rest &= lexicon.frequent | everyday | lexicon.lemmas & any_names | lexicon.inflected & listed | rare_nouns
+
+    source = "from Wikidata's lexemes (CC0), chosen with Tesseract's word list (Apache-2.0)."
+    write("de/common-endings.txt", f"Endings of ordinary words, {source}", endings)
+    write("de/common-words.txt", f"Ordinary words without those endings, {source}", rest - function_words - more_words)
+    return rest | function_words | words & lexicon.frequent
+
+
+def write_people(names: Names, ordinary: set[str]) -> None:
+    first_names, surnames = shared(*SHARED_FIRST_NAMES), shared(*SHARED_SURNAMES)
+    function_words, places = written("stop-words"), names.lands | names.big_towns
+    taken = (ordinary, places, names.companies, city_names(400_000), written("place-words", "place-openers"))
     write(
         "de/first-names.txt",
         "First names that the shared lists lack, from Faker and mimesis (MIT).",
-        weed(own_first_names, familiar, shared(*SHARED_FIRST_NAMES), *taken),
+        weed(names.home_first_names, names.familiar, first_names, *taken),
     )
     write(
         "de/surnames.txt",
         "Surnames that the shared lists lack, from Faker and mimesis (MIT).",
-        weed(own_surnames, shared(*SHARED_SURNAMES), written("common-surnames", "more-surnames"), function_words, lands, big_towns),
+        weed(names.home_surnames, surnames, written("common-surnames", "more-surnames"), function_words, places),
     )
-    write("de/countries.txt", "Countries and continents, from Babel (Unicode).", countries() - written("regions"))
-    people = first_names | surnames | famous
-    sure_towns = weed(big_towns, ordinary, familiar, famous, companies, written("more-surnames"))
-    sure_towns |= weed(home_towns(5_000) | german_spellings(all_words - nouns), ordinary, people, companies)
     write(
-        "de/places.txt",
-        "Towns that the shared lists lack, from GeoNames (CC BY 4.0).",
-        weed(sure_towns, lands, shared(*SHARED_PLACES)),
+        "de/not-first-names.txt",
+        f"First names {WEEDED}",
+        clashes(first_names, *taken, written("peoples", "titles", "short-titles")) - names.familiar,
     )
+    foreign = clashes(surnames - names.home_surnames, ordinary, places, written("peoples"), names.inhabitants)
+    write("de/not-surnames.txt", f"Surnames {WEEDED}", foreign | clashes(surnames, function_words))
+
+
+def write_places(names: Names, ordinary: set[str]) -> None:
+    world = shared(*SHARED_PLACES)
+    well_known = (ordinary, names.familiar, names.famous, names.companies, written("more-surnames"))
+    sure = weed(names.big_towns, *well_known)
+    sure |= weed(home_towns(5_000) | names.spellings, ordinary, names.people, names.companies)
+    write("de/countries.txt", "Countries and continents, from Babel (Unicode).", countries() - written("regions"))
+    write(
+        "de/places.txt", "Towns that the shared lists lack, from GeoNames (CC BY 4.0).", weed(sure, names.lands, world)
+    )
+    doubtful = names.towns | clashes(world, names.surnames)
     write(
         "de/doubtful-places.txt",
         "Villages, and towns that are also the names of people, from GeoNames (CC BY 4.0) and Faker (MIT).",
-        weed(towns | clashes(shared(*SHARED_PLACES), surnames), sure_towns, ordinary, home_names, first_names, companies, lands),
+        weed(doubtful, sure, names.lands, names.home_surnames, names.first_names, *well_known),
     )
-    write("de/inhabitants.txt", "Inhabitants of towns, made from GeoNames (CC BY 4.0).", weed(people_of, written("peoples")))
+    write(
+        "de/inhabitants.txt",
+        "Inhabitants of towns, made from GeoNames (CC BY 4.0).",
+        weed(names.inhabitants, written("peoples")),
+    )
+    large = weed(names.big_towns | city_names(400_000), *well_known)
+    write(
+        "de/not-places.txt",
+        f"Places {WEEDED}",
+        clashes(world, ordinary, names.people, names.companies) - names.lands - large,
+    )
+
+
+def build() -> None:
+    lexicon = Lexicon()
+    names = Names(lexicon)
+    ordinary = write_dictionary(lexicon, names)
+    write_people(names, ordinary)
+    write_places(names, ordinary)
+    write(
+        "de/not-companies.txt",
+        f"Companies {WEEDED}",
+        clashes(shared("common/listed-companies.txt") - shared("common/companies.txt"), ordinary)
+        | clashes(shared(*SHARED_COMPANIES), names.lands, names.big_towns, names.familiar, written("people")),
+    )
+
+    words = (lexicon.nouns, lexicon.inflected, ordinary, read("common/english-words.txt"), names.first_names)
+    places = weed(countries() | home_towns(50_000) | written("exonyms"), *words)
+    companies = weed(
+        one_word(written("companies") | read("common/companies.txt")), *words, names.surnames, names.places
+    )
     write(
         "de/unmistakable-places.txt",
         "Countries and large towns that are no word, from Babel (Unicode) and GeoNames (CC BY 4.0).",
-        {name for name in weed(countries() | home_towns(50_000) | written("exonyms"), nouns, inflected, ordinary, english, first_names) if len(name) > 3},
+        (name for name in places if len(name) > 3),
     )
     write(
         "de/unmistakable-companies.txt",
         "Companies of the model-written lists that are no word and no other name.",
-        {name for name in weed(one_word(written("companies") | read("common/companies.txt")), nouns, inflected, ordinary, english, first_names, surnames, places) if len(name) > 3},
-    )
-
-    weeded = "of the shared lists that are something else in German."
-    write(
-        "de/not-first-names.txt",
-        f"First names {weeded}",
-        clashes(shared(*SHARED_FIRST_NAMES), *taken, written("peoples", "titles", "short-titles"), ["The", "Les", "Los", "Golden"]) - familiar,
-    )
-    write(
-        "de/not-surnames.txt",
-        f"Surnames {weeded}",
-        clashes(shared(*SHARED_SURNAMES), ordinary, lands, big_towns, written("peoples"), people_of) - own_surnames | clashes(shared(*SHARED_SURNAMES), function_words),
-    )
-    write(
-        "de/not-places.txt",
-        f"Places {weeded}",
-        clashes(shared(*SHARED_PLACES), ordinary, home_names, first_names, surnames, companies) - lands - weed(big_towns | city_names(400_000), ordinary, familiar, famous, companies, written("more-surnames")),
-    )
-    write(
-        "de/not-companies.txt",
-        f"Companies {weeded}",
-        clashes(shared("common/listed-companies.txt"), ordinary) - shared("common/companies.txt")
-        | clashes(shared(*SHARED_COMPANIES), lands, big_towns, familiar, written("people")),
+        (name for name in companies if len(name) > 3),
     )
