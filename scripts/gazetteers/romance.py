@@ -134,7 +134,9 @@ class PackLists:
 
     def write_places(self) -> None:
         other_names = (self.all_first_names, self.surnames, self.famous, self.organisations, self.no_names)
-        unwanted = without(among(self.all_towns, self.words, *other_names), self.sure_places)
+        unwanted = without(
+            among(self.all_towns, self.words, lists("common/english-words"), *other_names), self.sure_places
+        )
         unwanted |= {town for town in self.all_towns if town.startswith("L'") and town[2:].lower() in self.words}
         more = without(self.towns | self.large_towns | self.far_towns, lists(*PLACES), self.lands, unwanted)
         self.write("countries", "Countries and continents, from Babel (Unicode).", self.countries)
