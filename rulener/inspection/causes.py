@@ -25,11 +25,8 @@ def likely_causes(
     if causes := [*asked.lost(), *asked.taken()]:
         return causes[:1]
     causes = [*asked.misspelt(), *asked.unused(), *asked.in_pieces(), *asked.without_cue()]
-    hints = [*asked.one_test_away()][: _MOST_CAUSES - 1]
-    has_pack = any(rule.pack for rule in explanation.engine.rules.rules.values())
-    if not causes and (has_pack or not hints):
-        return [*hints, asked.unlisted()]
-    return [*causes, *hints][:_MOST_CAUSES]
+    hints = [*asked.one_test_away()]
+    return [*causes, *hints, *([] if causes else asked.unlisted(is_only_cause=not hints))][:_MOST_CAUSES]
 
 
 class _MissedSpan:
@@ -84,6 +81,8 @@ class _MissedSpan:
                     found.setdefault(entry, listed)
         if name[0].islower() or (name.isupper() and " " in name):  # One word in capitals is an acronym.
             found.setdefault(name.title(), None)
+        elif (last := name.split()[-1]).islower():
+            found.setdefault(name.removesuffix(last) + last.capitalize(), None)
         for listed in lists:  # A pack's lists are so long that any word is near one of their entries.
             for entry in get_close_matches(name, listed.names, 1, _ONE_TYPO) if listed.pack is None else ():
                 found.setdefault(entry, listed)
@@ -117,24 +116,27 @@ class _MissedSpan:
         own = [miss for miss in self._misses if miss.rule.pack is None]
         for miss in islice((one for one in own if one.excluded_by), 1):
             yield f"It is on @{miss.excluded_by}, whose words the rule `{miss.rule.name}` leaves out."
+        for miss in islice((one for one in own if one.misfit), 1):
+            yield f"The rule `{miss.rule.name}` nearly fits, but {miss.misfit}."
         for miss in islice((one for one in own if one.cue and not one.lists), 1):
             yield f"The rule `{miss.rule.name}` would mark it as {miss.label}, but needs {miss.cue}."
         if not self._on and (lists := dict.fromkeys(f"@{one.missing_from}" for one in own if one.missing_from)):
             yield f"It is not on your list {' or '.join(islice(lists, _MOST_CUES))}."
 
-    def unlisted(self) -> str:
+    def unlisted(self, is_only_cause: bool) -> Iterator[str]:
         cues = _cues(miss for miss in self._misses if miss.cue and miss.rule.pack)
         if self._on:
-            state = f"is on @{self._on[0]}, which no rule marks on its own"
+            state = f"is on @{self._on[0]}, but that is not enough here"
         elif self._left_out:
             state = f"is on @{self._left_out[0]}, whose words are not taken for names"
         else:
             state = f"{'has no capital and ' * self._name.islower()}is on no list of names"
-        return f"It {state}, so it needs a cue: {cues}." if cues else f"It {state}, and no rule fits it here."
+        if cues or is_only_cause:
+            yield f"It {state}. It needs a cue: {cues}." if cues else f"It {state}. No rule fits it."
 
 
 def _cues(misses: Iterable[NearMiss]) -> str:
-    return "; or ".join(islice(dict.fromkeys(miss.cue for miss in misses), _MOST_CUES))
+    return ", or ".join(islice(dict.fromkeys(miss.cue for miss in misses), _MOST_CUES))
 
 
 def _difference(name: str, spelling: str) -> str:

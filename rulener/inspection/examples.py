@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from rulener.corpus.documents import Span
-from rulener.corpus.formats.inline import unmarked as unmarked
+from rulener.corpus.formats.inline import unmarked
 from rulener.corpus.scoring import spans_of
 from rulener.corpus.writers import inline
 from rulener.engine import Engine

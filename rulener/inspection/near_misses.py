@@ -24,6 +24,8 @@ from rulener.matching import (
 )
 from rulener.text.forms import spaced
 
+# Tokens before the span. The time grows with them for each of a pack's many rules, and its cues stand close by.
+_PACK_CONTEXT = 8
 _CASES = ("Cap", "Upper", "Lower")
 
 
@@ -40,6 +42,8 @@ class NearMiss:
     """The list that lacks the span, if that is all that fails."""
     excluded_by: str = ""
     """The list that the rule leaves out and the span is on, if that is all that fails."""
+    misfit: str = ""
+    """What is wrong with a lesser part of the span, if the rest fits."""
 
 
 def occurrences(explanation: Explanation, name: str) -> list[tuple[int, int]]:
@@ -73,18 +77,19 @@ def near_misses(explanation: Explanation, first: int, after: int, label: str | N
     matched |= {explanation.engine.rules.rules[f.rule] for f in explanation.facts if (f.start, f.end) == span}
     ranked = []
     for phase, trace in enumerate(explanation.traces):
-        aligner = Aligner(trace, first, after, label)
+        own, of_packs = Aligner(trace, first, after, label), Aligner(trace, first, after, label, _PACK_CONTEXT)
         describe = _Reasons(explanation, phase, first, after)
         for rule in trace.phase.starts:
-            if (rule.labels or rule.fact) and not rule.is_veto and rule not in matched and (path := aligner.best(rule)):
-                is_apt = describe.is_apt(path, rule)
-                if is_apt or label or rule.pack is None:
-                    miss = describe.miss(path, rule)
-                    is_apt |= rule.pack is None and bool(miss.missing_from)
-                    # A rule that waits for one particular word is a long shot.
-                    is_narrow = any(isinstance(failure.test, syntax.Text) for failure in path.failures)
-                    rank = not is_apt, len(path.failures), not miss.lists, is_narrow, -path.support, path.cost
-                    ranked.append((rank, miss))
+            if rule.is_veto or rule in matched or not (rule.labels or rule.fact):
+                continue
+            path = (of_packs if rule.pack else own).best(rule)
+            if path and ((is_apt := describe.is_apt(path, rule)) or label or rule.pack is None):
+                miss = describe.miss(path, rule)
+                is_apt |= rule.pack is None and bool(miss.missing_from)
+                # A rule that waits for one particular word is a long shot.
+                is_narrow = any(isinstance(failure.test, syntax.Text) for failure in path.failures)
+                rank = not is_apt, len(path.failures), not miss.lists, is_narrow, -path.support, path.cost
+                ranked.append((rank, miss))
     return [miss for _, miss in sorted(ranked, key=lambda pair: pair[0])]
 
 
@@ -126,9 +131,14 @@ class _Reasons:
             return replace(miss, cue=self._cue(failure, rule))
         match [] if self._blocking_entity(failure.first, failure.after, rule) else self._failed_parts(failure):
             case [syntax.ListRef(name=name)] if (failure.first, failure.after) == (self._first, self._after):
-                return replace(miss, missing_from=name)
+                is_remembered = self._explanation.engine.rules.lists[name].memories  # so nothing can be added to it
+                return miss if is_remembered else replace(miss, missing_from=name)
             case [syntax.Not(body=syntax.ListRef(name=name))]:
                 return replace(miss, excluded_by=name)
+            case [test] if 0 < 2 * (failure.after - failure.first) <= self._after - self._first:
+                words = self._quoted(failure.first, failure.after)
+                misfit = f"expects {self._named(test)} where {words} stands" if test else f"ends before {words}"
+                return replace(miss, misfit=misfit)
         return miss
 
     def _cue(self, failure: Failure, rule: Rule) -> str:

@@ -52,7 +52,7 @@ class Result:
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """The working folder, with `my.rules` and `gold.jsonl`."""
-    from rulener.inspection.examples import unmarked
+    from rulener.corpus.formats.inline import unmarked
 
     monkeypatch.chdir(tmp_path)
     Path("my.rules").write_text(RULES)

@@ -173,6 +173,8 @@ rule bank: ORG("Bank of" Cap) veto game: LOC("Rotterdam") "United" rule price: M
         ("in Quentix", "Quentix", 'The rule `firm` would mark it as ORG, but needs "Ltd" after it.'),
         ("Hope Ltd", "Hope", "It is on @plain, whose words the rule `firm` leaves out."),
         ("in utrecht", "utrecht", "It is not on your list @towns."),
+        ("Bank of ghana", "Bank of ghana", 'Its capitals differ: written "Bank of Ghana", it would be ORG.'),
+        ("Bank of 1900", "Bank of 1900", 'The rule `bank` nearly fits, but expects Cap where "1900" stands.'),
         ("Bank of Ghana", "Ghana", "It is part of [Bank of Ghana](ORG) from bank, and entities never overlap."),
         (
             "Rotterdam United",

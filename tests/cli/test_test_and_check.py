@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from rulener.corpus import Span
-from rulener.inspection.examples import unmarked
+from rulener.corpus.formats.inline import unmarked
 
 
 def test_passing_examples_and_rules_without_one(cli):

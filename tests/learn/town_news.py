@@ -4,7 +4,7 @@ import json
 from random import Random
 
 from rulener.corpus import Document
-from rulener.inspection.examples import unmarked
+from rulener.corpus.formats.inline import unmarked
 
 SENTENCES = [
     "Yesterday mayor [{} {}](PER) opened a bridge in [{}](LOC).",

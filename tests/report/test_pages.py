@@ -5,7 +5,7 @@ import pytest
 import rulener
 from rulener.corpus import Document, Span
 from rulener.corpus.evaluation import Evaluation
-from rulener.inspection.examples import unmarked
+from rulener.corpus.formats.inline import unmarked
 from rulener.report.documents import write_documents
 from rulener.report.evaluation import write_evaluation
 
