@@ -1,17 +1,17 @@
 """The time from an edit in the workbench to its marks on the screen, against running `rulener tag` again."""
 
+import argparse
 import json
 import shutil
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.setting import Row, texts
+from rulener.corpus import Corpus, ReadOptions
 
 RULENER = [sys.executable, "-m", "rulener"]
 RULES = 'import en\nrule probe: EDIT_0("probe")\n'
@@ -57,14 +57,18 @@ def _tag_again(folder: Path) -> float:
     return time.perf_counter() - start
 
 
-def rows(data: Path, runs: int) -> Iterator[Row]:
-    corpus = texts(data, "en")
-    articles = corpus.warm_up + corpus.timed
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.workbench", description=__doc__)
+    parser.add_argument("articles", type=Path, help="a file or folder of English news")
+    parser.add_argument("--runs", type=int, default=3)
+    arguments = parser.parse_args()
+    runs, articles = arguments.runs, [one.text for one in Corpus([arguments.articles], ReadOptions(gold=False))]
     cases = {
         "an article": articles[:1],
         "one of 10,000 articles": list(islice(cycle(articles), 10_000)),
         "a megabyte": ["\n\n".join(islice(cycle(articles), 5_000))[:1_000_000]],
     }
+    print("| From an edit to its marks, with `import en`, in | Workbench | `rulener tag` |\n|---|--:|--:|")
     for what, documents in cases.items():
         with TemporaryDirectory() as name:
             folder, documents[0] = Path(name), f"A probe. {documents[0]}"
@@ -73,5 +77,8 @@ def rows(data: Path, runs: int) -> Iterator[Row]:
             (folder / "all.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in documents))
             ours = statistics.median(_edits(folder, runs * EDITS_A_RUN))
             other = statistics.median(_tag_again(folder) for _ in range(runs))
-        title = f"from an edit to its marks in {what}, with `import en`"
-        yield Row(title, f"{ours * 1000:.0f} ms", f"`rulener tag`: {other * 1000:.0f} ms", other / ours)
+        print(f"| {what} | {ours * 1000:.0f} ms | {other * 1000:.0f} ms |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -17,7 +17,14 @@ export type Edits = Record<string, string>;
 /** `keys` has the label of each number key, or nothing. */
 export type Labels = { keys: string[]; others: string[]; hues: Record<string, number> };
 export type Versions = { disk: string; unsaved: Record<string, string>; corpus: string; learning: number };
-export type Session = { first: string; root: string; documents: number; corrections: string; failure: string };
+export type Session = {
+  first: string;
+  root: string;
+  documents: number;
+  withGold: number;
+  corrections: string;
+  failure: string;
+};
 
 /** `text` is what all tabs show, and `saved` what is on disk. */
 export type SharedFile = Record<"path" | "text" | "version" | "saved" | "savedVersion", string> &
@@ -90,20 +97,20 @@ export type AtCursor = {
   definitions: Place[];
 };
 
-export type ProposedRule = Label & {
-  name: string;
-  pattern: string;
-  words: string[];
-  evidence: string;
-  isVeto: boolean;
-  hasList: boolean;
-  isAccepted: boolean;
-  isEdited: boolean;
-  matches: (Excerpt & { soft_label: number })[];
-};
-export type Proposal = { rules: ProposedRule[]; isLabelled: boolean; notes: string[]; scores: Counts[] };
+export type ProposedRule = Label &
+  Record<"name" | "version" | "sentence" | "figures" | "pattern", string> & {
+    state: "open" | "accepted" | "rejected";
+    kind: "rule" | "veto" | "switch off";
+    isEdited: boolean;
+    /** With those that are dropped. */
+    words: string[];
+    dropped: string[];
+    matches: (Excerpt & { verdict: string })[];
+  };
+export type Proposal = { rules: ProposedRule[]; canUse: boolean; notes: string[]; scores: Counts[] };
 export type Learning = {
-  isRunning: boolean;
+  task: string;
+  version: number;
   progress: [string, number, number | null] | null;
-  proposal: Proposal | null;
+  proposal?: Proposal | null;
 };

@@ -58,6 +58,10 @@ class DocumentCollection:
         labelled = {one.text: one for one in self.documents.values() if self.gold(one) is not None}
         return [replace(document, entities=self.gold(document)) for document in labelled.values()]
 
+    def count_with_gold(self) -> int:
+        labelled = {one.text for one in self.documents.values() if one.entities is not None}
+        return len(labelled.union(self.corrections.documents))
+
     def view(self, number: int) -> Json:
         """All but the text."""
         document, numbers = self[number], [*self.documents]

@@ -2,118 +2,142 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from rulener.corpus import Document
-from rulener.errors import RulenerError
+from rulener.engine import Engine
+from rulener.errors import RuleError, RulenerError
 from rulener.extras import needs_extra
+from rulener.language import syntax
+from rulener.language.parser import parse
 from rulener.progress import Progress
 from rulener.workbench.disk import check_writable, content_of, version_of
 from rulener.workbench.drafts import Draft, LoadOptions
-from rulener.workbench.rule_files import learned_file
+from rulener.workbench.rule_files import is_learned, learned_file
 from rulener.workbench.views import Json, counts_view
 
 if TYPE_CHECKING:
-    from rulener.induction.proposal import ProposedRule
+    from rulener.induction.proposal import Proposal
+    from rulener.induction.saving import Destination
+    from rulener.workbench.proposals import ProposalCards
 
-_MATCHES_SHOWN = 50
+Decision = Literal["accept", "reject", "undo"]
 
 
 class LearningSession:
     def __init__(self, options: LoadOptions, progress: Progress) -> None:
         self._options, self._progress = options, progress
-        self._edited: dict[str, ProposedRule] = {}
-        self._has_proposal = False
+        self._cards: ProposalCards | None = None
 
-    def learn(self, first: Draft, latest: Draft, documents: Sequence[Document], raw: bool) -> Json:
-        """Rules that were learned before are replaced, unless the user has edited them: then `latest` is the seed."""
+    def learn(self, draft: Draft, documents: Sequence[Document], raw: bool) -> Json:
         self._progress("Starting", 0, None)
         with needs_extra("learn"):
             from rulener.induction.decisions import Decisions
             from rulener.induction.inducer import Inducer
-            from rulener.induction.saving import Destination
             from rulener.induction.texts import gather
+            from rulener.workbench.proposals import ProposalCards
 
-        self._has_proposal, self._edited = False, {}
-        for number in count(1):
-            seed = self._options.load(self._options.source(first if number == 1 else latest))
-            output = learned_file(first.root, number)
-            self._destination = destination = Destination(output, [*seed.source.files.texts])
-            try:
-                destination.check()
-                break
-            except RulenerError:
-                if not os.path.exists(output):
-                    raise
+        self._cards = None
+        seed, self._destination, passed = self._seed_and_destination(draft)
         self._note_decisions()
-        check_writable(destination.decisions, self._version)
-        texts, decisions = gather(documents, raw=raw, pos=False), Decisions.load(destination.decisions)
-        self._inducer = Inducer(seed, texts, output, None, decisions, self._progress)
-        self._review = self._inducer.review(self._inducer.learn())
-        self._has_proposal = True
-        return self._view()
-
-    def edit(self, name: str, pattern: str, words: list[str]) -> Json:
-        """Tries a changed rule on the corpus. The change counts once the rule is accepted."""
-        rule = self._rule(name)
-        if (changed := self._review.edited(rule, pattern, words)) is not rule:
-            self._edited[name] = changed
-        return self._view()
-
-    def decide(self, name: str, accept: bool) -> Json:
-        rule = self._rule(name)
         check_writable(self._destination.decisions, self._version)
-        (self._review.accept if accept else self._review.reject)(rule)
+        texts, decisions = gather(documents, raw=raw, pos=False), Decisions.load(self._destination.decisions)
+        self._inducer = Inducer(seed, texts, self._destination.path, None, decisions, self._progress)
+        known = {one.path for one in decisions.earlier}
+        decisions.earlier += [Decisions.load(one.decisions) for one in passed if one.decisions not in known]
+        self._review = self._inducer.review(self._inducer.learn())
+        if not self._review.learned.rules:
+            self._inducer.finish(self._review.rules)  # which notes why there are none
+        self._cards = ProposalCards(self._review)
+        return self._view()
+
+    def _seed_and_destination(self, draft: Draft) -> tuple[Engine, "Destination", list["Destination"]]:
+        """Learned rules are replaced, unless the user has edited them. The last item has the files passed over."""
+        from rulener.induction.saving import Destination
+
+        source, passed = self._options.source(draft), list[Destination]()
+        if is_learned(draft.root, draft.root) and Destination(draft.root).is_untouched:
+            imports = [node for node in parse(source.text, source.file)[0] if isinstance(node, syntax.ImportFile)]
+            if len(imports) == 1:
+                source = self._options.source(replace(draft, root=source.files.locate(source.folder, imports[0].name)))
+        seed = self._options.load(source)
+        outputs = (Destination(learned_file(draft.root, number), [*seed.source.files.texts]) for number in count(1))
+        while os.path.exists((output := next(outputs)).path) and (
+            output.path in output.inputs or not output.is_untouched
+        ):
+            passed.append(output)
+        output.check()
+        return seed, output, passed
+
+    def edit(self, name: str, version: str, pattern: str) -> Json:
+        """Tries another pattern on the corpus. It counts once the rule is accepted."""
+        cards = self._open_cards()
+        cards.edited[name] = self._review.edited(cards.rule(name, version), pattern)
+        return self._view()
+
+    def decide(self, name: str, version: str, decision: Decision) -> Json:
+        cards = self._open_cards()
+        rule = cards.rule(name, version)
+        check_writable(self._destination.decisions, self._version)
+        if decision == "undo":
+            self._review.undo(rule)
+        elif cards.state(name) == "open":
+            (self._review.accept if decision == "accept" else self._review.reject)(rule)
         self._note_decisions()
-        self._edited.pop(name, None)
+        cards.edited.pop(name, None)
+        return self._view()
+
+    def drop(self, name: str, word: str, is_dropped: bool) -> Json:
+        """It is about that word alone, so it needs no version."""
+        rule = self._open_cards().rule(name, None)
+        check_writable(self._destination.decisions, self._version)
+        (self._review.drop if is_dropped else self._review.undo)(rule, [word])
+        self._note_decisions()
         return self._view()
 
     def finish(self) -> Json:
         """Writes the rules that were not rejected."""
-        self._check_proposal()
-        proposal = self._inducer.finish(self._review.rules)
+        if name := next(iter(self._open_cards().edited), None):
+            raise RulenerError(f"you have changed {name}; accept it or undo the change first")
+        proposal = self._inducer.finish(self._review.rules) if self._can_use() else None
+        if not (proposal and (proposal.rules or proposal.adds_to_seed)):
+            raise RulenerError("there are no rules to use, so nothing was written")
+        self._check_that_it_loads(proposal)
         self._destination.save(proposal)
         return {"rules": len(proposal.rules), "path": self._destination.path}
+
+    def _can_use(self) -> bool:
+        review = self._review
+        return bool(review.rules) or (review.proposal.adds_to_seed and not review.rejected)
+
+    def _check_that_it_loads(self, proposal: "Proposal") -> None:
+        """With the user's rules as they are now, which may have changed during the review."""
+        draft = Draft(path := self._destination.path)
+        lists = {
+            draft.files().locate(os.path.dirname(path), name): text for name, text in proposal.list_files().items()
+        }
+        try:
+            self._options.load(self._options.source(draft.with_texts(lists | {path: proposal.text()})))
+        except RuleError as error:
+            advice = "Nothing was written; learn again, and your decisions still hold"
+            raise RulenerError(
+                f"these rules do not load on top of yours as they are now: {error.reason}. {advice}"
+            ) from None
 
     def _note_decisions(self) -> None:
         self._version = version_of(content_of(self._destination.decisions))
 
-    def _check_proposal(self) -> None:
-        if not self._has_proposal:
+    def _open_cards(self) -> "ProposalCards":
+        if not self._cards:
             raise RulenerError("there are no proposed rules any more; learn again, and your decisions still hold")
-
-    def _rule(self, name: str) -> "ProposedRule":
-        self._check_proposal()
-        for rule in self._review.waiting:
-            if rule.name == name:
-                return self._edited.get(name, rule)
-        raise RulenerError(f"the rule {name} has already been decided")
+        return self._cards
 
     def _view(self) -> Json:
         return {
-            "rules": [self._rule_view(self._edited.get(rule.name, rule)) for rule in self._review.rules],
-            "isLabelled": self._inducer.is_labelled,
-            "notes": self._inducer.notes,
+            "rules": self._open_cards().views(),
+            "canUse": self._can_use(),
+            "notes": [*dict.fromkeys(self._inducer.notes)],
             "scores": [counts_view(name, counts) for name, counts in self._inducer.scores.items()],
-        }
-
-    def _rule_view(self, rule: "ProposedRule") -> Json:
-        from rulener.induction.proposal import describe
-
-        return {
-            "label": rule.label,
-            "name": rule.name,
-            "pattern": rule.pattern,
-            "isVeto": rule.is_veto,
-            "words": rule.words,
-            "hasList": rule.has_list,
-            "evidence": describe(rule),
-            "isAccepted": rule.is_accepted,
-            "isEdited": rule.name in self._edited,
-            "matches": [
-                asdict(excerpt) | {"soft_label": float(soft_label)}
-                for excerpt, soft_label in rule.matches[:_MATCHES_SHOWN]
-            ],
         }

@@ -80,7 +80,8 @@ class LossFinder:
 
 
 def _is_own(rule: Rule) -> bool:
-    return rule.pack is None and rule.phase != ALWAYS and marks_entities(rule)
+    """A rule of a pack, or of a file that is imported `as` a name, has a dot in its own."""
+    return "." not in rule.name and rule.phase != ALWAYS and marks_entities(rule)
 
 
 def _takes_in(rule: Rule, label: str) -> bool:

@@ -24,6 +24,7 @@ _Arguments = TypeVarTuple("_Arguments")
 
 PATIENCE = 3.0  # seconds for a call that nobody waits for any more; a new process has to load everything again
 _PROGRESS_EVERY = 0.1
+_INTERRUPTION = None, ()
 _NICENESS = 5  # of a process that gives way to others where cores are few
 # Collecting an old engine takes half as long as loading a new one, so it waits for a pause in the typing.
 _PAUSE = 0.5
@@ -74,6 +75,14 @@ class StoppableProcess(Generic[_Host]):
             delay = self._since + PATIENCE - time.monotonic()
             running.get_loop().call_later(delay, lambda: None if running.done() else self._kill())
 
+    async def interrupt(self) -> None:
+        """Ends the running call when it next reports progress. The process stays, with all that it holds."""
+        running = self._running
+        while running and not running.done() and not self.progress:  # Its request may still be on the way.
+            await asyncio.wait([running], timeout=0.05)
+        if running and not running.done() and self._child:
+            self._child[1].send(_INTERRUPTION)
+
     def stop(self) -> None:
         self._generation += 1
         self._kill()
@@ -115,6 +124,8 @@ def _serve(make_host: Callable[[Progress], object], connection: Connection, give
 
     def report(stage: str, done: int, total: int | None) -> None:
         nonlocal latest
+        if connection.poll():  # Nothing else is sent during a call.
+            raise SupersededError
         if stage != latest[0] or time.monotonic() - latest[1] > _PROGRESS_EVERY:
             latest = stage, time.monotonic()
             connection.send((stage, done, total))
@@ -127,6 +138,9 @@ def _serve(make_host: Callable[[Progress], object], connection: Connection, give
                 gc.collect()
                 collected = time.process_time()
             method, arguments = connection.recv()
+            if (method, arguments) == _INTERRUPTION:
+                continue
+            latest = "", 0.0
             try:
                 connection.send((method(host, *arguments), None))
             except (RulenerError, OSError) as error:

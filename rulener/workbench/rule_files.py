@@ -93,9 +93,6 @@ class RuleFiles:
     def saved_draft(self) -> Draft:
         return replace(self.draft({}), root=self.saved_root)
 
-    def first_draft(self) -> Draft:
-        return replace(self.draft({}), root=self.first)
-
     def open(self, path: str) -> dict[str, Any]:
         self._check_known(path)
         if not is_editable(path) and not is_shipped(path):

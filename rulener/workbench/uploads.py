@@ -50,8 +50,9 @@ def _failure(error: RulenerError) -> Json:
     """Without its advice, which names options of the command line."""
     if not isinstance(error, InputError):
         return {"failure": str(error)}
+    reason = "this text is in another encoding; choose it below" if isinstance(error, EncodingError) else error.reason
     return {
-        "failure": error.reason if error.line is None else f"line {error.line}: {error.reason}",
+        "failure": reason if error.line is None else f"line {error.line}: {reason}",
         "columns": error.columns if isinstance(error, MissingColumnError) else [],
         "needsEncoding": isinstance(error, EncodingError),
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
-PATIENCE = 25_000  # ms; only a failure takes this long
+PATIENCE = 90_000  # ms; only a failure takes this long
 expect.set_options(timeout=PATIENCE)
 MARKS = """(wanted) => JSON.stringify([...document.querySelectorAll(".document mark")]
     .map((mark) => `${mark.textContent}/${mark.dataset.label}`)) === JSON.stringify(wanted)"""

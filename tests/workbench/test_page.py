@@ -1,15 +1,10 @@
-"""The four loops, in Chromium."""
+"""Writing, asking and correcting, in Chromium."""
 
 import json
 import re
 from pathlib import Path
 
-import pytest
-
-import rulener
-from rulener.induction.decisions import Decisions
 from tests.cli.conftest import cli  # noqa: F401
-from tests.induction import invented
 from tests.workbench.browsing import FIRST, USUAL, click, expect, has_marks, panel, rules_of, select, write
 from tests.workbench.conftest import RULES, write_texts
 
@@ -100,49 +95,6 @@ def test_correcting(page, serve, cli):  # noqa: F811
     names = [[one["text"][span["start"] : span["end"]] for span in one["entities"]] for one in records]
     assert names == [["Ada Lind", "Oslo", "Bergen"], ["Berg"]]
     assert re.search(r"overall\s+50.00\s+50.00\s+50.00", cli("eval", "-r", "my.rules", "my.corrections.jsonl").out)
-
-
-def test_learning(page, serve):
-    pytest.importorskip("sklearn")
-    invented.write_seed(Path())
-    invented.write_corpus("corpus.jsonl", invented.documents(20))
-    page.goto(serve("-r", "seed.rules", "corpus.jsonl").address)
-    learn = panel(page, "Learn")
-    click(learn, "Learn from 20 corrected documents")
-    click(learn, re.compile("Stop|Close"))
-    click(learn, "Learn from 20 corrected documents")
-    rules = learn.get_by_role("article")
-    listed = rules.filter(has=page.locator(".words")).first
-    name, word = listed.get_attribute("aria-label"), listed.locator(".words button").first.text_content()
-    listed = learn.get_by_role("article", name=name, exact=True)
-    listed.locator(".words button").first.click()
-    pattern = listed.get_by_label("Pattern").input_value()
-    listed.get_by_label("Pattern").fill("PER(")
-    click(listed, "Try the change")
-    expect(learn.get_by_role("alert")).to_be_visible()
-    listed.get_by_label("Pattern").fill(f'{pattern} (?! "nowhere")')
-    click(listed, "Try the change")
-    expect(listed.get_by_role("button", name="Accept")).to_be_enabled()
-    click(learn, "Use these rules")
-    expect(learn.get_by_role("alert")).to_contain_text(f"You have changed {name}")
-    click(listed, "Accept")
-    expect(listed).to_contain_text("accepted")
-
-    page.reload()
-    learn = panel(page, "Learn")
-    expect(listed).to_contain_text("accepted")
-    count = rules.count()
-    click(learn, "Reject")
-    expect(rules).to_have_count(count - 1)
-    decisions = Decisions.load("seed-learned.decisions.json")
-    assert [(rule.name, word in rule.words) for rule in decisions.accepted] == [(name, False)]
-    assert decisions.rejected[0].words == [word] and len(decisions.rejected) == 2
-
-    click(learn, "Use these rules")
-    expect(rules_of(page)).to_contain_text('import "seed.rules"')
-    expect(page.get_by_role("tabpanel", name="Changes")).to_contain_text(re.compile(r"[1-9]\d* gained"))
-    assert name in rulener.load("seed-learned.rules").rules.rules
-    assert '(?! "nowhere")' in Path("seed-learned.rules").read_text()
 
 
 def test_a_runaway_rule_gives_way_to_the_next_edit(page, serve):

@@ -8,6 +8,7 @@ import { reporting } from "../notices";
 import * as corrections from "../state/corrections";
 import { currentNumber, currentText, inView, offsets, selection, shown, step } from "../state/documents";
 import { labels } from "../state/page";
+import { dismissRemedy } from "../state/remedies";
 import { addText } from "../state/uploads";
 import type { Range } from "../types";
 import { entityLayer, selectionLayer, underlineLayer } from "./marks";
@@ -67,7 +68,10 @@ function follow(update: ViewUpdate): void {
   // A very long line is drawn in pieces, and the longest is the one on the screen.
   const { from = 0, to = 0 } = update.view.visibleRanges.toSorted((a, b) => b.to - b.from - (a.to - a.from))[0] ?? {};
   Object.assign(inView, { start: offsets.peek().toPoints(from), end: offsets.peek().toPoints(to) });
-  if (update.transactions.some((change) => change.isUserEvent("select"))) selection.value = chosen(update.state);
+  if (update.transactions.some((change) => change.isUserEvent("select"))) {
+    selection.value = chosen(update.state);
+    dismissRemedy();
+  }
 }
 
 const ownDirection = Decoration.line({ attributes: { dir: "auto" } });

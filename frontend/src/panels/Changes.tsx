@@ -19,7 +19,7 @@ export const ChangeList = ({ of: { listed, gained, lost, changed } }: { of: Comp
 );
 
 export const OfEarlierRules = () =>
-  hasErrors.value ? <p class="bad">This is of the last rules that ran, and not of those in the editor.</p> : null;
+  hasErrors.value ? <p class="bad">The rules have an error, so this shows the last ones that ran.</p> : null;
 
 export function Changes() {
   const [sinceSave] = summary.value?.comparisons ?? [];

@@ -1,6 +1,5 @@
 import { Button, Failure } from "../controls";
-import { summary } from "../state/corpus";
-import { failure, isBusy, learn, progress, proposal, stop, takeUp } from "../state/learning";
+import { close, failure, learn, progress, proposal, stop, takeUp, task } from "../state/learning";
 import { session } from "../state/page";
 import { hasErrors } from "../state/results";
 import { counted } from "../text";
@@ -11,7 +10,7 @@ export function Learn() {
   return (
     <>
       <div class="steady">
-        {isBusy.value && (progress.value || !proposal.value) ? <Progress /> : proposal.value ? <Verdict /> : <Start />}
+        {task.value ? <Progress /> : proposal.value ? <Verdict /> : <Start />}
         <Failure reason={failure.value} />
       </div>
       {proposal.value?.rules.map((rule) => (
@@ -23,15 +22,15 @@ export function Learn() {
 }
 
 function Start() {
-  const scored = (summary.value?.ofCorrections.documents ?? 0) + (summary.value?.ofFiles.documents ?? 0);
+  const scored = session.value.withGold;
   return (
     <>
       <p>rulener can propose new rules and names on top of yours. You review each one, with its matches.</p>
       <div class="row">
-        <Button kind="button primary" disabled={!scored || hasErrors.value} run={() => learn(false)}>
-          Learn from {counted(scored, "corrected document")}
+        <Button kind="button primary" once disabled={!scored || hasErrors.value} run={() => learn(false)}>
+          Learn from {counted(scored, "labelled document")}
         </Button>
-        <Button disabled={hasErrors.value} run={() => learn(true)}>
+        <Button once disabled={hasErrors.value} run={() => learn(true)}>
           Learn from the text of {counted(session.value.documents, "document")}
         </Button>
       </div>
@@ -44,12 +43,12 @@ function Start() {
 }
 
 function Progress() {
-  const [stage, done, total] = progress.value ?? ["Starting", 0, null];
+  const [stage, done, total] = progress.value ?? [task.value, 0, null];
   return (
     <div class="row">
       <span role="status">{stage}…</span>
       {total ? <progress class="wide" value={done} max={total} /> : <progress class="wide" />}
-      <Button disabled={!progress.value} run={stop}>
+      <Button once run={stop}>
         Stop
       </Button>
     </div>
@@ -58,16 +57,24 @@ function Progress() {
 
 function Verdict() {
   const rules = proposal.value?.rules ?? [];
-  const accepted = rules.filter((rule) => rule.isAccepted).length;
+  const count = (state: string) => rules.filter((rule) => rule.state === state).length;
   return (
     <div class="row">
       <span class="wide">
-        <b>{counted(rules.length, "proposed rule")}</b>, {accepted} accepted
+        <b>{counted(rules.length, "proposed rule")}</b>, {count("accepted")} accepted, {count("rejected")} rejected
       </span>
-      <Button kind="button primary" disabled={isBusy.value} run={takeUp} title="All that you have not rejected">
+      <Button
+        kind="button primary"
+        once
+        disabled={!proposal.value?.canUse}
+        run={takeUp}
+        title="All that you have not rejected"
+      >
         Use these rules
       </Button>
-      <Button run={stop}>Close</Button>
+      <Button once run={close}>
+        Close
+      </Button>
     </div>
   );
 }
@@ -78,7 +85,7 @@ function Notes() {
     <>
       {scores.length > 0 && (
         <>
-          <h3>Before your review, on text that was held out</h3>
+          <h3>Before these decisions, on text that was held out</h3>
           <ScoreTable rows={scores} name={(counts) => counts.label} />
         </>
       )}

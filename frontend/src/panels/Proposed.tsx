@@ -1,90 +1,101 @@
 import { useSignal } from "@preact/signals";
 import { Button, Form } from "../controls";
-import { isBusy, proposal, review, untried } from "../state/learning";
+import { decide, dropWord, task, tryPattern, typePattern, untried } from "../state/learning";
 import { counted } from "../text";
 import type { ProposedRule } from "../types";
-import { Chip, InContext } from "./parts";
+import { Chip, InContext, ShowMore } from "./parts";
 
 const [FIRST_MATCHES, FIRST_WORDS] = [4, 24];
+const KINDS = { rule: "", veto: "veto ", "switch off": "switches off " };
 
 /** One rule under review. A change is tried on the corpus before it can be accepted. */
 export function Proposed({ rule }: { rule: ProposedRule }) {
-  const showsAll = useSignal(false);
-  const { name, isAccepted } = rule;
-  const { pattern, words } = untried.value[name] ?? rule;
-  const [kept, isChanged] = [new Set(words), Boolean(untried.value[name])];
-  const hasMore = rule.matches.length > FIRST_MATCHES || (rule.hasList && rule.words.length > FIRST_WORDS);
-
-  const change = (next: { pattern: string; words: string[] }) => {
-    const isSame = next.pattern === rule.pattern && next.words.length === rule.words.length;
-    untried.value = { ...untried.value, [name]: isSame ? undefined : next };
-  };
-  const toggle = (word: string) =>
-    change({ pattern, words: rule.words.filter((one) => kept.has(one) !== (one === word)) });
-  const tryOut = () => review("edit_proposed", { name, pattern: pattern.trim(), words });
-  const showAll = () => {
-    showsAll.value = true;
-  };
-  const verdict = (label: number) =>
-    proposal.value?.isLabelled ? (label ? "right" : "wrong") : label < 0.5 ? "doubt" : "";
-
+  const { name, state } = rule;
+  const [typed, disabled] = [untried.value[name], Boolean(task.value)];
+  const tryOut = () => typed !== undefined && tryPattern(name, typed.trim());
+  const undo = () => (typed === undefined ? decide(name, "undo") : typePattern(name, undefined));
+  const canUndo = state !== "open" || rule.isEdited || rule.dropped.length > 0 || typed !== undefined;
   return (
-    <article class="proposed" aria-label={name}>
+    <article class="proposed" aria-label={name} data-state={state}>
       <div class="row">
-        <Chip {...rule} />
-        <span class="wide">
-          <code>{`${rule.isVeto ? "veto " : ""}${name}`}</code> <small class="quiet">{rule.evidence}</small>
-        </span>
-        {isAccepted ? (
-          <span class="good">accepted</span>
-        ) : (
+        {rule.label !== "_" && <Chip {...rule} />}
+        <b class="wide">{rule.sentence}</b>
+        {state !== "open" && <span class={state === "accepted" ? "good" : "bad"}>{state}</span>}
+        <Button once disabled={disabled || !canUndo} run={undo}>
+          Undo
+        </Button>
+        {state === "open" && (
           <>
-            <Button disabled={isBusy.value} run={isChanged ? tryOut : () => review("decide", { name, accept: true })}>
-              {isChanged ? "Try the change" : "Accept"}
+            <Button once disabled={disabled} run={typed === undefined ? () => decide(name, "accept") : tryOut}>
+              {typed === undefined ? "Accept" : "Try the change"}
             </Button>
-            <Button disabled={isBusy.value} run={() => review("decide", { name, accept: false })}>
+            <Button once disabled={disabled} run={() => decide(name, "reject")}>
               Reject
             </Button>
           </>
         )}
       </div>
-      {!isAccepted && (
+      {state === "open" && (
         <>
-          <Form run={tryOut}>
-            <input
-              type="text"
-              class="code wide"
-              aria-label="Pattern"
-              spellcheck={false}
-              value={pattern}
-              onInput={(event) => change({ pattern: event.currentTarget.value, words })}
-            />
-          </Form>
-          {rule.hasList && (
-            <div class="row words">
-              <small class="quiet">{counted(words.length, "word")}; click one to drop it:</small>
-              {rule.words.slice(0, showsAll.value ? undefined : FIRST_WORDS).map((word) => (
-                <button type="button" key={word} aria-pressed={!kept.has(word)} onClick={() => toggle(word)}>
-                  {word}
-                </button>
-              ))}
-            </div>
+          <p class="quiet">
+            <code>{KINDS[rule.kind] + name}</code> {rule.figures}.
+          </p>
+          {rule.pattern && (
+            <Form run={tryOut}>
+              <input
+                type="text"
+                class="code wide"
+                aria-label="Pattern"
+                spellcheck={false}
+                value={typed ?? rule.pattern}
+                onInput={({ currentTarget: { value } }) =>
+                  typePattern(name, value === rule.pattern ? undefined : value)
+                }
+              />
+            </Form>
           )}
-          <ul class="listing">
-            {rule.matches.slice(0, showsAll.value ? undefined : FIRST_MATCHES).map((match, index) => (
-              <li class="entry" key={index} data-kind={verdict(match.soft_label)}>
-                <span class="kind">{verdict(match.soft_label)}</span>
-                <InContext excerpt={match} of={rule} />
-              </li>
-            ))}
-          </ul>
-          {hasMore && !showsAll.value && (
-            <Button kind="link" run={showAll}>
-              Show more
-            </Button>
-          )}
+          {rule.words.length > 0 && <Words rule={rule} />}
+          <Matches rule={rule} />
         </>
       )}
     </article>
+  );
+}
+
+function Words({ rule: { name, kind, words, dropped } }: { rule: ProposedRule }) {
+  const [most, out] = [useSignal(FIRST_WORDS), new Set(dropped)];
+  const [noun, invitation] = kind === "switch off" ? ["pack rule", "keep it on"] : ["word", "drop it"];
+  return (
+    <div class="row words">
+      <small class="quiet">{`${counted(words.length - out.size, noun)}; click one to ${invitation}:`}</small>
+      {words.slice(0, most.value).map((word) => (
+        <button
+          type="button"
+          key={word}
+          aria-pressed={out.has(word)}
+          onClick={(event) => event.detail > 1 || dropWord(name, word, !out.has(word))}
+        >
+          {word}
+        </button>
+      ))}
+      {words.length > most.value && <ShowMore most={most} />}
+    </div>
+  );
+}
+
+function Matches({ rule }: { rule: ProposedRule }) {
+  const most = useSignal(FIRST_MATCHES);
+  return (
+    <>
+      <ul class="listing">
+        {rule.matches.slice(0, most.value).map((match, index) => (
+          <li class="entry" key={index} data-kind={match.verdict}>
+            <span class="kind">{match.verdict}</span>
+            <InContext excerpt={match} of={{ label: rule.label === "_" ? "" : rule.label }} />
+          </li>
+        ))}
+      </ul>
+      {rule.matches.length > most.value && <ShowMore most={most} />}
+    </>
   );
 }

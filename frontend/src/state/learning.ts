@@ -1,72 +1,89 @@
-import { signal } from "@preact/signals";
-import { call, pause } from "../api";
-import { reasonOf, tell } from "../notices";
+// The proposal under review. It is the server's, so each decision is made there and all tabs show the result.
+import { batch, effect, signal, untracked } from "@preact/signals";
+import { call, inTurns, pause } from "../api";
+import { reasonOf, reporting, tell } from "../notices";
 import { baseName, counted } from "../text";
 import type { Learning, Proposal } from "../types";
 import { save } from "./files";
-import { catchUpWithServer } from "./following";
+import { catchUpWithServer, learningVersion } from "./following";
 import { rulesPanel } from "./page";
+
+const PROGRESS_EVERY = 300;
 
 export const proposal = signal<Proposal | null>(null);
 export const progress = signal<Learning["progress"]>(null);
-export const isBusy = signal(false);
+/** The long task that is running, whichever tab started it. */
+export const task = signal("");
 export const failure = signal("");
-/** Changes that have not been tried yet, by rule. They outlive a visit to another tab. */
-export const untried = signal<Record<string, { pattern: string; words: string[] } | undefined>>({});
+/** Patterns that have been typed and not yet tried, by rule. They outlive a visit to another panel. */
+export const untried = signal<Record<string, string | undefined>>({});
 
-/** Shows the progress of a request until it is done. */
-async function watching(work: () => Promise<void>): Promise<void> {
-  if (isBusy.peek()) return;
-  [isBusy.value, failure.value, progress.value] = [true, "", null];
-  let isDone = false;
-  const watch = async () => {
-    for (await pause(250); !isDone; await pause(250)) progress.value = (await call<Learning>("learning")).progress;
-  };
-  watch().catch(() => {}); // The work fails for the same reason, and says so.
-  try {
-    await work();
-  } catch (error) {
-    failure.value = reasonOf(error);
+let [version, waiting] = [-1, 0];
+const [fetchInTurn, inTurn] = [inTurns(), inTurns()];
+
+const refresh = () =>
+  fetchInTurn(async () => {
+    const state = await call<Learning>("learning", { version });
+    version = state.version;
+    batch(() => {
+      [task.value, progress.value] = [state.task, state.progress];
+      if (state.proposal !== undefined) proposal.value = state.proposal;
+    });
+  });
+
+export async function followLearning(): Promise<void> {
+  effect(() => {
+    if (learningVersion.value !== version) untracked(() => void reporting(refresh()));
+  });
+  for (;;) {
+    await pause(PROGRESS_EVERY);
+    if (waiting || task.peek()) await refresh().catch(() => {});
   }
-  isDone = true;
-  isBusy.value = false;
+}
+
+/** Requests take turns, so that each sees the result of the last, however fast the clicks come. */
+const acting = (work: () => Promise<unknown>) =>
+  inTurn(async () => {
+    failure.value = "";
+    waiting++;
+    await work().catch((error) => (failure.value = reasonOf(error)));
+    waiting--;
+    await refresh();
+  });
+
+const asShown = (name: string) => ({ name, version: proposal.peek()?.rules.find((one) => one.name === name)?.version });
+
+export function typePattern(name: string, pattern: string | undefined): void {
+  untried.value = { ...untried.peek(), [name]: pattern };
 }
 
 export const learn = (raw: boolean) =>
-  watching(async () => {
+  acting(async () => {
     await save();
-    [proposal.value, untried.value] = [null, {}];
-    proposal.value = await call<Proposal>("learn", { raw });
+    untried.value = {};
+    await call("learn", { raw });
   });
 
-/** Learning goes on while the page reloads. */
-export const followLearning = () =>
-  watching(async () => {
-    let state = await call<Learning>("learning");
-    for (; state.isRunning; state = await call<Learning>("learning")) await pause(500);
-    proposal.value = state.proposal;
-  });
+export const tryPattern = (name: string, pattern: string) =>
+  acting(() => call("try_pattern", { ...asShown(name), pattern }).then(() => typePattern(name, undefined)));
 
-export async function stop(): Promise<void> {
-  await call("stop_learning");
-  proposal.value = null;
-}
+export const decide = (name: string, decision: "accept" | "reject" | "undo") =>
+  acting(() => call("decide", { ...asShown(name), decision }).then(() => typePattern(name, undefined)));
 
-export const review = (request: "decide" | "edit_proposed", fields: { name: string; [more: string]: unknown }) =>
-  watching(async () => {
-    proposal.value = await call<Proposal>(request, fields);
-    untried.value = { ...untried.peek(), [fields.name]: undefined };
-  });
+export const dropWord = (name: string, word: string, isDropped: boolean) =>
+  acting(() => call("drop_word", { name, word, is_dropped: isDropped }));
+
+export const stop = () => call("stop_learning");
+export const close = () => acting(() => call("close_proposal"));
 
 export const takeUp = () =>
-  watching(async () => {
-    const changed = proposal.peek()?.rules.find((rule) => rule.isEdited || untried.peek()[rule.name]);
-    if (changed) throw new Error(`You have changed ${changed.name}; accept or reject it first.`);
+  acting(async () => {
+    const changed = proposal.peek()?.rules.find((rule) => untried.peek()[rule.name] !== undefined);
+    if (changed) throw new Error(`You have changed ${changed.name}; try the change or undo it first.`);
+    await save();
     const { rules, path } = await call<{ rules: number; path: string }>("use_learned");
-    proposal.value = null;
     await catchUpWithServer();
     rulesPanel.value = "Changes";
-    tell(
-      `Wrote ${counted(rules, "rule")} to ${baseName(path)}, which imports yours. From now on, use -r ${baseName(path)}`,
-    );
+    const name = baseName(path);
+    tell(`Wrote ${counted(rules, "rule")} to ${name}, which imports yours. From now on, use -r ${name}`);
   });

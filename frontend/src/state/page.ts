@@ -1,7 +1,14 @@
 import { signal } from "@preact/signals";
 import type { Labels, Session } from "../types";
 
-export const session = signal<Session>({ first: "", root: "", documents: 0, corrections: "", failure: "" });
+export const session = signal<Session>({
+  first: "",
+  root: "",
+  documents: 0,
+  withGold: 0,
+  corrections: "",
+  failure: "",
+});
 export const rulesPanel = signal("Problems");
 export const textPanel = signal("Ask");
 

@@ -1,7 +1,7 @@
 // The changes to the rules that take one click, and the rules that match but lose.
 import { batch, computed, signal } from "@preact/signals";
 import { call } from "../api";
-import { counted, figure, triple } from "../text";
+import { figure, triple } from "../text";
 import type { Edits, Losing, Place, Span } from "../types";
 import { buffers, edits, fetchFile, setText, texts } from "./buffers";
 import { baseline, summary } from "./corpus";
@@ -68,7 +68,7 @@ export const losingRules = computed<LosingRule[]>(() =>
   (hasErrors.value ? [] : (summary.value?.losing ?? [])).flatMap((losing) => {
     const { rule, example, lost, won } = losing;
     const place = lastGood.value?.places[rule];
-    const tally = won ? `It loses ${counted(lost, "time")} and wins ${figure(won)}.` : "It never wins.";
+    const tally = won ? `It loses ${figure(lost)} of its ${figure(lost + won)} matches.` : "It never wins.";
     const message = `matches “${example.text}”, but loses to ${example.note}. ${tally}`;
     return place ? [{ message, place, losing }] : [];
   }),

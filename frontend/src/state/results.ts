@@ -1,6 +1,6 @@
 // What the rules find in the open document.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { call, latestOnly } from "../api";
+import { call, latestOnly, pause, Superseded } from "../api";
 import { reporting } from "../notices";
 import type { Check, Edits, Loaded, Mark, Problem } from "../types";
 import { buffers, edits, editsOf, fetchFile, texts } from "./buffers";
@@ -23,6 +23,7 @@ export const marks = computed(() => (hasMarks.value ? tagged.value.marks : []));
 export const entities = computed(() => marks.value.filter((mark) => !mark.isFact));
 export const isTagged = computed(() => hasMarks.value && tagged.value.isWhole);
 
+const YIELD = 500;
 const startChecking = latestOnly();
 
 async function check(tried: Edits, document: number): Promise<void> {
@@ -38,6 +39,10 @@ async function check(tried: Edits, document: number): Promise<void> {
       show(result, triedTexts, document);
     });
     if (!result.marks && !hasMarks.peek()) await showEarlierRules(document, isLatest);
+  } catch (error) {
+    if (!(error instanceof Superseded && isLatest())) throw error;
+    await pause(YIELD); // to another tab
+    if (isLatest()) await check(tried, document);
   } finally {
     if (isLatest()) isChecking.value = false;
   }

@@ -26,6 +26,7 @@ class Workbench(WritingRequests, AskingRequests, DocumentRequests, LearningReque
             "first": self._files.first,
             "root": self._files.root,
             "documents": len(collection.documents),
+            "withGold": collection.count_with_gold(),
             "corrections": collection.corrections.path,
             "failure": failure,
             "labels": self._labels.view(collection.gold_labels()),

@@ -43,7 +43,7 @@ class WritingRequests(WorkbenchState):
         documents, draft = self._collection.documents, self._files.draft(edits)
         text = documents[document].text if document in documents else ""
         start, end = passage_around(text, start, end)
-        self._typing.turn_to(draft)
+        self._typing.turn_to((draft, document))
         result = await self._typing.call(DraftRunner.check, draft, text[start:end], start)
         self._files.note(result["files"])
         if labels := result.get("labels"):
