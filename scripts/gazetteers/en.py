@@ -44,7 +44,7 @@ def build_words() -> set[str]:
     words = common_words("american-english") | common_words("british-english")
     singulars = words - {f"{word}s" for word in words if len(word) > 1}
     about = "Ordinary words, without their plurals in -s, from SCOWL (Debian's wamerican and wbritish)."
-    write("en/words.txt", about, singulars)
+    write("en/common-words.txt", about, singulars)
     offices = (f"{field} {office}" for field in read("en/portfolios.txt") for office in OFFICES)
     write("en/offices.txt", "Each field in portfolios.txt with each kind of office.", offices)
     return words
@@ -61,12 +61,12 @@ def build_places(words: set[str], taken: set[str], personal: set[str]) -> tuple[
     landmarks = names(wordnet.capitalised("noun", wordnet.LOCATION, wordnet.NATURAL_OBJECT, instances=True))
     well_known = us_states() | weed(metropolises, words, taken) | weed(landmarks, words, taken, personal)
     about = "Large cities and other well-known places, from GeoNames (CC BY 4.0) and WordNet."
-    write("en/well-known-places.txt", about, well_known)
+    write("common/well-known-places.txt", about, well_known)
 
     places = well_known | countries | written("en", "countries", "places") | read("common/world-places.txt")
     cities = read("common/cities.txt")
     ambiguous = clashes(cities - places, words, taken, personal)
-    write("en/not-cities.txt", "Entries of common/cities.txt that are also words or other names.", ambiguous)
+    write("en/not-places.txt", "Entries of common/cities.txt that are also words or other names.", ambiguous)
     towns = city_names(20_000) | city_names(5_000, *ENGLISH_SPEAKING) | landmarks | ambiguous
     return places | (cities - ambiguous), set(map(without_accents, towns))
 
@@ -108,18 +108,18 @@ def build_familiar_names(words: set[str], *unwanted: set[str]) -> None:
     familiar = weed(unmistakable(bodies), first_names, surnames) | UNMISTAKABLE_ANYWAY
     respelled = {name.lower() for name in familiar} | {name.upper() for name in familiar}
     about = "Well-known organisations of the model-written lists, in small letters and in capitals."
-    write("en/familiar-organisations.txt", about, respelled - familiar)
+    write("en/unmistakable-companies.txt", about, respelled - familiar)
 
     places = written("en", "countries", "territories", "capitals") | us_states() | city_names(2_000_000)
     places = unmistakable(places | city_names(400_000, *ENGLISH_SPEAKING)) | {"NYC", "UK", "USA"}
     about = "Countries, states and great cities in small letters, from Unicode CLDR and GeoNames (CC BY 4.0)."
-    write("en/familiar-places.txt", about, (name.lower() for name in weed(places, first_names)))
+    write("en/unmistakable-places.txt", about, (name.lower() for name in weed(places, first_names)))
 
 
 def build() -> None:
-    words = build_words() | written("en", "more-words", "chat-words")
+    words = build_words() | written("en", "more-words") | written("common", "chat-words")
     calendar = {*ENGLISH.months["format"]["wide"].values(), *ENGLISH.days["format"]["wide"].values()}
-    never_names = calendar | written("en", "stop-words", "plain-capitals")
+    never_names = calendar | written("en", "stop-words") | written("common", "plain-capitals")
     # A model-written list is surer of an entry than a package is.
     taken = never_names | written("common", "companies", "organisations", "people", "world-people")
     taken |= written("en", "companies", "organisations", "teams", "nationalities", "events", "titles")
@@ -132,7 +132,7 @@ def build() -> None:
     places, towns = build_places(words, taken, first_names | surnames | historical)
     peoples = build_peoples(words, taken, places, read("common/cities.txt"), first_names, surnames)
     about = "Smaller places, and those with ambiguous names, from GeoNames (CC BY 4.0) and WordNet."
-    write("en/towns.txt", about, weed(towns, taken, peoples, places))
+    write("en/doubtful-places.txt", about, weed(towns, taken, peoples, places))
 
     # A full name is found by its shape; only single words need a list.
     about = "Surnames and single names from history and myth, from WordNet."

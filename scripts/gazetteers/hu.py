@@ -69,7 +69,7 @@ def build() -> None:
         abroad, word_forms, foreign_first_names, read("common/surnames.txt"), common_words("american-english")
     )
     towns = weed(towns, words, people, bodies)
-    write("hu/towns.txt", "Hungarian towns and villages, and towns of Europe, from GeoNames (CC BY 4.0).", towns)
+    write("hu/places.txt", "Hungarian towns and villages, and towns of Europe, from GeoNames (CC BY 4.0).", towns)
 
     write(
         "hu/not-first-names.txt",
@@ -81,7 +81,7 @@ def build() -> None:
     namesakes = clashes(cities - city_names(1_000_000), foreign_first_names, read("common/surnames.txt"))
     too_short = {city for city in cities if len(city) < 4}
     write(
-        "hu/not-cities.txt",
+        "hu/not-places.txt",
         "Shared cities (GeoNames, CC BY 4.0) that are a word, a person, a body or a country in Hungarian.",
         (clashes(cities, word_forms, people, bodies) | namesakes | too_short) - places | cities & lands,
     )

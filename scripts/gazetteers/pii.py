@@ -12,7 +12,7 @@ def build() -> None:
     words = common_words("american-english") | common_words("british-english")
     terms = _words("noun", 6, *wordnet.MEDICINE) | _words("noun", _LONG, _ACTS, _PROCESSES) | _words("adj", _LONG)
     names = read("common/first-names.txt"), read("common/surnames.txt"), read("common/cities.txt")
-    known = read("en/words.txt") | read("en/more-words.txt")
+    known = read("en/common-words.txt") | read("en/more-words.txt")
     words |= weed(terms, *names) | known
     singulars = words - {f"{word}s" for word in words if len(word) > 1}
     about = "The words of SCOWL that the English pack lacks, and WordNet's technical nouns and adjectives."

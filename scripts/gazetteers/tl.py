@@ -65,7 +65,7 @@ def build() -> None:
         places - nations,
     )
     write(
-        "tl/places-or-people.txt",
+        "tl/doubtful-places.txt",
         "Places that are also the names of people.",
         clashes(places - nations - read("tl/team-cities.txt"), local_names, weed(first_names | surnames, well_known)),
     )
