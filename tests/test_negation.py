@@ -54,3 +54,17 @@ def test_only_the_users_entities_get_the_values(engine):
         ("DATE", None),
         ("PER", True),
     ]
+
+
+def test_entities_of_later_phases_get_the_values_before_a_rule_reads_them():
+    rules = """
+        import en.negation
+        phase findings
+        rule problem: PROBLEM("fever" | "cough")
+    """
+    text = "Denies fever, but has a cough."
+    assert [one.values["negated"] for one in rulener.compile(rules).tag(text)] == [True, False]
+    found = rulener.compile(rules + "phase relations rule has: p:<PROBLEM> -> HAS(if not p.negated)").tag(text)
+    assert [fact.text for fact in found.facts] == ["cough"]
+    found = rulener.compile(rules + 'phase mine rule doubt: "Denies" _(<PROBLEM>; negated = false)').tag(text)
+    assert [one.values["negated"] for one in found] == [False, False]

@@ -56,6 +56,7 @@ def resolve(source: Source) -> RuleSet:
         except Reported:
             pass
     rules.errors += importer.errors + names.errors + lists.errors + collector.patterns.errors
+    rules.phases = _with_values_late(rules.phases)
     if collector.has_every_rule:
         rules.errors += collector.unsupplied()
         rules.errors += _leave_out(rules, importer.statements)
@@ -66,6 +67,22 @@ def resolve(source: Source) -> RuleSet:
     distinct = {(files.index(error.file), error.line, error.column, error.reason): error for error in rules.errors}
     rules.errors = [distinct[key] for key in sorted(distinct)]
     return rules
+
+
+def _with_values_late(phases: dict[str, list[Rule]]) -> dict[str, list[Rule]]:
+    """A pack's phase that only adds values waits until one of them is used, so that later entities get them too."""
+    ordered: dict[str, list[Rule]] = {}
+    waiting: dict[str, set[str]] = {}  # each with the values that it adds
+    for name, rules in phases.items():
+        added = set().union(*waiting.values())
+        if added and any(rule.value_names & added or rule.reads_any(added) for rule in rules):
+            ordered |= {one: phases[one] for one in waiting}
+            waiting.clear()
+        if rules and all(rule.pack and not (rule.labels or rule.fact or rule.is_veto) for rule in rules):
+            waiting[name] = {value for rule in rules for value in rule.value_names}
+        else:
+            ordered[name] = rules
+    return ordered | {one: phases[one] for one in waiting}
 
 
 def _leave_out(rules: RuleSet, statements: list[Statement]) -> Iterator[RuleError]:

@@ -186,6 +186,15 @@ class Rule:
         labels = (node for node in syntax.walk(self.pattern) if isinstance(node, syntax.Label))
         return frozenset(clause.name for label in labels for clause in label.clauses if clause.name)
 
+    def reads_any(self, values: set[str]) -> bool:
+        labels = (node for node in syntax.walk(self.pattern) if isinstance(node, syntax.Label))
+        nodes = syntax.walk(*(clause.expression for label in labels for clause in label.clauses))
+        return any(
+            node.name in values if isinstance(node, syntax.Field) else node.value in values
+            for node in nodes
+            if isinstance(node, syntax.Field | syntax.Previous)
+        )
+
 
 @dataclass(frozen=True)
 class Expected:
