@@ -17,6 +17,7 @@ CASES = """
     ½ tsp = 0.5 - tsp -
     1 ½ cups = 1.5 - cup -
     1-1/2 inches = 1.5 - in -
+    1 1 / 2 g = 1.5 - g -
     1/2-1 tablet = 0.5 1 tablet -
     three quarters of a mile = 0.75 - mi -
     a mile and a half = 1.5 - mi -
@@ -80,6 +81,7 @@ def test_values(engine, case):
         "$3 a gallon, twice a day",
         "5 in 2019",
         "Take 1/2 in the morning",
+        "Take 1. 5 mg",
         "a 5G mast by seat 12C",
         'They sang "Route 66" twice',
         "a 45-year-old in his 30s, in the 1950s",

@@ -71,7 +71,8 @@ def unknown(kind: str, name: str, known: Collection[str], sign: str = "") -> str
     pack, dot, _ = name.partition(".")
     if dot and kind in ("list", "macro", "phase") and not any(other.startswith(pack + dot) for other in known):
         return f"unknown {kind} '{sign}{name}'; a pack's names need `import {pack}`"
-    return f"unknown {kind} '{sign}{name}'{did_you_mean(name, known, sign)}"
+    advice = f'; words to match go in double quotes: "{name}"' if kind == "macro" and not dot else ""
+    return f"unknown {kind} '{sign}{name}'{did_you_mean(name, known, sign) or advice}"
 
 
 def misspelt_keyword(line: str, column: int | None = None) -> str | None:

@@ -12,6 +12,7 @@ MISTAKES = [
     ('list places = ["a"]\nlist ▸place += ["b"]', "did you mean '@places'?"),
     ('list endings = ["s"]\nlist l = ["a"] suffixes ▸@ending', "did you mean '@endings'?"),
     ('list short = ["dr."]\nabbreviations ▸@shrot', "did you mean '@short'?"),
+    ("rule r: X(▸cirrus)", 'words to match go in double quotes: "cirrus"'),
     ("rule r: X(▸familly)\nlet family = Cap", "unknown macro 'familly'; did you mean 'family'?"),
     ("let unused = ▸Capp", "did you mean 'Cap'?"),
     ("rule r: X(▸cap)", "did you mean 'Cap'?"),
