@@ -22,7 +22,7 @@ def _words(text: str) -> frozenset[str]:
 
 _BLOCKS = _words("""address article aside blockquote button caption center dd details dialog div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary
-    table td textarea th tr ul""")
+    table td text textarea th tr ul xmp""")
 _UNSEEN = _words("head title desc datalist")
 _NO_TEXT = _words("script style template noscript iframe metadata rt rp noembed noframes")
 _LEFT_OUT = {
@@ -40,6 +40,7 @@ _LAYOUT = _words("""align alink bgcolor border cellpadding cellspacing charset c
     open points r readonly rel role rows rowspan rules rx ry scope selected shape size span start stroke stroke-width
     tabindex target transform type valign viewBox viewbox vlink vspace width x x1 x2 xml:lang y y1 y2""")
 _IDENTIFIERS = _words("id class name for form headers list aria-labelledby aria-describedby aria-controls")
+_NAMES_OF_A_CONTROL = ("name", "id", "aria-label", "placeholder")
 _LINKS = _words("href xlink:href action formaction cite longdesc")
 _SOURCES = _words("src srcset poster background data ping")
 
@@ -94,13 +95,12 @@ def read_page(
     """Adds the page's fields to the builder. The result gives the page, once the changes have been made."""
     tree = parsed(html)
     root = tree.root
-    markup = _Markup(builder, rewriting) if rewriting else None
+    markup = _Markup(tree, builder, rewriting) if rewriting else None
     shown, unseen = Prose(is_shown=is_shown), Prose("title or hidden text", is_shown=False)
-    tables: list[list[list[Stretch | None]]] = []
+    tables: list[_Grid] = []
 
-    def end_cell(prose: Prose, start: int, columns: int) -> None:
-        if tables and tables[-1]:
-            tables[-1][-1] += [Stretch(start, prose.position) if prose is shown else None, *[None] * (columns - 1)]
+    def end_cell(prose: Prose, start: int, node: LexborNode) -> None:
+        tables[-1].add(Stretch(start, prose.position) if prose is shown else None, node)
 
     # A stack, as pages nest deeper than Python recurses. A function on it is the end of an element.
     stack: list[tuple[LexborNode | Callable[[], object] | None, Prose, bool, bool]] = [(root, shown, False, False)]
@@ -126,23 +126,43 @@ def read_page(
             if not markup:
                 continue
             prose = unseen
-        if markup and tag == "table":
-            tables.append([])
-            stack.append((lambda: shown.add_table(tables.pop(), markup.is_cue), prose, False, False))
-        elif tables and tag == "tr":
-            tables[-1].append([])
+        if markup and tag in ("table", "dl"):
+            tables.append(_Grid())
+            stack.append((lambda: shown.add_table(tables.pop().rows, markup.is_cue), prose, False, False))
+        elif tables and tag in ("tr", "dt"):
+            tables[-1].rows.append([])
         if is_unseen or tag in _BLOCKS:
             prose.end_paragraph()
-            if tables and tag in ("td", "th"):
-                span = node.attributes.get("colspan") or ""
-                columns = min(int(span[:4]), _WIDEST_CELL) if span.isdecimal() else 1
-                stack.append((partial(end_cell, prose, prose.position, columns), prose, False, False))
+            if tables and tag in ("td", "th", "dt", "dd"):
+                stack.append((partial(end_cell, prose, prose.position, node), prose, False, False))
             stack.append((prose.end_paragraph, prose, False, False))
         stack.append((node.first_child, prose, is_verbatim or tag in ("pre", "textarea"), is_raised or tag == "sup"))
     # The text comes first, so that aliases are numbered in the order of reading.
     builder.add_prose(shown)
     builder.add_prose(unseen)
     return markup.finished(tree) if markup else lambda: html
+
+
+class _Grid:
+    """The cells of a table, each in its column. A list of terms and their descriptions is one too."""
+
+    def __init__(self) -> None:
+        self.rows: list[list[Stretch | None]] = []
+        self._taken_until: dict[int, int] = {}
+
+    def add(self, cell: Stretch | None, node: LexborNode) -> None:
+        if not self.rows:
+            return
+        row, (across, down) = self.rows[-1], (_span(node.attributes.get(name)) for name in ("colspan", "rowspan"))
+        while self._taken_until.get(len(row), 0) > len(self.rows):
+            row.append(None)
+        for own in [cell, *[None] * (min(across, _WIDEST_CELL) - 1)]:
+            self._taken_until[len(row)] = len(self.rows) + down
+            row.append(own)
+
+
+def _span(value: str | None) -> int:
+    return int(value[:5]) if value and value.isdecimal() else 1
 
 
 def _put(node: LexborNode, text: str) -> None:
@@ -155,10 +175,12 @@ def _put(node: LexborNode, text: str) -> None:
 class _Markup:
     """All of a page but its text: what is left out, and the attributes that are fields."""
 
-    def __init__(self, builder: RecordBuilder, rewriting: Rewriting) -> None:
+    def __init__(self, tree: LexborHTMLParser, builder: RecordBuilder, rewriting: Rewriting) -> None:
         self._builder, self._rewriting, self.is_cue = builder, rewriting, rewriting.is_cue
         self._unseen: list[tuple[str, str, Callable[[str], object], str]] = []
         self._at_the_end: list[Callable[[], object]] = []
+        labels = tree.css("label[for]")
+        self._labels = {label.attributes["for"]: label.text().strip(" :*\n") for label in labels}
 
     def keeps(self, node: LexborNode, tag: str) -> bool:
         attributes = {} if tag[0] == "-" else node.attributes
@@ -179,6 +201,8 @@ class _Markup:
         for name, value in attributes.items():
             if value and name not in _LAYOUT and not name.startswith("xmlns") and (tag, name) != ("meta", "content"):
                 self._read(node, name, value)
+        if any(name.startswith("data-") for name in attributes):
+            self._at_the_end.append(partial(self._drop_named_attributes, node))
         return True
 
     def _read(self, node: LexborNode, name: str, value: str) -> None:
@@ -200,8 +224,18 @@ class _Markup:
             self._unseen.append((unquote(value), "link", lambda _: remove(), ""))
         else:
             title = name.removeprefix("data-") * name.startswith("data-")
-            title = (node.attributes.get("name") or node.attributes.get("id") or "") if name == "value" else title
-            self._unseen.append((value, "attribute", put, title))
+            self._unseen.append((value, "attribute", put, self._label_of(node) if name == "value" else title))
+
+    def _label_of(self, control: LexborNode) -> str:
+        attributes, parent = control.attributes, control.parent
+        around = parent.text().strip(" :*\n") if parent and parent.tag == "label" else ""
+        titles = (self._labels.get(attributes.get("id")), around, *map(attributes.get, _NAMES_OF_A_CONTROL))
+        return next((title for title in titles if title and self.is_cue(title)), "")
+
+    def _drop_named_attributes(self, node: LexborNode) -> None:
+        for name in [name for name in node.attributes if name.startswith("data-")]:
+            if self._rewriting.identifier(name) != name:
+                del node.attrs[name]
 
     def _picture(self, address: str) -> str:
         content = address.partition(";base64,")[2]

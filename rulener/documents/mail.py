@@ -41,7 +41,8 @@ _ENVELOPE = re.compile(r"From \S+ .*\d\d:\d\d")
 _NEW_ENVELOPE = b"From MAILER-DAEMON Thu Jan  1 00:00:00 1970\n"
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _ABOUT_DELIVERY = ("message/delivery-status", "message/disposition-notification", "text/rfc822-headers")
-_CARDS = ("text/calendar", "text/vcard", "text/x-vcard", "text/directory")
+_CONTACTS = ("text/vcard", "text/x-vcard", "text/directory")
+_CARDS = ("text/calendar", *_CONTACTS)
 _LONGEST_LINE = 998  # bytes (RFC 5322)
 
 NewPart = Callable[[], MIMEPart | None]
@@ -184,6 +185,8 @@ class _MessageReader:
         if suffix_of(name) in PHOTO_SUFFIXES or (kind.startswith("image/") and kind != "image/tiff"):
             return partial(self._picture, payload, name, str(part.get("Content-ID", "")))
         try:
+            if self._rewriting and (kind in _CONTACTS or suffix_of(name) == ".vcf"):
+                raise self._source.error("a contact's card has nothing but personal data")
             if kind.startswith("text/") and (part.get_content_charset() or kind in _CARDS):
                 content = self._decoded(payload, part.get_content_charset())
                 payload = encoded(_unfolded(content) if kind in _CARDS else content)

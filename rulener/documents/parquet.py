@@ -6,10 +6,11 @@ from decimal import Decimal
 from functools import partial
 from tempfile import TemporaryFile
 from typing import Any
+from uuid import UUID
 
-from rulener.documents.fields import Changes, Record, Rewriting, TextField, new_texts, replaced
+from rulener.documents.fields import PROPERTIES, Changes, Record, Rewriting, TextField, new_texts, replaced
 from rulener.documents.sources import InputFile
-from rulener.documents.titles import column_place
+from rulener.documents.titles import column_place, title_of
 from rulener.extras import needs_extra
 from rulener.text import binary
 from rulener.text.header import column_key
@@ -54,10 +55,12 @@ def as_text(value: Any) -> Any:
 
 def records(source: InputFile) -> Iterator[Record]:
     rewriting, number = source.rewriting or Rewriting(), 0
-    output = _ParquetOutput()
+    output = _ParquetOutput(rewriting.identifier)
     for batch in batches(source):
         names = batch.schema.names
         if not number:
+            if batch.schema.metadata:
+                rewriting.leave_out(PROPERTIES)
             if rewriting.only and not any(_is_within(column_key(rewriting.only), column_key(name)) for name in names):
                 raise source.error("no column has the name that --text-field gives")
             titles = [
@@ -123,8 +126,10 @@ class _Cells:
             self._rewriting.leave_out("values that are bytes and no text, such as pictures")
             holder[key] = b""
             changed.setdefault(column, False)
-        elif isinstance(value, str | int | float | Decimal | date) and not isinstance(value, bool):
-            self.fields.append(TextField(_spelling(value), " ".join(path[-2:]), not path, column_place(column)))
+        elif isinstance(value, str | int | float | Decimal | date | UUID) and not isinstance(value, bool):
+            self.fields.append(
+                TextField(_spelling(value), title_of(*["", "", *path][-2:]), not path, column_place(column))
+            )
             self._slots.append((holder, key, column, changed, not depth))
 
     def change(self, changes: Changes) -> tuple[()]:
@@ -151,6 +156,18 @@ def _with_tuples(value: Any) -> Any:
     return value
 
 
+def _renamed(kind: Any, identifier: Callable[[str], str]) -> Any:
+    """The keys of records that were saved as a struct have become part of its type."""
+    import pyarrow
+
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct([(identifier(one.name), _renamed(one.type, identifier), one.nullable) for one in kind])
+    for is_one, make in ((pyarrow.types.is_list, pyarrow.list_), (pyarrow.types.is_large_list, pyarrow.large_list)):
+        if is_one(kind):
+            return make(kind.value_field.with_type(_renamed(kind.value_type, identifier)))
+    return kind
+
+
 def _spelling(value: Any) -> str:
     return value.isoformat(" ") if isinstance(value, datetime) else str(value)
 
@@ -158,7 +175,8 @@ def _spelling(value: Any) -> str:
 class _ParquetOutput:
     """A column of numbers or dates becomes text if any is hidden, so the batches wait in a file until the end."""
 
-    def __init__(self) -> None:
+    def __init__(self, identifier: Callable[[str], str]) -> None:
+        self._identifier = identifier
         self._names: list[str] = []
         self._texts: set[int] = set()
         self._sizes: list[int] = []
@@ -186,7 +204,7 @@ class _ParquetOutput:
                     else getattr(kind, "storage_type", kind)
                 )
                 array = pyarrow.array(_with_tuples(columns[at]), kind)
-            arrays.append(array)
+            arrays.append(array if (kind := _renamed(array.type, self._identifier)) == array.type else array.view(kind))
         table = pyarrow.table(arrays, self._names or batch.schema.names)
         with pyarrow.ipc.new_stream(sink := pyarrow.BufferOutputStream(), table.schema) as writer:
             writer.write_table(table)

@@ -16,6 +16,14 @@ _CELL = re.compile(r"(?:^[ \t>]*+\|?|\|)[ \t]*+((?:[ \t]*+(?:\\\||[^| \t]))*+)")
 _RULE = re.compile(r"[\s|:+=>-]+")
 _EMBEDDED = re.compile(r"data:(image/)?[\w/+.;=-]{0,80};base64,[\w+/=]*")
 
+# Mail quotes whole messages, and before MIME it held files in its text. Hashes and DNA have letters of one case.
+_ENCODED_LINES = re.compile(
+    r"^begin [0-7]{3} .*\n(?:[ -`]*+\r?\n)++end\b"
+    r"|^(?=[> ]*+[A-Z\d+/]*+[a-z])(?=[> ]*+[a-z\d+/]*+[A-Z])(?:[> ]*+[A-Za-z\d+/]{60,76}+\r?\n){2,}+"
+    r"(?:[> ]*+[\w+/]++=*+(?=\r?$))?",
+    re.MULTILINE | re.ASCII,
+)
+
 
 def records(source: InputFile) -> Iterator[Record]:
     yield byte_order_mark(source)
@@ -61,6 +69,9 @@ def _apart(text: str, rewriting: Rewriting) -> Iterator[tuple[int, int, TextFiel
         if not (is_kept := bool(file[1]) and rewriting.keep_pictures):
             rewriting.leave_out(PICTURES if file[1] else "embedded files")
         yield *file.span(), file[0] if is_kept else "data:,"
+    for file in _ENCODED_LINES.finditer(text):
+        rewriting.leave_out("embedded files")
+        yield *file.span(), re.sub(r"[^\r\n]+", "", file[0])
     for table in _TABLE.finditer(text) if "|" in text else ():
         lines = [row for row in _ROW.finditer(text, *table.span()) if not _RULE.fullmatch(row[0])]
         cells = [list(_CELL.finditer(row[0])) for row in lines]

@@ -5,7 +5,7 @@ so a header is known by its place, and by its *cues*: titles such as `Surname` t
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice, pairwise, zip_longest
 
 from rulener.documents.fields import TextField
@@ -14,19 +14,28 @@ from rulener.text.header import FIGURE, HEADER_WITHIN, column_key
 _LONGEST_TITLE = 80  # characters; a question in a survey's header fits, and a paragraph does not
 _MOST_WORDS = 4  # in a cue by which a header is known: `Date of last visit`. Longer ones are mostly notes.
 
+NAMING_KEYS = ("name", "key", "label", "type", "field", "column", "question")
+VALUE_KEYS = ("value", "val", "answer")
+"""Where an export has no fixed columns, it has pairs: `{"name": "surname", "value": "Young"}`."""
+
 IsCue = Callable[[str], bool]
+
+
+def is_label(cell: str, is_cue: IsCue) -> bool:
+    return len(cell) <= _LONGEST_TITLE and len(cell.split()) <= _MOST_WORDS and is_cue(cell)
+
+
+def title_of(parent: str, key: str) -> str:
+    """The key that holds a value, after the one that holds that."""
+    return parent if key.lower() in VALUE_KEYS else f"{parent} {key}".strip()
 
 
 def titled(rows: Iterable[list[str]], is_cue: IsCue) -> Iterator[list[TextField]]:
     """A field for each cell. An empty row is given too, as a new table may start below it."""
-
-    def is_label(cell: str) -> bool:
-        return len(cell) <= _LONGEST_TITLE and len(cell.split()) <= _MOST_WORDS and is_cue(cell)
-
-    rows = iter(rows)
+    rows, is_known = iter(rows), partial(is_label, is_cue=is_cue)
     top = list(islice(rows, HEADER_WITHIN))
-    is_form, widest = _is_form(top, is_label), max(map(_filled, top), default=0)
-    header = _Header(is_label)
+    is_form, widest = _is_form(top, is_known), max(map(_filled, top), default=0)
+    header = _Header(is_known)
     for cells in chain(top, rows):
         filled = _filled(cells)
         if not is_form and (fields := header.read(cells, filled)):
@@ -40,7 +49,7 @@ def titled(rows: Iterable[list[str]], is_cue: IsCue) -> Iterator[list[TextField]
             places = [at for at, cell in enumerate(cells) if cell.strip()]
             for left, right in pairwise(places):
                 label = cells[left].strip()
-                if (label.endswith(":") or (is_labelled and not titles[left].endswith(":"))) and is_label(label):
+                if (label.endswith(":") or (is_labelled and not titles[left].endswith(":"))) and is_known(label):
                     titles[right] = label.removesuffix(":") + ":"
         yield [TextField(cell, title, False, column_place(at)) for at, (cell, title) in _columns(cells, titles)]
 

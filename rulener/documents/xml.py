@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import count, pairwise
 from typing import Any
 
 from rulener.documents.fields import Record, Rewriting, TextField, is_encoded_file
 from rulener.documents.prose import Prose, RecordBuilder, Stretch
 from rulener.documents.sources import InputFile
+from rulener.documents.titles import NAMING_KEYS, VALUE_KEYS, is_label, title_of
 from rulener.extras import needs_extra
 
 Element = Any  # lxml has no types
 
-_NAMING_ATTRIBUTES = ("name", "key", "label", "type", "field", "column")  # <field name="surname">
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -51,16 +51,24 @@ def records(source: InputFile) -> Iterator[Record]:
     from lxml import etree
 
     try:
-        root = etree.fromstring(source.markup().lstrip().encode(), reading)
+        root = etree.fromstring((text := source.markup().lstrip()).encode(), reading)
     except etree.XMLSyntaxError as error:
         reason, advice = "this is not well-formed XML", "--input-format text reads it as it is"
         raise source.error(reason, error.lineno, quoting=f"{reason}: {error.msg}", advice=advice) from None
     reader = _XmlReader(source.rewriting)
     yield from reader.records_in(root, "", in_record=False)
-    if source.rewriting and (root.getroottree().docinfo.doctype or root.getprevious() is not None):
-        source.rewriting.leave_out("what stands outside the root element")
-    declaration = b'<?xml version="1.0" encoding="UTF-8"?>\n'
-    yield reader.taken(lambda: [declaration, etree.tostring(root, encoding="utf-8", with_tail=False), b"\n"])
+    rewriting = source.rewriting or Rewriting()
+    if root.getroottree().docinfo.doctype or root.getprevious() is not None or root.getnext() is not None:
+        rewriting.leave_out("what stands outside the root element")
+    if "<?" in text[1:]:
+        rewriting.leave_out("processing instructions")
+
+    def written() -> list[bytes]:
+        _rename_attributes(root, cache(rewriting.identifier))
+        declaration = b'<?xml version="1.0" encoding="UTF-8"?>\n'
+        return [declaration, etree.tostring(root, encoding="utf-8", with_tail=False), b"\n"]
+
+    yield reader.taken(written)
 
 
 class _XmlReader:
@@ -86,14 +94,28 @@ class _XmlReader:
             self._builder.add_prose(prose)
             return
         names = [child.tag for child in element]
+        label = self._label_in(element)
+        own = label.text if label is not None else title if name_of(element) not in title.split() else name_of(element)
         repeated = {name for name, following in pairwise(names) if name == following}
         for child in element:
             if not in_record and child.tag in repeated and (len(child) or child.attrib):
                 yield self.taken()
                 yield from self.records_in(child, name_of(element), in_record=True)
                 yield self.taken()
+            elif child is label:
+                self._read_markup(child, "")
+                self._builder.add(TextField(own, "", True, f"line {child.sourceline}"), partial(setattr, child, "text"))
             else:
-                yield from self.records_in(child, name_of(element), in_record=in_record)
+                parent = own if name_of(child).lower() in VALUE_KEYS else name_of(element)
+                yield from self.records_in(child, parent, in_record=in_record)
+
+    def _label_in(self, element: Element) -> Element | None:
+        """The first of a pair such as `<key>surname</key><value>Young</value>`."""
+        children = {name_of(child).lower(): child for child in element}
+        labels = (
+            children[key] for key in NAMING_KEYS if key in children and not children.keys().isdisjoint(VALUE_KEYS)
+        )
+        return next((one for one in labels if not len(one) and is_label(one.text or "", self._is_cue)), None)
 
     def _read_text(self, element: Element, prose: Prose) -> None:
         """Text with elements in it runs on, as in a paragraph."""
@@ -116,22 +138,28 @@ class _XmlReader:
     def _read_markup(self, element: Element, parent: str) -> str:
         """The fields of a comment, or of an element's name and attributes. The result is the title of its text."""
         name, place = name_of(element), f"line {element.sourceline}"
-        add, title = self._builder.add, f"{parent} {name}".strip()
+        add, title = self._builder.add, title_of(parent, name)
         if not name:
             self._builder.add_unseen(element.text or "", place, partial(setattr, element, "text"))
             return ""
         add(TextField(name, parent, True, "name of an element", False), partial(_rename, element))
-        has_value = element.text or "value" in element.attrib
+        has_value = element.text or len(element) or any(key.lower() in VALUE_KEYS for key in element.attrib)
         for key, value in element.items():
             own, put = key[key.rfind("}") + 1 :], partial(element.set, key)
-            if own in _NAMING_ATTRIBUTES and has_value and value.count(" ") < 2 and self._is_cue(value):
+            if own.lower() in NAMING_KEYS and has_value and is_label(value, self._is_cue):
                 add(TextField(title := value, "", True, place), put)
             elif self._rewriting and is_encoded_file(value):
                 self._rewriting.leave_out("embedded files")
                 put("")
             else:
-                add(TextField(value, title if own in ("value", "val") else f"{name} {own}", False, place), put)
+                add(TextField(value, title if own.lower() in VALUE_KEYS else f"{name} {own}", False, place), put)
         return title
+
+
+def _rename_attributes(root: Element, identifier: Callable[[str], str]) -> None:
+    for element in root.iter("*"):
+        for key in [key for key in element.attrib if key[0] != "{" and identifier(key) != key]:
+            element.set(identifier(key), element.attrib.pop(key))
 
 
 def _rename(element: Element, name: str) -> None:

@@ -21,6 +21,7 @@ from rulener.redaction.spreading import NameWords
 from rulener.redaction.words import LONGEST_WORD, camel_case_parts, key_of
 
 _STAND_IN = "redacted"
+_SHORTEST_NUMBER = 7  # figures, as in a local phone number; a colour has six
 _PIECE = regex.compile(r"[\p{L}\p{M}]+|\d+")
 _STAND_INS = re.compile(rf"{_STAND_IN}(?:[\W_]*{_STAND_IN})+")
 
@@ -55,10 +56,11 @@ class FileNames:
         return self.safe(stem) + suffix
 
     def identifier(self, name: str) -> str:
-        """A CSS class or a bookmark, in which only the words of hidden people go. Equal names stay equal."""
+        """A CSS class or a bookmark, in which only hidden people and long numbers go. Equal names stay equal."""
 
         def shown(piece: regex.Match[str]) -> str:
-            if not any(map(self._has_a_name, camel_case_parts(piece[0]))):
+            is_long_number = piece[0].isdecimal() and len(piece[0]) >= _SHORTEST_NUMBER
+            if not is_long_number and not any(map(self._has_a_name, camel_case_parts(piece[0]))):
                 return piece[0]
             return self._stand_ins.setdefault(piece[0], f"{_STAND_IN}{len(self._stand_ins) + 1}")
 

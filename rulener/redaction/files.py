@@ -25,7 +25,7 @@ from rulener.redaction.inputs import Input
 from rulener.redaction.run import RedactionRun, Replacement
 
 # These are written from a tree, in which a mistake could leave text behind, and are quick to read again.
-_CHECKED = (InputFormat.DOCX, InputFormat.HTML, InputFormat.XML)
+_CHECKED = (InputFormat.DOCX, InputFormat.SHEET, InputFormat.HTML, InputFormat.XML)
 _WORD = re.compile(r"\w{3,}")
 _STEPS = 1000  # of progress, in each file
 _GZIP = 31  # zlib's name for that format

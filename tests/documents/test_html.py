@@ -1,6 +1,8 @@
 import base64
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.documents.recipient import found, photo
 
 PICTURE = f"data:image/jpeg;base64,{base64.b64encode(photo()).decode()}"
@@ -47,3 +49,17 @@ def test_the_text_of_a_page_has_the_same_context(redact):
 def test_xhtml_stays_well_formed(redact):
     page = '<html xmlns="http://www.w3.org/1999/xhtml"><body><p>Ada Brandt<br/>left&#160;us</p><hr/></body></html>'
     assert "".join(ElementTree.fromstring(redact("a.xhtml", page)).itertext()) == "[PER 1]left\xa0us"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<table><tr><th>ward<th>surname<th>bed<tr><td rowspan=2>east<td>baker<td>1<tr><td>young<td>2</table>",
+        "<dl><dt>Surname<dd>young<dt>Ward<dd>east<dt>First name<dd>rose</dl>",
+        "<label for=a>Surname:</label> <input id=a value=young> <input value=east>",
+        "<label>Surname <input value=young></label> east",
+        "<p id='tel-2079460958' data-quenneth=1 class=east>Maria Quenneth",
+    ],
+)
+def test_labels_are_context_and_names_in_markup_go(redact, markup):
+    assert found(redact("a.html", markup), "young baker rose quenneth 7946 east") == ["east"]

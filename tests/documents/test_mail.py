@@ -115,3 +115,10 @@ def test_a_maildir():
     Path("numbered").mkdir()
     Path("numbered/1.").write_text(f"{HEAD}\nHello\n")
     assert len(list(Corpus(["numbered"], ReadOptions(InputFormat.EMAIL)))) == 1
+
+
+def test_a_contacts_card_is_left_out(redact):
+    message = EmailMessage()
+    message.set_content("Here it is.")
+    message.add_attachment("BEGIN:VCARD\nN:young;rose;;;\nEND:VCARD\n", subtype="vcard", filename="a.vcf")
+    assert b"multipart" not in redact("a.eml", bytes(message)) and "attachment 1 is left out" in redact.warnings

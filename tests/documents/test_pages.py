@@ -1,6 +1,7 @@
 """PDF files and scans."""
 
 import shutil
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
@@ -13,7 +14,7 @@ from PIL import Image
 from rulener.corpus import Corpus, ReadOptions
 from rulener.errors import InputError, RulenerError
 from tests.corpus.samples import lines, pdf
-from tests.documents.recipient import found
+from tests.documents.recipient import found, photo
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 MEMO = "BT /F 12 Tf 72 700 Td (Ada Brandt complained about the noise.) Tj ET\n"
@@ -229,3 +230,88 @@ def test_without_tesseract_a_scan_is_refused(redact, monkeypatch, name, kind):
     with pytest.raises(InputError, match="install Tesseract"):
         redact(name, scan(kind))
     assert [path.name for path in Path().iterdir()] == [name]
+
+
+def watermark(words, size=70):
+    return f"q 0.8 g BT /F {size} Tf 0.707 0.707 -0.707 0.707 90 440 Tm ({words}) Tj ET Q\n"
+
+
+def picture_of(data, box="595 0 0 842 0 0"):
+    """The commands that draw a picture's file."""
+    picture = Image.open(BytesIO(data)).convert("L")
+    packed = zlib.compress(picture.tobytes()).hex()
+    return f"q {box} cm BI /W {picture.width} /H {picture.height} /BPC 8 /CS /G /F [/AHx /Fl] ID {packed}> EI Q\n"
+
+
+@pytest.mark.parametrize(
+    "words", [watermark("CONFIDENTIAL"), "BT /F 150 Tf 280 470 Td (_) Tj -200 0 Td (a copy) Tj ET"]
+)
+def test_large_words_take_nothing_along_that_lies_behind_them(redact, monkeypatch, words):
+    monkeypatch.setattr("rulener.documents.pages.ocr.is_installed", lambda: False)
+    behind = [MEMO + picture_of(photo("PNG"), f"100 0 0 50 {left} 500") for left in (300, 400)]
+    flipped = MEMO + picture_of(photo("PNG"), "-100 0 0 50 400 500")
+    one, other, elsewhere = (
+        np.asarray(rendered(redact("a.pdf", pdf(content + words), f"{at}.pdf")))
+        for at, content in enumerate([behind[0], flipped, behind[1]])
+    )
+    assert np.abs(one.astype(int) - other).max() < 20 < np.abs(one.astype(int) - elsewhere).max()
+
+
+def test_a_watermark_with_a_name_is_taken_off(redact):
+    data = redact("a.pdf", pdf(MEMO + watermark("Licensed to Omar Vale", 30)))
+    assert searchable(data) == "[PER 1] complained about the noise." and "watermarks" in redact.warnings
+    assert shades(rendered(data), 0, 0, 595, 690).min() == 255
+
+
+def test_a_watermark_of_outlines_is_taken_off(redact):
+    outline = "0.8 g 60 500 m " + "".join(f"{x} 900 {x + 9} 900 {x + 20} 500 c " for x in range(60, 460, 20)) + "f 0 g "
+    old = pdf(outline + lines(*["it goes on and on, and so it goes on"] * 6, top=700))
+    assert shades(rendered(redact("a.pdf", old)), 0, 450, 595, 600).min() == 255
+
+
+@needs_tesseract
+def test_a_scan_is_read_under_its_watermark(redact):
+    data = redact("a.pdf", pdf(picture_of(scan("PNG")) + watermark("CONFIDENTIAL")))
+    assert searchable(data).startswith("[PER 1] complained about the noise.") and "CONFIDENTIAL" in searchable(data)
+    assert shades(rendered(data), *NAME).mean() < 80 and shades(rendered(data), 85, 500, 180, 520).min() > 150
+
+
+@pytest.mark.parametrize("has_tesseract", [False, pytest.param(True, marks=needs_tesseract)])
+def test_a_scan_with_the_text_of_an_earlier_ocr(redact, monkeypatch, has_tesseract):
+    monkeypatch.setattr("rulener.documents.pages.ocr.is_installed", lambda: has_tesseract)
+    earlier = f"q BT 3 Tr ET {MEMO} BT /F 70 Tf 72 480 Td (mw) Tj ET Q 255 696 40 14 re f 1 g 262 701 20 3 re f"
+    data = redact("a.pdf", pdf(picture_of(scan("PNG")) + earlier))
+    assert searchable(data).startswith("[PER 1] complained about") and not found(searchable(data), "noise mw")
+    assert shades(new := rendered(data), *NAME).mean() < 80 and np.ptp(shades(new, 85, 500, 180, 520)) < 10
+
+
+def placed(*words):
+    return "".join(f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET\n" for x, y, text in words)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        placed((72, 700, "surname"), (200, 700, "notes"), (72, 685, "baker"), (200, 685, "asked twice"))
+        + placed((200, 673, "to be moved"), (72, 658, "young"), (200, 658, "left")),
+        placed((72, 700, "last"), (72, 688, "name"), (200, 700, "next"), (200, 688, "ward"))
+        + placed((72, 673, "baker"), (200, 673, "left"), (72, 658, "young"), (200, 658, "east")),
+        placed((72, 700, "Surname: __________ Ward: __________"), (72, 600, "The end"), (122, 701, "young"))
+        + placed((210, 701, "left")),
+        placed((72, 700, "Surname"), (72, 600, "Those who left"), (72, 685, "young")),
+        placed((72, 700, "Surname"), (72, 685, "baker"), (72, 670, "young"), (200, 700, "Town"), (72, 500, "left")),
+        placed(
+            (72, 700, "Surname:"), *((130 + 16 * at, 700, one) for at, one in enumerate("YOUNG")), (72, 500, "left")
+        ),
+    ],
+    ids=["wrapped cell", "wrapped header", "blanks", "label above", "column by column", "a box for each letter"],
+)
+def test_the_title_of_a_value_is_known_by_its_place(redact, content):
+    assert found(searchable(redact("a.pdf", pdf(content))).replace(" ", ""), "young baker left") == ["left"]
+
+
+def test_the_name_of_a_form_field_is_context(redact):
+    box = "<< /Subtype /Widget /FT /Tx /T (txtLastName) /V (young) /F 4 /Rect [71 696 300 712] /DA (/F 12 Tf) >>"
+    form = "/AcroForm << /Fields [5 0 R] /DR << /Font << /F 3 0 R >> >> >>"
+    old = pdf(lines("the form"), catalog=form, page_extra="/Annots [5 0 R]", extra=[box])
+    assert searchable(redact("a.pdf", old)) == "the form [PER 1]"

@@ -1,6 +1,8 @@
 """CSV, Markdown, XML, JSON and Parquet: each keeps its shape, and a title is the context of its values."""
 
 import base64
+import binascii
+import uuid
 from datetime import date, datetime
 from decimal import Decimal
 from io import BytesIO
@@ -171,3 +173,35 @@ def test_parquet_of_bytes_or_without_rows(redact, text):
     assert text("a.parquet", parquet([{"text": "In Liège".encode()}])) == "In Liège"
     pq.write_table(pa.table({"n": pa.array([], pa.int8())}), stream := BytesIO())
     assert pq.read_table(BytesIO(redact("a.parquet", stream.getvalue()))).schema.types == [pa.int8()]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", '[{"value": "young", "name": "surname"}, {"name": "bed", "value": "east"}]'),
+        ("a.json", '{"surname": {"value": "young"}, "bed": "east"}'),
+        ("a.json", '[["surname", "bed"], ["young", "east"], [null, "west"]]'),
+        ("a.json", '{"columns": ["bed", "surname"], "index": [0, 1], "data": [[null, "young"], ["east", "baker"]]}'),
+        ("a.json", r'{"surname": "", "east": "{\"by\": \"Dr Zo\\u00eb M\\u00fcller\"}"}'),
+        ("a.xml", "<a><item><key>surname</key><value>young</value></item><bed>east</bed></a>"),
+        ("a.xml", '<a><field name="surname"><value>young</value></field><bed>east</bed></a>'),
+        ("a.xml", '<a surname="Quenneth"><votes Quenneth="1" east="2"/></a>'),
+    ],
+)
+def test_the_titles_of_pairs_and_of_arrays(redact, name, content):
+    assert found(redact(name, content), "young baker quenneth u00 surname east") == ["surname", "east"]
+
+
+def test_files_that_are_encoded_in_lines_of_text_are_left_out(redact):
+    secret, hashes = b"Ada Brandt has diabetes, it seems, and gout. " * 3, f"{'0a' * 32}\n" * 3
+    quoted = "".join(f"> {line}\n" for line in base64.encodebytes(secret).decode().splitlines())
+    content = f"begin 644 a.txt\n{binascii.b2a_uu(secret[:45]).decode()}`\nend\nand so\n{quoted}it ends\n"
+    assert redact("a.txt", content) == "\n" * 4 + "and so\n" + "\n" * 3 + "it ends\n"
+    assert "embedded files" in redact.warnings
+    assert redact("a.txt", hashes).strip() and not redact.warnings
+
+
+def test_parquet_with_a_uuid_and_with_names_as_keys(redact):
+    record = {"patient_id": uuid.UUID(int=2**120 + 77), "by": "Maria Quenneth", "votes": [{"Quenneth": 1}]}
+    table = pq.read_table(BytesIO(redact("a.parquet", parquet([record]))))
+    assert table.to_pylist() == [{"patient_id": "[ID 1]", "by": "[PER 1]", "votes": [{"redacted1": 1}]}]

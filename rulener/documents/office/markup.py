@@ -28,6 +28,8 @@ _ATTRIBUTES_LEFT_OUT = frozenset(
 )
 _TEXT_ATTRIBUTES = frozenset(["descr", "title", "alt", "string", "tooltip", "displayText", "lastValue"])
 _TEXT_VALUES = frozenset(["tblCaption", "tblDescription", "alias", "listEntry", "listItem", "helpText", "statusText"])
+_VML = "{urn:schemas-microsoft-com:vml}"
+_WORDS_OWN = re.compile(r"(?:_x0000_\w|PowerPlusWaterMarkObject|WordPictureWatermark)\d+")  # Others are typed names.
 _FREEHAND = frozenset(["custGeom", "polyline", "curve"])
 _HOLDERS = frozenset(["AlternateContent", "drawing", "twoCellAnchor", "oneCellAnchor", "absoluteAnchor"])
 
@@ -192,6 +194,10 @@ def read_attributes(part: PackagePart, builder: RecordBuilder, rewriting: Rewrit
                 del element.attrib[key]
             elif own == "name" and name in ("docPr", "cNvPr"):
                 element.set(key, "Object")  # It is often the name of a picture's file.
+            elif (
+                key == "id" and element.tag.startswith(_VML) and name != "shapetype" and not _WORDS_OWN.fullmatch(value)
+            ):
+                del element.attrib[key]
             elif own == "path" and name == "shape" and not rewriting.keep_pictures:
                 rewriting.leave_out(PICTURES)
                 del element.attrib[key]

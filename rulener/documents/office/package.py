@@ -17,15 +17,18 @@ from rulener.text import binary
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 OFFICE_TYPE = "application/vnd.openxmlformats-officedocument."
+CHARTS = "charts and diagrams"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _LEFT_OUT = {
     **dict.fromkeys(["core-properties", "extended-properties", "extendedProperties", "custom-properties"], PROPERTIES),
     **dict.fromkeys(["customProperties", "customXml", "people", "person", "thumbnail", "origin"], PROPERTIES),
     **dict.fromkeys(["oleObject", "package", "control", "ctrlProp", "subDocument", "aFChunk"], "embedded objects"),
-    **dict.fromkeys(["chart", "chartEx", "chartsheet", "diagramData"], "charts and diagrams"),
+    **dict.fromkeys(["chart", "chartEx", "chartsheet", "diagramData"], CHARTS),
     **dict.fromkeys(["pivotTable", "pivotCacheDefinition"], "pivot tables, but for their cells"),
     **dict.fromkeys(["externalLink", "connections"], "links to other files"),
     **dict.fromkeys(["vbaProject", "xlMacrosheet", "dialogsheet"], "macros"),
+    **dict.fromkeys(["richValueRel", "rdRichValue"], "pictures and linked data within cells"),
+    "threadedComment": "threads of comments, which stay as notes",
     "font": "embedded fonts",
     "glossaryDocument": "building blocks",
 }

@@ -6,7 +6,7 @@ from functools import partial
 
 from rulener.documents.fields import Rewriting
 from rulener.documents.office.markup import attribute, drop_links_to_nothing, named, remove_all, take_theme
-from rulener.documents.office.package import DECLARATION, OFFICE_TYPE, Link, Package, PackagePart
+from rulener.documents.office.package import CHARTS, DECLARATION, OFFICE_TYPE, Link, Package, PackagePart
 from rulener.documents.office.xlsx_cells import CellWriter, NewSheet, position
 from rulener.documents.office.xlsx_notes import read_notes
 from rulener.documents.prose import RecordBuilder
@@ -17,7 +17,13 @@ _OF_A_SHEET = frozenset(
     """sheetPr dimension sheetViews sheetFormatPr cols sheetData autoFilter mergeCells conditionalFormatting
     printOptions pageMargins pageSetup headerFooter rowBreaks colBreaks drawing legacyDrawing tableParts""".split()  # noqa: SIM905
 )
-_LEFT_OUT = {"hyperlinks": "links", "dataValidations": "lists of allowed values", "scenarios": "scenarios"}
+_LEFT_OUT = {
+    **dict.fromkeys(["picture", "legacyDrawingHF"], "pictures behind a sheet or in its header"),
+    **dict.fromkeys(["sheetProtection", "protectedRanges"], "protection"),
+    **dict.fromkeys(["scenarios", "customSheetViews"], "scenarios and views"),
+    "hyperlinks": "links",
+    "dataValidations": "lists of allowed values",
+}
 _OF_A_TABLE = ("id", "ref", "headerRowCount", "totalsRowCount", "totalsRowShown", "headerRowDxfId", "dataDxfId")
 _CELLS = re.compile(rb"<((?:\w+:)?sheetData)\b[^>]*+(?:(?<=/)>|>.*</\1>)", re.DOTALL)
 _STRING = re.compile(r'"((?:[^"]|"")*+)"')
@@ -55,12 +61,16 @@ class XlsxWriter:
         """Without its cells, which would take many times their size as a tree."""
         package = self._package
         root = package.parse(_CELLS.sub(rb"<\1/>", package.read(name), 1))
+        if named(root, "sparkline"):
+            self._rewriting.leave_out(CHARTS)
         for child in list(root):
             if (kind := name_of(child)) not in _OF_A_SHEET:
                 remove(child)
                 if kind in _LEFT_OUT:
                     self._rewriting.leave_out(_LEFT_OUT[kind])
             child.attrib.pop("codeName", None)
+        if named(root, "filterColumn"):
+            self._rewriting.leave_out("the settings of filters")
         remove_all(root, "extLst", "pivotSelection", "filterColumn", "sortState")
         part = package.take(name, _content_type("worksheet"), root)
         part.links = {key: link for key, link in part.links.items() if link.kind not in ("hyperlink", "image")}

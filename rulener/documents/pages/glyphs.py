@@ -6,6 +6,9 @@ from typing import NamedTuple, Protocol
 MERGED = "\0"
 """In the text of glyphs, one that has become part of the character before it, as an accent does."""
 HYPHEN_AT_LINE_END = "\ufffe"
+LARGE_TYPE = 30  # points; the rectangle of such a word has room for a face or a signature
+
+Span = tuple[int, int]
 
 
 class Box(NamedTuple):
@@ -23,6 +26,13 @@ class Box(NamedTuple):
     @property
     def height(self) -> float:
         return self.bottom - self.top
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def holds_middle_of(self, other: "Box") -> bool:
+        return self.top < other.middle < self.bottom and self.left < (other.left + other.right) / 2 < self.right
 
     def upright(self, turn: int) -> "Box":
         """With the page turned back, so that text which is turned so runs from left to right."""
@@ -55,6 +65,8 @@ class Glyphs(Protocol):
     """A character for each glyph, with spaces and line ends among them."""
     is_exact: bool
     """Whether a glyph's own place is known, and not only that of its word."""
+    form_fields: list[tuple[Box, str]]
+    """Each with its name."""
 
     def box(self, index: int) -> Box:
         """As high as its line, and as wide as it advances."""

@@ -11,7 +11,7 @@ from rulener.documents.fields import PROPERTIES, Changes, Record, Rewriting
 from rulener.documents.pages import ocr
 from rulener.documents.pages.glyphs import Box
 from rulener.documents.pages.layout import Passage, passages
-from rulener.documents.pages.painting import painted, placed
+from rulener.documents.pages.painting import blacked_out, covered, placed
 from rulener.documents.sources import InputFile
 from rulener.text import binary
 
@@ -71,7 +71,7 @@ def _written(data: bytes, pages: _Read, source: InputFile, changes: Changes) -> 
     tiff = TiffImagePlugin.AppendingTiffWriter(stream) if source.suffix == ".tif" else None
     for page, (glyphs, own) in zip(_pages(data, source), pages, strict=True):
         words = [word for passage in own for word in placed(glyphs, passage, next(waiting))]
-        pixels = painted(np.asarray(page), words, [Box(0, 0, *page.size)], _scale(page), rewriting)
+        pixels = blacked_out(covered(np.asarray(page), words, [Box(0, 0, *page.size)], _scale(page), rewriting), words)
         new = Image.fromarray(pixels[..., 0] if (pixels == pixels[..., :1]).all() else pixels)
         resolution = (72 * _scale(page),) * 2
         if tiff:

@@ -8,12 +8,14 @@ from statistics import median_low
 from typing import NamedTuple
 
 from rulener.documents.fields import TextField
-from rulener.documents.pages.glyphs import HYPHEN_AT_LINE_END, MERGED, Box, Glyphs
-from rulener.documents.titles import IsCue, has_cues, titled
+from rulener.documents.pages.cells import HIGHEST_CELL, NOTICEABLY, Cell, titles_of
+from rulener.documents.pages.glyphs import HYPHEN_AT_LINE_END, MERGED, Box, Glyphs, around
+from rulener.documents.titles import IsCue
 
 _LINE = re.compile(rf"\S(?:[^\r\n{HYPHEN_AT_LINE_END}]*(?:{HYPHEN_AT_LINE_END}|[^\s]))?")
 _GAP = re.compile(r" +(?=\S)")
 _GAP_BEFORE_A_NAME = re.compile(r"  *(?=[^\sa-z])")
+_SPACED_LETTERS = re.compile(r"(?<!\S)\w(?: [\w'-]){3,}(?!\S)")
 _ITEM_MARK = re.compile(r"\(?(?:\d[\d.]*|\w{1,4}(?=[.)]))[.)]?|\W")
 _ACCENTS = dict(
     zip(
@@ -28,8 +30,7 @@ _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _NARROWEST_CELL_GAP, _WIDEST_WORD_GAP = 0.8, 2.0
 _WIDER_THAN_THE_OTHERS = 2.5
 _WIDEST_LINE_SPACING = 2.6  # double spacing
-_NOTICEABLY = 1.3  # larger type, or further apart
-_HIGHEST_CELL = 8  # lines; a longer way up is to the next column of text
+_WIDEST_LETTER_BOX = 2.2  # the columns of a table of figures are wider
 
 
 class Segment(NamedTuple):
@@ -53,15 +54,15 @@ class _TextLine(NamedTuple):
 
 
 def passages(glyphs: Glyphs, place: str, is_cue: IsCue | None) -> list[Passage]:
-    """All the text, with the cells that have a cue for a title apart. It joins accents to letters in `glyphs.text`."""
+    """All the text, with the cells that have a cue for a title apart. It joins letters in `glyphs.text`."""
     _join_accents(glyphs)
+    _join_spaced_letters(glyphs)
     # Without titles, cells matter only where they would make one name of two.
     lines = [
         _line(glyphs, *found.span(), _GAP if is_cue else _GAP_BEFORE_A_NAME) for found in _LINE.finditer(glyphs.text)
     ]
     if MERGED in glyphs.text:
         lines = [line for line in lines if text_in(glyphs, Segment(line.cells[0][0], line.cells[-1][1], "")).strip()]
-    titles = dict(_titled_cells(glyphs, lines, is_cue)) if is_cue else {}
     drops = [lower.first.bottom - upper.first.bottom for upper, lower in pairwise(lines)]
     usual = median_low([drop for drop, line in zip(drops, lines, strict=False) if drop > line.first.height / 4] or [0])
     segments = [
@@ -69,17 +70,24 @@ def passages(glyphs: Glyphs, place: str, is_cue: IsCue | None) -> list[Passage]:
         for upper, line in zip([None, *lines], lines, strict=False)
         for at, cell in enumerate(line.cells)
     ]
+    titles = titles_of(glyphs, [_cell(glyphs, segment) for segment in segments], is_cue) if is_cue else {}
     result = []
-    for start, group in groupby(segments, lambda segment: segment.start if segment.start in titles else -1):
+    for (_, like), group in groupby(segments, lambda segment: titles.get(segment.start, (-1, TextField("")))):
         first, *others = group
         own = [first._replace(separator=""), *others]
         text = "".join([segment.separator + text_in(glyphs, segment) for segment in own])
-        result.append(Passage(titles.get(start, TextField(""))._replace(text=text, place=place), own))
+        result.append(Passage(like._replace(text=text, place=place), own))
     return result
 
 
 def text_in(glyphs: Glyphs, segment: Segment) -> str:
     return glyphs.text[segment.start : segment.end].replace(MERGED, "").replace(HYPHEN_AT_LINE_END, "-")
+
+
+def _cell(glyphs: Glyphs, segment: Segment) -> Cell:
+    start, end, separator = segment
+    turn = glyphs.turn(start)
+    return Cell(start, end, around([glyphs.box(start), glyphs.box(end - 1)]).upright(turn), turn, separator != "\n\n")
 
 
 def _line(glyphs: Glyphs, start: int, end: int, gaps: re.Pattern[str]) -> _TextLine:
@@ -108,13 +116,15 @@ def _separator(glyphs: Glyphs, upper: _TextLine, lower: _TextLine, usual_drop: f
     if glyphs.text[upper.cells[-1][1] - 1] == HYPHEN_AT_LINE_END:
         return "\n" * glyphs.text[lower.cells[0][0]].islower()
     height, drop = lower.first.height, lower.first.bottom - upper.last.bottom
-    is_far = drop > min(_NOTICEABLY * usual_drop, _WIDEST_LINE_SPACING * max(height, upper.last.height))
+    is_far = drop > min(NOTICEABLY * usual_drop, _WIDEST_LINE_SPACING * max(height, upper.last.height))
     # A line may start in small capitals, or end in a footnote's mark.
     is_other_type = drop > height / 4 and all(
-        max(one.height, height) > _NOTICEABLY * min(one.height, height) for one in (upper.first, upper.last)
+        max(one.height, height) > NOTICEABLY * min(one.height, height) for one in (upper.first, upper.last)
     )
-    is_next_cell = lower.first.left > upper.last.right + height and drop > -_HIGHEST_CELL * height
-    is_next_row = len(upper.cells) > 1 and lower.first.right < glyphs.box(upper.cells[-1][0]).upright(upper.turn).left
+    is_next_cell = lower.first.left > upper.last.right + height and drop > -HIGHEST_CELL * height
+    start_above = glyphs.box(upper.cells[-1][0]).upright(upper.turn).left if len(upper.cells) > 1 else upper.first.left
+    has_cells = len(upper.cells) > 1 or len(lower.cells) > 1
+    is_next_row = (lower.first if has_cells else lower.last).right < start_above - height * (not has_cells)
     if is_far or is_other_type or is_next_cell or is_next_row or upper.turn != lower.turn:
         return "\n\n"
     return " " if _wraps_within_a_name(glyphs, upper, lower) else "\n"
@@ -129,43 +139,6 @@ def _wraps_within_a_name(glyphs: Glyphs, upper: _TextLine, lower: _TextLine) -> 
     room_for_it = glyphs.box(start + len(first) - 1).upright(lower.turn).right - lower.first.left
     is_full = upper.last.right + room_for_it > lower.last.right and glyphs.text[upper.cells[-1][1] - 1].isalpha()
     return is_full and 2 * sum(map(str.islower, others)) > len(others) + 1
-
-
-def _tables(lines: list[_TextLine]) -> list[list[_TextLine]]:
-    """Lines of cells that follow each other, until one is further apart than the rest and has other columns."""
-    tables: list[list[_TextLine]] = []
-    for upper, line in zip([None, *lines], lines, strict=False):
-        if len(line.cells) > 1:
-            table = tables[-1] if tables and tables[-1][-1] is upper else []
-            drops = [lower.first.bottom - one.first.bottom for one, lower in pairwise([*table[-2:], line])]
-            if not table or (
-                len(drops) > 1 and drops[1] > _NOTICEABLY * drops[0] and len(line.cells) != len(table[0].cells)
-            ):
-                tables.append(table := [])
-            table.append(line)
-    return tables
-
-
-def _titled_cells(glyphs: Glyphs, lines: list[_TextLine], is_cue: IsCue) -> Iterator[tuple[int, TextField]]:
-    """A cell is in the column that it overlaps."""
-    for group in _tables(lines):
-        rows = [
-            [
-                (glyphs.box(start).upright(line.turn).left, glyphs.box(end - 1).upright(line.turn).right, start, end)
-                for start, end in line.cells
-            ]
-            for line in group
-        ]
-        columns = max(rows, key=len)
-        grid: list[dict[int, Segment]] = [{} for _ in rows]
-        for row, cells in zip(rows, grid, strict=True):
-            for left, right, start, end in row:
-                overlaps = [min(right, column[1]) - max(left, column[0]) for column in columns]
-                cells.setdefault(overlaps.index(max(overlaps)), Segment(start, end, ""))
-        texts = [[text_in(glyphs, cells[at]) if at in cells else "" for at in range(len(columns))] for cells in grid]
-        if has_cues(fields := list(titled(texts, is_cue)), is_cue):
-            for cells, own in zip(grid, fields, strict=True):
-                yield from ((cell.start, own[at]) for at, cell in cells.items())
 
 
 def _join_accents(glyphs: Glyphs) -> None:
@@ -185,4 +158,18 @@ def _join_accents(glyphs: Glyphs) -> None:
                     start, end = sorted((at, other))
                     characters[start : end + 1] = joined + MERGED * (end - start)
                     break
+    glyphs.text = "".join(characters)
+
+
+def _join_spaced_letters(glyphs: Glyphs) -> None:
+    """A form has a box for each letter or figure, and a heading may be spaced out. A wider step is between words."""
+    if not glyphs.is_exact or not (runs := list(_SPACED_LETTERS.finditer(glyphs.text))):
+        return
+    characters = list(glyphs.text)
+    for run in runs:
+        boxes = [glyphs.box(at).upright(glyphs.turn(run.start())) for at in range(*run.span(), 2)]
+        steps = [(other.left + other.right - one.left - one.right) / 2 for one, other in pairwise(boxes)]
+        if 0 < (usual := median_low(steps)) < _WIDEST_LETTER_BOX * boxes[0].height:
+            for at, step in zip(range(run.start() + 1, run.end(), 2), steps, strict=True):
+                characters[at] = MERGED if step < 1.5 * usual else " "
     glyphs.text = "".join(characters)

@@ -8,10 +8,10 @@ from array import array
 from bisect import bisect_right
 from functools import cache
 from io import BytesIO
-from statistics import fmean
+from statistics import fmean, median
 from typing import TYPE_CHECKING
 
-from rulener.documents.pages.glyphs import MERGED, Box, around
+from rulener.documents.pages.glyphs import LARGE_TYPE, MERGED, Box, around
 from rulener.documents.sources import InputFile
 from rulener.errors import RulenerError
 
@@ -35,6 +35,7 @@ class Recognised:
     def __init__(self, table: str, turn: int, size: tuple[int, int]) -> None:
         self._turn, self._starts, self._sides = turn, array("I"), array("h")
         self.confidences = array("b")
+        self.form_fields: list[tuple[Box, str]] = []
         pieces: list[str] = []
         length, line, separator = 0, (0, 0), ""
         for row in table.splitlines()[1:]:
@@ -65,13 +66,18 @@ class Recognised:
     def turn(self, index: int) -> int:
         return self._turn
 
-    def drop_words_below(self, least: int) -> None:
-        """A word that may be misread may be a name that no rule finds, so it counts as not read."""
+    def drop_doubtful_words(self, least: int, scale: float) -> None:
+        """A word that may be misread may be a name that no rule finds, so it counts as not read.
+
+        Tesseract also makes words of signatures and photos. They are higher than the print, and mostly short.
+        """
         characters = list(self.text)
-        for start, end, confidence in zip(
-            self._starts, [*self._starts[1:], len(self.text) + 1], self.confidences, strict=False
-        ):
-            if confidence < least:
+        heights = [self.ink(start, start + 1).upright(self._turn).height for start in self._starts]
+        highest = min(LARGE_TYPE * scale, 2 * median(heights or [0]))
+        ends = [*self._starts[1:], len(self.text) + 1]
+        for start, end, confidence, height in zip(self._starts, ends, self.confidences, heights, strict=False):
+            is_a_word = confidence >= _WELL_READ and sum(map(str.isalnum, self.text[start:end])) > 1
+            if confidence < least or (height > highest and not is_a_word):
                 characters[start : end - 1] = " ".ljust(end - 1 - start, MERGED)
         self.text = "".join(characters)
 
@@ -108,10 +114,10 @@ def recognise(picture: "Image", dots_per_inch: float, source: InputFile, number:
     if best.text and best.merit < _WELL_READ:  # It may be upside down, or on its side.
         turns = [2] if best.merit > _SURE else [1, 2, 3]
         best = max([best, *map(read, turns)], key=lambda one: one.merit)
-    is_poor = best.merit < _WELL_READ and len(best.confidences) > _FEW_WORDS
-    if is_poor:
+    is_poor = best.merit < _WELL_READ
+    if is_poor and len(best.confidences) > _FEW_WORDS:
         source.warn(f"page {number} is hard to read, so words may be wrong or missing; is --ocr-language right?")
-    best.drop_words_below(_WELL_READ if is_poor else _SURE)
+    best.drop_doubtful_words(_WELL_READ if is_poor else _SURE, dots_per_inch / 72)
     return best
 
 

@@ -35,6 +35,7 @@ class PlacedText(NamedTuple):
     text: str
     box: Box
     turn: int
+    glyphs: range
     is_hidden: bool = False
 
 
@@ -68,13 +69,14 @@ def placed(glyphs: Glyphs, passage: Passage, changes: Sequence[Change] = ()) -> 
         offset += len(text)
 
 
-def _place(glyphs: Glyphs, start: int, end: int) -> tuple[Box, int]:
+def _place(glyphs: Glyphs, start: int, end: int) -> tuple[Box, int, range]:
     """As high as the line, so that a box does not show which letters rise; but some fonts claim absurd heights."""
     while glyphs.text[start].isspace() or glyphs.text[start] == MERGED:
         start += 1
     ink, turn = glyphs.ink(start, end), glyphs.turn(start)
     line = around([glyphs.box(start), glyphs.box(start + len(glyphs.text[start:end].rstrip()) - 1)])
-    return around([ink, line.within(ink.grown(max(ink.upright(turn).height, line.upright(turn).width)))]), turn
+    reach = max(ink.upright(turn).height, line.upright(turn).width * glyphs.is_exact)
+    return around([ink, line.within(ink.grown(reach))]), turn, range(start, end)
 
 
 def grey(picture: Pixels) -> Pixels:
@@ -101,10 +103,18 @@ def _details(shades: Pixels) -> Mask:
     return found
 
 
-def painted(
-    picture: Pixels, words: Sequence[PlacedText], pictures: Sequence[Box], scale: float, rewriting: Rewriting
+def covered(
+    picture: Pixels,
+    words: Sequence[PlacedText],
+    pictures: Sequence[Box],
+    scale: float,
+    rewriting: Rewriting,
+    lifted: Pixels | None = None,
 ) -> Pixels:
-    """`scale` is the pixels to a point. A large picture with words in it is a scan: they stay, on blank paper."""
+    """With grey over all but the words, and then with the `lifted` words on top. `scale` is the pixels to a point.
+
+    A large picture with words in it is a scan or a letterhead: they stay, on blank paper.
+    """
     new = picture.copy()
     if not rewriting.keep_pictures:
         shades, read, block = grey(picture), mask_of(words, picture.shape), _block(scale)
@@ -114,7 +124,8 @@ def painted(
             if not shades[area := box.pixels()].size:
                 continue
             known[area] = True
-            if read[area].any() and box.width * box.height > shades.size / 8:
+            has_words = read[area].any() or (lifted is not None and lifted[area][..., 3].any())
+            if has_words and box.width * box.height > shades.size / 8:
                 unread += _clear_scan(new, shades, read, box, scale)
             elif np.ptp(shades[area]) > CONTRAST and min(box.width, box.height) > _THICKEST_RULE * scale:
                 unread.append(box)
@@ -125,10 +136,17 @@ def painted(
             new[area][~read[area]] = 0 if is_black_box else COVER_GREY
         if unread:
             rewriting.leave_out(PICTURES)
+    if lifted is None:
+        return new
+    (whole := Image.fromarray(new)).paste(on_top := Image.fromarray(lifted), mask=on_top)
+    return np.array(whole)
+
+
+def blacked_out(picture: Pixels, words: Sequence[PlacedText]) -> Pixels:
     for word in words:
         if word.is_hidden:
-            _black_out(new, word)
-    return new
+            _black_out(picture, word)
+    return picture
 
 
 def _clear_scan(new: Pixels, shades: Pixels, read: Mask, box: Box, scale: float) -> list[Box]:

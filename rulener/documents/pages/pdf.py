@@ -2,25 +2,21 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from io import BytesIO
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import pypdfium2 as pdfium
 
-from rulener.documents.fields import PROPERTIES, Changes, Record, Rewriting, TextField, replaced
+from rulener.documents.fields import PICTURES, PROPERTIES, Changes, Record, Rewriting, TextField, replaced
 from rulener.documents.pages import ocr
-from rulener.documents.pages.glyphs import MERGED, Box, Glyphs
+from rulener.documents.pages.glyphs import MERGED, Box, Glyphs, Span
 from rulener.documents.pages.layout import Passage, passages
-from rulener.documents.pages.pdf_page import Drawn, PdfPage
+from rulener.documents.pages.pdf_page import PdfPage
 from rulener.documents.sources import InputFile
 from rulener.text import binary
-
-if TYPE_CHECKING:
-    from rulener.documents.pages.painting import Pixels
 
 _PDFIUM = threading.RLock()
 """pdfium must never run in two threads at once, even on different files."""
@@ -36,16 +32,16 @@ _CHUNK, _DICTIONARY = 1 << 20, 500  # bytes
 class _Findings:
     """What takes a picture of the page to find out, and is remembered for the next reading."""
 
-    unseen: list[tuple[int, int]] = field(default_factory=list)
-    unknown: list[tuple[int, int]] = field(default_factory=list)
-    recognised: ocr.Recognised | None = None
+    unseen: list[Span] = field(default_factory=list)
+    unknown: list[Span] = field(default_factory=list)
+    """Words that do not tell what the page shows in their place."""
+    recognised: ocr.Recognised = field(default_factory=lambda: ocr.Recognised("", 0, (0, 0)))
     is_unread_scan: bool = False
 
 
 def records(source: InputFile) -> Iterator[Record]:
     file = _PdfFile(source)
-    fields = [one for page in file.fields() for one in page]
-    yield Record(fields, partial(file.written, fields))
+    yield Record([one for page in file.fields() for one in page], file.written)
 
 
 def page_texts(source: InputFile) -> list[str]:
@@ -68,7 +64,7 @@ class _PdfFile:
         for number, page in self._pages(reports=not self._is_read_again):
             with self._reading():
                 self._findings[number] = self._findings.get(number) or self._examine(page, number)
-                pages.append([passage.field for _, passage in self._passages(page, number)])
+                pages.append([passage.field for _, own in self._passages(page, number) for passage in own])
             pages[-1] += (TextField(note.text, place=f"page {number}, note") for note in page.notes)
             source.check_size(size := size + sum(len(one.text) for one in pages[-1]))
         scans = [number for number, findings in self._findings.items() if findings.is_unread_scan]
@@ -79,25 +75,31 @@ class _PdfFile:
             source.warn(f"these pages are pictures without text: {listed}; if one is a scan, {ocr.HOW_TO_INSTALL}")
         return pages
 
-    def written(self, fields: list[TextField], changes: Changes) -> Iterator[bytes]:
-        from rulener.documents.pages.painting import mask_of, painted, placed
+    def written(self, changes: Changes) -> Iterator[bytes]:
+        from rulener.documents.pages.layers import layers_of, remove_drawn_watermarks, without_watermarks
+        from rulener.documents.pages.painting import blacked_out, covered, placed
         from rulener.documents.pages.pdf_writer import PdfWriter
-        from rulener.documents.pages.visibility import wipe
 
         writer, waiting, rewriting = PdfWriter(), iter(changes), self._rewriting or Rewriting()
         yield writer.start()
         for number, page in self._pages(reports=True):
+            findings = self._findings[number]
             with self._reading():
-                own = self._passages(page, number)
-                words = [word for glyphs, passage in own for word in placed(glyphs, passage, next(waiting))]
-                picture, pictures = self._rendered(page), _pictures(page.objects())
-                if unseen := self._findings[number].unseen:
-                    wipe(picture, page, unseen, mask_of(words, picture.shape))
-                    rewriting.leave_out("text that could not be seen on its page")
+                recognised, typed = (
+                    [word for passage in own for word in placed(glyphs, passage, next(waiting))]
+                    for glyphs, own in self._passages(page, number)
+                )
+                if len(typed) > len(typed := without_watermarks(page, typed, findings.unknown)):
+                    rewriting.leave_out("watermarks with something to hide")
+                if not rewriting.keep_pictures and remove_drawn_watermarks(page, typed):
+                    rewriting.leave_out(PICTURES)
+                layers = layers_of(page, page.rendered(), typed, findings.unseen, findings.unknown)
+                pictures = [one.box for one in page.pictures]
             notes = [note._replace(text=replaced(note.text, next(waiting))) for note in page.notes]
             if page.has_links:
                 rewriting.leave_out("links, bookmarks and attachments")
-            yield from writer.page(painted(picture, words, pictures, page.scale, rewriting), page.scale, words, notes)
+            new = covered(layers.picture, recognised + layers.words, pictures, page.scale, rewriting, layers.lifted)
+            yield from writer.page(blacked_out(new, words := recognised + typed), page.scale, words, notes)
         yield from writer.end()
 
     @contextmanager
@@ -137,48 +139,55 @@ class _PdfFile:
             self._rewriting.leave_out("links, bookmarks and attachments")
         return pdf
 
-    def _passages(self, page: PdfPage, number: int) -> list[tuple[Glyphs, Passage]]:
+    def _passages(self, page: PdfPage, number: int) -> list[tuple[Glyphs, list[Passage]]]:
+        """What OCR has read, and then the page's own text."""
         findings = self._findings[number]
         page.text = _blanked(page.text, findings.unseen + findings.unknown)
         is_cue = self._rewriting.is_cue if self._rewriting else None
-        layers: list[Glyphs] = [findings.recognised, page] if findings.recognised else [page]
-        return [(glyphs, passage) for glyphs in layers for passage in passages(glyphs, f"page {number}", is_cue)]
+        both: list[Glyphs] = [findings.recognised, page]
+        return [(glyphs, passages(glyphs, f"page {number}", is_cue)) for glyphs in both]
 
     def _examine(self, page: PdfPage, number: int) -> _Findings:
         """Tagging takes the text that a page has, and looks at the page only if that is next to none."""
-        findings = _Findings()
+        findings, rewriting = _Findings(), self._rewriting
         is_garbled = 3 * len(_NO_TEXT.findall(page.text)) > len(page.text)
-        if not self._rewriting:
-            if not is_garbled and not _looks_scanned(page, page.objects):
+        if not rewriting:
+            if not is_garbled and not _looks_scanned(page):
                 return findings
             if not ocr.is_installed():
                 return _Findings(is_unread_scan=True)
         from PIL import Image
 
+        from rulener.documents.pages.layers import is_large, layers_of
         from rulener.documents.pages.painting import grey, mask_of, placed, unread_share
-        from rulener.documents.pages.visibility import unknown_words, unseen_words, wipe
+        from rulener.documents.pages.visibility import invisible_words, unknown_words, unseen_words
 
-        picture, objects = self._rendered(page), page.objects()
-        findings.unseen, findings.unknown = unseen_words(page, picture, objects), list(unknown_words(page))
+        picture, invisible = page.rendered(), set(invisible_words(page))
+        # Another program's OCR does not say how sure it is, and its words may lie beside those of the picture.
+        is_read_anew = bool(invisible and page.pictures and rewriting and not rewriting.as_text and ocr.is_installed())
+        if is_read_anew:
+            page.text = _blanked(page.text, [*invisible])
+        unseen = unseen_words(page, picture)
+        if unseen and rewriting:
+            rewriting.leave_out("text that could not be seen on its page")
+        findings.unseen = [span for span in unseen if span not in invisible]
+        findings.unknown = [*unknown_words(page), *(invisible if is_read_anew else invisible.intersection(unseen))]
         page.text = _blanked(page.text, findings.unseen + findings.unknown)
-        read = mask_of([word for passage in passages(page, "", None) for word in placed(page, passage)], picture.shape)
-        wipe(picture, page, findings.unseen, read)
-        unread = unread_share(grey(picture), read, page.scale)
-        is_scan = unread > 0 and (is_garbled or _looks_scanned(page, lambda: objects))
+        words = [word for passage in passages(page, "", None) for word in placed(page, passage)]
+        layers = layers_of(page, picture, words, findings.unseen, findings.unknown)
+        read = mask_of(layers.words, picture.shape)
+        unread = unread_share(grey(layers.picture), read, page.scale)
+        is_mostly_unread = unread > _share([word.box for word in words if not is_large(word.box, page)], page)
+        is_a_picture = 2 * _share([one.box for one in page.pictures], page) > 1
+        is_scan = unread > 0 and (is_garbled or _looks_scanned(page) or (is_a_picture and is_mostly_unread))
         # Pictures that go out as they are may show names, and text may have been turned into outlines.
-        may_have_text = unread > (0.001 if self._rewriting and self._rewriting.keep_pictures else read.mean())
+        may_have_text = is_read_anew or is_mostly_unread or (rewriting and rewriting.keep_pictures and unread > 0.001)
         if (is_scan or may_have_text) and ocr.is_installed():
-            picture[read] = 255
-            findings.recognised = ocr.recognise(Image.fromarray(picture), 72 * page.scale, self._source, number)
-        elif is_scan:
+            layers.picture[read] = 255
+            findings.recognised = ocr.recognise(Image.fromarray(layers.picture), 72 * page.scale, self._source, number)
+        elif is_scan and not invisible.difference(unseen):
             raise self._source.error(f"page {number} is a picture, with no text that can be read; {ocr.HOW_TO_INSTALL}")
         return findings
-
-    def _rendered(self, page: PdfPage) -> "Pixels":
-        picture = page.rendered()
-        for box in page.marked:
-            picture[box.grown(1).pixels()] = 0
-        return picture
 
 
 @contextmanager
@@ -192,19 +201,18 @@ def _closed_in_turn() -> Iterator[ExitStack]:
             stack.close()
 
 
-def _pictures(objects: list[Drawn]) -> list[Box]:
-    return [one.box for one in objects if one.kind == pdfium.raw.FPDF_PAGEOBJ_IMAGE]
+def _share(boxes: list[Box], page: PdfPage) -> float:
+    return sum(box.width * box.height for box in boxes) / (page.size[0] * page.size[1])
 
 
-def _looks_scanned(page: PdfPage, objects: Callable[[], list[Drawn]]) -> bool:
+def _looks_scanned(page: PdfPage) -> bool:
     if (words := len(page.text.replace(MERGED, "").split(None, _STAMP))) > _STAMP:
         return False
-    drawn = objects()
-    area = sum(box.width * box.height for box in _pictures(drawn))
-    return 2 * area > page.size[0] * page.size[1] if words else bool(area) or len(drawn) > _STAMP
+    share = _share([one.box for one in page.pictures], page)
+    return 2 * share > 1 if words else bool(share) or len(page.objects) > _STAMP
 
 
-def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+def _blanked(text: str, spans: list[Span]) -> str:
     characters = list(text) if spans else []
     for start, end in spans:
         characters[start:end] = " ".ljust(end - start, MERGED)

@@ -1,10 +1,10 @@
 """One page of a PDF, as pdfium sees it: its glyphs, its notes, and its picture."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from ctypes import c_double, c_float
-from math import inf, pi, sqrt
+from ctypes import addressof, c_double, c_float
+from math import inf, pi, sin, sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -21,6 +21,8 @@ _MOST_PIXELS = 40_000_000  # A0 gets 160 dots to an inch.
 _LONGEST_SIDE = 30_000  # pixels; Tesseract takes no more
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 _NO_INK = Box(inf, inf, -inf, -inf)
+_SLANT = 0.2  # the sine of twice the angle, which is then about 6 degrees
+_PLAIN_CURVES = 48  # points; a frame with four round corners, inside and out, has 24
 _NO_NOTES = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_REDACT)
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
@@ -37,6 +39,21 @@ class Drawn(NamedTuple):
     box: Box
     handle: Any
 
+    @property
+    def is_text(self) -> bool:
+        return bool(self.kind == raw.FPDF_PAGEOBJ_TEXT)
+
+    @property
+    def is_intricate(self) -> bool:
+        """Whether it is a shape with curves, of many more than a box with round corners has."""
+        if self.kind != raw.FPDF_PAGEOBJ_PATH:
+            return False
+        segments = (
+            raw.FPDFPath_GetPathSegment(self.handle, at) for at in range(raw.FPDFPath_CountSegments(self.handle))
+        )
+        curves = sum(raw.FPDFPathSegment_GetType(one) == raw.FPDF_SEGMENT_BEZIERTO for one in segments)
+        return curves > _PLAIN_CURVES
+
 
 class PdfPage:
     """It is `Glyphs`. What was typed or drawn on the page is made part of it."""
@@ -45,8 +62,9 @@ class PdfPage:
 
     def __init__(self, pdf: Any, index: int, stack: ExitStack) -> None:
         self.notes: list[Note] = []
-        self.marked: list[Box] = []
+        self._marked: list[Box] = []
         """What another program has marked for redaction, and not yet removed."""
+        self.form_fields: list[tuple[Box, str]] = []
         self.has_links = False
         self._page = page = stack.enter_context(closing(pdf[index]))
         width, height = page.get_size()
@@ -85,6 +103,9 @@ class PdfPage:
             if not character.isspace():
                 raw.FPDFText_GetCharBox(self._glyphs, at, left, right, bottom, top)
                 boxes[at] = self._in_pixels(left.value, bottom.value, right.value, top.value)
+            elif at and self.is_invisible(at - 1) and self._object_of(at) == self._object_of(at - 1):
+                # Tesseract fits a word and the space after it into the place of the word.
+                boxes[at - 1] = around([boxes[at - 1], self.box(at)])
         return list(zip(*boxes, strict=True))
 
     def gap(self, before: int, after: int) -> float:
@@ -96,22 +117,65 @@ class PdfPage:
     def turn(self, index: int) -> int:
         return int(round(raw.FPDFText_GetCharAngle(self._glyphs, index) / (pi / 2)) + self._rotation) % 4
 
+    def is_slanted(self, index: int) -> bool:
+        return abs(sin(2 * raw.FPDFText_GetCharAngle(self._glyphs, index))) > _SLANT
+
+    def is_invisible(self, index: int) -> bool:
+        """Such is the text that OCR has laid over a scan."""
+        return bool(self._invisible) and self._object_of(index) in self._invisible
+
+    @cached_property
+    def _invisible(self) -> set[int]:
+        modes = ((one, raw.FPDFTextObj_GetTextRenderMode(one.handle)) for one in self.objects if one.is_text)
+        return {addressof(one.handle.contents) for one, mode in modes if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE}
+
+    def _object_of(self, index: int) -> int:
+        handle = raw.FPDFText_GetTextObject(self._glyphs, index)
+        return addressof(handle.contents) if handle else 0
+
+    def drawn_among(self, glyphs: Iterable[int]) -> Iterator[int]:
+        return (at for at in glyphs if not self._characters[at].isspace())
+
+    def remove_text(self, glyphs: Iterable[int]) -> set[int]:
+        """Takes off the page the objects that draw these glyphs. The result is all the glyphs that they draw."""
+        gone = set(map(self._object_of, self.drawn_among(glyphs)))
+        self.remove([one for one in self.objects if addressof(one.handle.contents) in gone])
+        return {at for at in range(len(self._characters)) if self._object_of(at) in gone}
+
+    def remove(self, objects: list[Drawn]) -> None:
+        for one in objects:
+            raw.FPDFPageObj_SetIsActive(one.handle, False)
+            self.objects.remove(one)
+
     def has_no_character(self, index: int) -> bool:
         """Whether the font does not say what the glyph stands for."""
         return bool(raw.FPDFText_HasUnicodeMapError(self._glyphs, index) == 1)
 
-    def rendered(self, without: list[Drawn] | None = None) -> "Pixels":
-        for one in without or ():
+    def rendered(self, without: Sequence[Drawn] = (), *, is_transparent: bool = False) -> "Pixels":
+        for one in without:
             raw.FPDFPageObj_SetIsActive(one.handle, False)
-        with closing(pdfium.PdfBitmap.new_native(*self.size, raw.FPDFBitmap_BGR, rev_byteorder=True)) as bitmap:
-            bitmap.fill_rect((255, 255, 255, 255), 0, 0, *self.size)
+        channels = raw.FPDFBitmap_BGRA if is_transparent else raw.FPDFBitmap_BGR
+        with closing(pdfium.PdfBitmap.new_native(*self.size, channels, rev_byteorder=True)) as bitmap:
+            bitmap.fill_rect((255, 255, 255, 0 if is_transparent else 255), 0, 0, *self.size)
             flags = raw.FPDF_REVERSE_BYTE_ORDER | raw.FPDF_RENDER_LIMITEDIMAGECACHE
             raw.FPDF_RenderPageBitmap(bitmap, self._page, 0, 0, *self.size, 0, flags)
             pixels: Pixels = bitmap.to_numpy().copy()
-        for one in without or ():
+        for one in without:
             raw.FPDFPageObj_SetIsActive(one.handle, True)
+        for box in self._marked:
+            pixels[box.grown(1).pixels()] = 0
         return pixels
 
+    @property
+    def pictures(self) -> list[Drawn]:
+        return [one for one in self.objects if one.kind == raw.FPDF_PAGEOBJ_IMAGE]
+
+    @property
+    def texts(self) -> list[Drawn]:
+        """Those that draw something."""
+        return [one for one in self.objects if one.is_text and addressof(one.handle.contents) not in self._invisible]
+
+    @cached_property
     def objects(self) -> list[Drawn]:
         """In the order in which they are drawn."""
         count = raw.FPDFPage_CountObjects(self._page)
@@ -146,8 +210,10 @@ class PdfPage:
             is_typed_on = kind == raw.FPDF_ANNOT_FREETEXT and raw.FPDFAnnot_HasKey(annotation, b"AP")
             self.has_links |= kind in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_FILEATTACHMENT)
             if kind == raw.FPDF_ANNOT_REDACT:
-                self.marked += self._quadrilaterals(annotation) or [box]
-            elif kind not in _NO_NOTES and not (is_typed_on or flags & _NOT_SHOWN) and (text := _contents(annotation)):
+                self._marked += self._quadrilaterals(annotation) or [box]
+            elif kind == raw.FPDF_ANNOT_WIDGET:
+                self.form_fields += ((box, _string(annotation, key)) for key in (b"TU", b"T"))
+            elif kind not in _NO_NOTES and not (is_typed_on or flags & _NOT_SHOWN) and (text := _string(annotation)):
                 self.notes.append(Note(text, box))
             is_an_icon = kind in (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FILEATTACHMENT, raw.FPDF_ANNOT_POPUP)
             if is_an_icon or flags & _NOT_SHOWN or (kind == raw.FPDF_ANNOT_FREETEXT and not is_typed_on):
@@ -195,10 +261,10 @@ def _one_character(surrogates: re.Match[str]) -> str:
     return character.ljust(len(surrogates[0]), MERGED)
 
 
-def _contents(annotation: Any) -> str:
-    size = raw.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
+def _string(annotation: Any, key: bytes = b"Contents") -> str:
+    size = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
     buffer = (raw.FPDF_WCHAR * (size // 2))()
-    raw.FPDFAnnot_GetStringValue(annotation, b"Contents", buffer, size)
+    raw.FPDFAnnot_GetStringValue(annotation, key, buffer, size)
     return re.sub(r"\r\n?", "\n", bytes(buffer)[:-2].decode("utf-16-le", "replace")).strip()
 
 

@@ -4,23 +4,22 @@ import re
 from collections.abc import Iterator
 from ctypes import c_float, c_int
 from itertools import compress
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from rulener.documents.pages.glyphs import HYPHEN_AT_LINE_END, MERGED
+from rulener.documents.pages.glyphs import HYPHEN_AT_LINE_END, LARGE_TYPE, MERGED, Span
 from rulener.documents.pages.painting import CONTRAST, Mask, Pixels, grey
 from rulener.documents.pages.pdf_page import Drawn, PdfPage
-
-Span = tuple[int, int]
 
 _WORD = re.compile(rf"[^\s{HYPHEN_AT_LINE_END}]+{HYPHEN_AT_LINE_END}?")
 _SAMPLES = 16  # across a glyph, which is about every pixel of ordinary print
 _THIN = 6  # pixels; a rule or an underline hides no letter
 
 
-def unseen_words(page: PdfPage, picture: Pixels, objects: list[Drawn]) -> list[Span]:
+def unseen_words(page: PdfPage, picture: Pixels) -> list[Span]:
     """A word of which a part is hidden counts too, as the rest may be no word that a rule knows."""
     if not (words := list(_WORD.finditer(page.text))):
         return []
@@ -30,13 +29,20 @@ def unseen_words(page: PdfPage, picture: Pixels, objects: list[Drawn]) -> list[S
         is_turned[word.start() : word.end()] = page.turn(word.start()) % 2
     middles = _middles(page, is_turned, shades.shape)
     is_seen = np.ptp(shades[middles], axis=(1, 2)) >= CONTRAST
-    if covered := _covered_text(objects):
+    if covered := _covered_text(page.objects):
         # Under a photo, or a box with a label, there is contrast; but the page looks the same without the text.
         may_be_covered = np.zeros(shades.shape, bool)
         for one in covered:
             may_be_covered[one.box.grown(3).pixels()] = True
         shows = (grey(page.rendered(covered))[middles] != shades[middles]).any(axis=(1, 2))
         is_seen &= shows | ~may_be_covered[middles].all(axis=(1, 2))
+    if scanned := invisible_words(page):
+        # It stands for what a picture shows, so the picture must show there. OCR makes high words of signatures.
+        shows = (grey(page.rendered(page.pictures))[middles] != shades[middles]).any(axis=(1, 2))
+        heights = [page.box(start).upright(page.turn(start)).height for start, _ in scanned]
+        highest = min(LARGE_TYPE * page.scale, 2 * median(heights))
+        for (start, end), height in zip(scanned, heights, strict=True):
+            is_seen[start:end] = 3 * (is_seen & shows)[start:end].mean() > 2 and height <= highest
     verdicts = (is_seen.astype(np.uint8) + ord("0")).tobytes().decode()
     unseen, is_hidden = [], False
     for word in words:
@@ -49,6 +55,10 @@ def unseen_words(page: PdfPage, picture: Pixels, objects: list[Drawn]) -> list[S
         if is_hidden:
             unseen.append(word.span())
     return unseen
+
+
+def invisible_words(page: PdfPage) -> list[Span]:
+    return [word.span() for word in _WORD.finditer(page.text) if page.is_invisible(word.start())]
 
 
 def _middles(page: PdfPage, is_turned: Mask, shape: tuple[int, ...]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -69,7 +79,8 @@ def unknown_words(page: PdfPage) -> Iterator[Span]:
     """Those with a glyph whose character is not known. They can be seen, but not read."""
     for word in _WORD.finditer(page.text):
         text = word[0].replace(MERGED, "").replace("\xad", "").removesuffix(HYPHEN_AT_LINE_END)
-        if not text.isprintable() or "\ufffd" in text or any(map(page.has_no_character, range(*word.span()))):
+        is_unmapped = any(map(page.has_no_character, range(*word.span()))) and not page.is_invisible(word.start())
+        if not text.isprintable() or "\ufffd" in text or is_unmapped:
             yield word.span()
 
 
