@@ -12,7 +12,7 @@ from rulener.text.decoding import UTF16_MARKS
 
 _TABLE = re.compile(r"(?:(?<![^\r\n])[^\r\n|]*+\|[^\r\n]*+(?:\r\n?|\n|\Z)){2,}")
 _ROW = re.compile(r"[^\r\n]+")
-_CELL = re.compile(r"(?:^[ \t>]*+\|?|\|)[ \t]*+((?:[ \t]*+(?:\\\||[^| \t]))*+)")
+_CELL = re.compile(r"(?:^(?:[ \t>]|\x1b\[[\d;]*m)*+\|?|\|)[ \t]*+((?:[ \t]*+(?:\\\||[^| \t]))*+)")
 _RULE = re.compile(r"[\s|:+=>-]+")
 _EMBEDDED = re.compile(r"data:(image/)?[\w/+.;=-]{0,80};base64,[\w+/=]*")
 

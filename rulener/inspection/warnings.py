@@ -14,7 +14,7 @@ from rulener.language import regexes, syntax
 from rulener.language.functions.basic import number
 from rulener.language.mistakes import did_you_mean
 from rulener.language.resolve import Source
-from rulener.language.ruleset import Macro, NameList, RuleSet, column_key
+from rulener.language.ruleset import Macro, NameList, RuleSet, expression_name
 from rulener.text.forms import folding, spellings
 
 _ENTRIES_SHOWN = 10
@@ -105,7 +105,7 @@ def _unreadable_cells(call: syntax.Call, parts: list[syntax.Part], rules: RuleSe
     tests = syntax.walk(*(part for part in parts if part.name == field.part.name))
     for names in (rules.lists[test.name] for test in tests if isinstance(test, syntax.ListRef)):
         for position, name in enumerate(names.names):
-            cell = names.cells(position).get(column_key(field.name))
+            cell = names.cells(position).get(expression_name(field.name))
             if isinstance(cell, str) and cell.strip() and number(cell, mark) is None:
                 where = f"{syntax.quote(cell[:40])}, in the row of {syntax.quote(name)} in '{names.name}'"
                 advice = '; for a decimal comma, write number(x, ",")' * (mark == "." and "," in cell)

@@ -12,7 +12,7 @@ from rulener.language import limits, syntax
 from rulener.language.arithmetic import ARITHMETIC, COMPARISONS, as_value
 from rulener.language.functions import BUILT_IN
 from rulener.language.mistakes import unknown
-from rulener.language.ruleset import Functions, NameList, column_key
+from rulener.language.ruleset import Functions, NameList, expression_name
 
 WORDS = ("text", "today", "true", "false")
 
@@ -87,7 +87,7 @@ class ContextUse(NamedTuple):
 
 def check_column(node: syntax.Field, columns: Collection[str] | None) -> None:
     part, name = node.part.name, node.name
-    if columns is not None and column_key(name) not in columns:
+    if columns is not None and expression_name(name) not in columns:
         if not columns:
             raise RuleError(f"'{part}' matches no list and no <LABEL>, so it has no '{name}'", node.place)
         raise RuleError(f"{unknown('column', name, columns)} ('{part}' has {', '.join(columns)})", node.place)
@@ -158,7 +158,7 @@ class ProgramBuilder:
         return lambda bindings: bindings.context_part(name)
 
     def _field(self, node: syntax.Field) -> Closure:
-        part, name, column = node.part.name, node.name, column_key(node.name)
+        part, name, column = node.part.name, node.name, expression_name(node.name)
         if part not in self.parts:
             self.context_uses.append(ContextUse(part, node, frozenset(self.parts), frozenset()))
             return lambda bindings: bindings.context_field(part, name, column)

@@ -11,8 +11,6 @@ from rulener.language.list_files import text_of_file
 from rulener.language.mistakes import did_you_mean
 from rulener.language.packs import PACK_FILE, PACKS_FOLDER, installed_folder, pack_names
 
-__all__ = ["PACKS_FOLDER", "PACK_FILE", "Files", "pack_names"]
-
 
 @dataclass
 class Files:

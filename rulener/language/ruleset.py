@@ -20,7 +20,7 @@ Columns = tuple[Sequence[str], Sequence[Any], int] | None
 Functions = Mapping[str, Callable[..., Any]]
 
 
-def column_key(title: object) -> str:
+def expression_name(title: object) -> str:
     """A column as an expression names it: `unit_price` for `Unit price`."""
     return "_".join(re.findall(r"\w+", str(title).lower()))
 
@@ -120,12 +120,12 @@ class NameList:
         if self.is_given or not (self.names or self.memories):
             return None
         headers = {id(columns[0]): columns[0] for columns in self.columns if columns}.values()
-        return {"name": "name"} | {column_key(title): title for header in headers for title in header if title}
+        return {"name": "name"} | {expression_name(title): title for header in headers for title in header if title}
 
     def cells(self, position: int) -> dict[str, Any]:
         """An entry's columns as expressions name them."""
         header, cells, _ = self.columns[position] or ((), (), 0)
-        return {"name": self.names[position]} | dict(zip(map(column_key, header), cells, strict=False))
+        return {"name": self.names[position]} | dict(zip(map(expression_name, header), cells, strict=False))
 
     def row(self, position: int) -> dict[str, Any]:
         row: dict[str, Any] = {"list": self.name, "name": self.names[position]}

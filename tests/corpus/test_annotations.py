@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rulener.corpus import InputWarning
+from rulener.corpus import Corpus, InputWarning
 from rulener.errors import InputError
 
 TEXT = "Anna Smit in Gent"
@@ -127,3 +127,9 @@ def test_a_file_counts_in_one_unit(read, names):
         assert names(read("a.jsonl", as_lines({"text": "東京都的iPhone", "label": [[3, 6, "X"]]}))[0]) == [
             ("的iP", "X")
         ]
+
+
+def test_a_label_studio_task_has_the_id_of_its_data(tmp_path):
+    tasks = [{"id": 7, "data": {"text": "a", **own}, "annotations": [{"result": []}]} for own in ({"id": "x1"}, {})]
+    (tmp_path / "a.json").write_text(json.dumps(tasks))
+    assert [document.id for document in Corpus([tmp_path / "a.json"])] == ["x1", 7]

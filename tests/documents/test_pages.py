@@ -7,34 +7,19 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-import pypdfium2
 import pytest
 from PIL import Image
 
 from rulener.corpus import Corpus, ReadOptions
 from rulener.errors import InputError, RulenerError
 from tests.corpus.samples import lines, pdf
-from tests.documents.recipient import found, photo
+from tests.documents.recipient import found, photo, rendered, searchable, shades
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 MEMO = "BT /F 12 Tf 72 700 Td (Ada Brandt complained about the noise.) Tj ET\n"
 NAME, OTHER_WORDS = (73, 700, 130, 708), (140, 700, 195, 708)
 SECRET = "BT /F 12 Tf 72 650 Td (It was the night pharmacist, it seems.) Tj ET\n"
 SIGNATURE = "2 w 72 500 m 90 560 100 440 120 520 c 140 560 150 460 190 530 c S\n"
-
-
-def searchable(data):
-    document = pypdfium2.PdfDocument(data)
-    return " ".join(" ".join(page.get_textpage().get_text_range() for page in document).split())
-
-
-def rendered(data, scale=1):
-    return pypdfium2.PdfDocument(data)[0].render(scale=scale, grayscale=True, draw_annots=False).to_pil()
-
-
-def shades(picture, left, bottom, right, top):
-    """Of a rectangle in points."""
-    return np.asarray(picture.convert("L").resize((595, 842)))[842 - top : 842 - bottom, left:right]
 
 
 def test_a_new_pdf_has_black_boxes_and_the_other_words(redact):

@@ -13,7 +13,7 @@ from rulener.corpus.offsets import Mark, OffsetChecker
 from rulener.corpus.writers import Tagged
 from rulener.documents.sources import InputFile
 from rulener.entity import Entity, facts_of
-from rulener.language.ruleset import column_key
+from rulener.language.ruleset import expression_name
 from rulener.text.values import written_value
 
 _ENTITY = re.compile(r"T\w*\s+(\S+)\s+(\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
@@ -64,7 +64,7 @@ def _details(lines: list[tuple[list[str], int]], entities: dict[str, Span], sour
         if len(words) < 2:
             source.warn("passed over a line that is not like 'R1 OWNS Arg1:T1 Arg2:T2' or 'A1 Negated T1'", number)
         elif own_id.startswith("R"):
-            targets = {column_key(role): target for role, _, target in (word.partition(":") for word in words[1:])}
+            targets = {expression_name(role): target for role, _, target in (word.partition(":") for word in words[1:])}
             if missing := [target for target in targets.values() if target[:1] == "T" and target not in entities]:
                 source.warn(f"passed over a relation, as there is no entity {missing[0][:40]!r}", number)
             if all(target in entities for target in targets.values()):
@@ -72,7 +72,7 @@ def _details(lines: list[tuple[list[str], int]], entities: dict[str, Span], sour
                 whole = span_around(arguments.values())
                 facts.append(GoldFact(*whole, rule_label(words[0]), arguments, values.setdefault(own_id, {})))
         else:
-            values.setdefault(words[1], {})[column_key(words[0])] = " ".join(words[2:]) or True
+            values.setdefault(words[1], {})[expression_name(words[0])] = " ".join(words[2:]) or True
     return GoldDetails({entities[name][:2]: own for name, own in values.items() if name in entities}, facts)
 
 

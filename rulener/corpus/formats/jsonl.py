@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from rulener.corpus.documents import Document
-from rulener.corpus.formats.records import MISSING, documents_of, field, is_pair
+from rulener.corpus.formats.record_fields import MISSING, field
+from rulener.corpus.formats.records import documents_of, is_pair
 from rulener.corpus.writers import Tagged, to_json
 from rulener.documents.json import values
 from rulener.documents.sources import InputFile

@@ -5,11 +5,9 @@ from typing import Any
 
 from rulener.corpus.documents import Document
 from rulener.corpus.formats.record_fields import MISSING, field
-from rulener.corpus.formats.record_gold import GOLD_FIELDS, GoldReader, LeftOut, tagged_words
+from rulener.corpus.formats.record_gold import GoldReader, LeftOut, tagged_words
 from rulener.documents.sources import InputFile
 from rulener.errors import MissingColumnError
-
-__all__ = ["GOLD_FIELDS", "MISSING", "documents_of", "field", "is_pair"]
 
 
 def documents_of(records: Iterable[tuple[Any, int | None]], source: InputFile) -> Iterator[Document]:
