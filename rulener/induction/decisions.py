@@ -94,8 +94,8 @@ class Decisions:
         self._save()
 
     def undo(self, rule: ProposedRule, words: Collection[str] | None = None) -> None:
-        """Takes back every decision on a rule, or only the dropping of these words."""
-        if words is None:
+        """Takes back every decision on a rule, or only the dropping of these words; given none, all but drops."""
+        if not words:
             self._withdraw(rule)
         for own in (*self.earlier, self):
             if (others := list(_without(own.rejected, rule.key, words))) != own.rejected or own is self:
@@ -178,9 +178,9 @@ def _loads(proposal: Proposal) -> bool:
 
 def _without(rejected: list[ProposedRule], key: str, words: Collection[str] | None) -> Iterator[ProposedRule]:
     for rule in rejected:
-        if rule.key != key or (words is not None and not rule.dropped):
+        if rule.key != key or (words and not rule.dropped):
             yield rule
-        elif words is not None and (left := [word for word in rule.words if word not in words]):
+        elif words is not None and rule.dropped and (left := [word for word in rule.words if word not in words]):
             yield replace(rule, words=left, dropped=left)
 
 

@@ -78,7 +78,7 @@ class Review:
         return next((one for one in self.rules if one.name == rule.name), replace(rule, words=[]))
 
     def undo(self, rule: ProposedRule, words: Collection[str] | None = None) -> None:
-        """Takes back every decision on a rule, or only the dropping of these words."""
+        """Takes back every decision on a rule, or only the dropping of these words; given none, all but drops."""
         self.decisions.undo(rule, words)
         self._decided()
 

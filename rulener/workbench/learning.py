@@ -79,14 +79,10 @@ class LearningSession:
 
     def decide(self, name: str, version: str, decision: Decision) -> Json:
         cards = self._open_cards()
-        rule = cards.rule(name, version)
+        cards.rule(name, version)
         check_writable(self._destination.decisions, self._version)
-        if decision == "undo":
-            self._review.undo(rule)
-        elif cards.state(name) == "open":
-            (self._review.accept if decision == "accept" else self._review.reject)(rule)
+        cards.decide(name, decision)
         self._note_decisions()
-        cards.edited.pop(name, None)
         return self._view()
 
     def drop(self, name: str, word: str, is_dropped: bool) -> Json:

@@ -18,6 +18,8 @@ class ProposalCards:
         self._review = review
         self.edited: dict[str, ProposedRule] = {}
         """By name, those with a pattern that has been tried and not yet accepted."""
+        self._rejected: dict[str, ProposedRule] = {}
+        """Those rejected here. The review does not list one whose other words were accepted another day."""
         self._learned = {rule.key: (at, rule) for at, rule in enumerate(review.learned.rules)}
 
     def _cards(self) -> dict[str, tuple[ProposedRule, State]]:
@@ -26,12 +28,25 @@ class ProposalCards:
             edited = self.edited.get(rule.name)
             shown = replace(edited, words=rule.words, dropped=rule.dropped) if edited else rule
             cards[rule.name] = shown, "accepted" if rule.is_accepted else "open"
-        for rule in self._review.rejected:
+        unwanted = {rule.key for rule in self._review.decisions.rejections}  # Others just did not fit the budget.
+        rejected = {rule.key: rule for rule in self._review.rejected if rule.key in unwanted} | self._rejected
+        for rule in rejected.values():
             cards[f"{rule.name} (rejected)" if rule.name in cards else rule.name] = rule, "rejected"
         return cards
 
-    def state(self, name: str) -> State:
-        return self._cards()[name][1]
+    def decide(self, name: str, decision: Literal["accept", "reject", "undo"]) -> None:
+        """Undo leaves dropped words out, as each of those was a click. If no other word is left, it is about them."""
+        (rule, state), review = self._cards()[name], self._review
+        if decision == "undo" and state != "open":
+            review.undo(rule, ())
+            if state == "rejected" and not self._rejected.pop(rule.key, None) and rule in review.rejected:
+                review.undo(rule)
+        elif decision == "accept" and state == "open":
+            review.accept(rule)
+        elif decision == "reject" and state == "open":
+            review.reject(rule)
+            self._rejected[rule.key] = rule
+        self.edited.pop(name, None)
 
     def rule(self, name: str, version: str | None) -> ProposedRule:
         """As the user saw it."""

@@ -13,10 +13,10 @@ export function Learn() {
         {task.value ? <Progress /> : proposal.value ? <Verdict /> : <Start />}
         <Failure reason={failure.value} />
       </div>
+      <Notes />
       {proposal.value?.rules.map((rule) => (
         <Proposed key={rule.name} rule={rule} />
       ))}
-      <Notes />
     </>
   );
 }
@@ -51,6 +51,11 @@ function Progress() {
       <Button once run={stop}>
         Stop
       </Button>
+      {proposal.value && (
+        <Button once run={close}>
+          Close
+        </Button>
+      )}
     </div>
   );
 }

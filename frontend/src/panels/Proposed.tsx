@@ -14,7 +14,7 @@ export function Proposed({ rule }: { rule: ProposedRule }) {
   const [typed, disabled] = [untried.value[name], Boolean(task.value)];
   const tryOut = () => typed !== undefined && tryPattern(name, typed.trim());
   const undo = () => (typed === undefined ? decide(name, "undo") : typePattern(name, undefined));
-  const canUndo = state !== "open" || rule.isEdited || rule.dropped.length > 0 || typed !== undefined;
+  const canUndo = state !== "open" || rule.isEdited || typed !== undefined;
   return (
     <article class="proposed" aria-label={name} data-state={state}>
       <div class="row">

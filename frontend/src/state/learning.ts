@@ -74,7 +74,8 @@ export const dropWord = (name: string, word: string, isDropped: boolean) =>
   acting(() => call("drop_word", { name, word, is_dropped: isDropped }));
 
 export const stop = () => call("stop_learning");
-export const close = () => acting(() => call("close_proposal"));
+/** It waits for the decisions that are on their way, but not for a trial, which may never end. */
+export const close = () => (task.peek() ? call("close_proposal") : acting(() => call("close_proposal")));
 
 export const takeUp = () =>
   acting(async () => {
