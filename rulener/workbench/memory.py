@@ -21,7 +21,7 @@ class UnsavedText(pydantic.BaseModel):
 
 
 class Remembered(pydantic.BaseModel):
-    version: Literal[1] = 1
+    version: Literal[1]
     unsaved: dict[str, UnsavedText] = {}
     """By path, from this file's folder."""
     keys: list[str] = []
@@ -35,12 +35,12 @@ class WorkbenchMemory:
         self.path, self.folder = path, os.path.dirname(path)
         self.failure = ""
         """Why the latest change lasts only as long as this run."""
-        self._stamp, self._remembered = stamp_of(""), Remembered()
+        self._stamp, self._remembered = stamp_of(""), Remembered(version=1)
         self.read()
 
     def read(self) -> Remembered:
         if (stamp := stamp_of(self.path)) != self._stamp:
-            self._remembered, self._stamp = self._on_disk() if stamp else Remembered(), stamp
+            self._remembered, self._stamp = self._on_disk() if stamp else Remembered(version=1), stamp
         return self._remembered
 
     def _on_disk(self) -> Remembered:
@@ -53,7 +53,7 @@ class WorkbenchMemory:
     def write(self) -> None:
         """After a change to what `read` gave."""
         try:
-            if self._remembered == Remembered() or is_shipped(self.path):
+            if self._remembered == Remembered(version=1) or is_shipped(self.path):
                 Path(self.path).unlink(missing_ok=True)
             else:
                 with whole_file(self.path) as stream:
