@@ -46,7 +46,8 @@ def _unused(rules: RuleSet, subject: Subject) -> Iterator[RuleWarning]:
         kind = "list" if isinstance(item, NameList) else "macro"
         if kind == "list" and item.name.rpartition(".")[2] in LISTS_FOR_NAMES_ALONE:
             continue
-        if item in subject and (kind, item.name) not in used and not is_shared_by_packs(item):
+        is_library = is_shared_by_packs(item) or (item.pack is None and "." in item.name)  # imported `as` a name
+        if item in subject and (kind, item.name) not in used and not is_library:
             yield RuleWarning("unused", f"the {kind} '{item.name}' is unused", item.place)
 
 

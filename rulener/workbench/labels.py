@@ -1,6 +1,6 @@
 """The labels in the page, with their colours and their number keys."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rulener.highlight import USUAL_HUES, Palette
 from rulener.workbench.memory import WorkbenchMemory
@@ -16,10 +16,15 @@ class PageLabels:
         self._memory, self._palette = memory, Palette()
         self._keys = [*memory.read().keys]
         self._of_rules: Json | None = None
+        self._found = set[str]()
 
     def note_rules(self, labels: Json) -> None:
         """The `own`, `others` and `facts` of the latest rules that loaded."""
         self._of_rules = labels
+
+    def note_found(self, labels: Iterable[str]) -> None:
+        """There are only so many colours, so a pack's label holds none until it marks something."""
+        self._found.update(labels)
 
     def remember_keys(self) -> None:
         """Once they have been used, they hold in later runs too."""
@@ -35,14 +40,18 @@ class PageLabels:
         labels = [*dict.fromkeys([*own, *(label for label in USUAL_HUES if label in others), *of_gold, *others])]
         if self._of_rules:
             self._keys = with_keys(self._keys, labels, own)
-        for gone in self._palette.keys() - {*labels, *rules["facts"]}:
-            del self._palette[gone]
         keys = [label if label in labels else "" for label in self._keys]
         return {
             "keys": keys,
             "others": [label for label in labels if label not in keys],
-            "hues": {label: self._palette[label] for label in (*labels, *rules["facts"])},
+            "hues": self._hues([*labels, *rules["facts"]], {*own, *of_gold, *self._found}),
         }
+
+    def _hues(self, labels: Sequence[str], in_use: Collection[str]) -> dict[str, int]:
+        for gone in self._palette.keys() - {*labels}:
+            del self._palette[gone]
+        hues = Palette({label: self._palette[label] for label in labels if label in in_use})
+        return {label: hues[label] for label in labels}
 
 
 def with_keys(keys: Sequence[str], labels: Sequence[str], own: Collection[str]) -> list[str]:

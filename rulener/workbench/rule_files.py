@@ -87,6 +87,8 @@ class RuleFiles:
         return [path for path in paths if path in self.watched]
 
     def draft(self, edits: Mapping[str, str]) -> Draft:
+        for path in edits:
+            self._check_known(path)
         new = {} if os.path.exists(self.first) else {self.first: self._first_text}
         return Draft(self.root, stamps=tuple(map(stamp_of, self.watched))).with_texts({**new, **edits})
 

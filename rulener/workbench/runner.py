@@ -27,7 +27,7 @@ from rulener.workbench.views import Json, mark_view, place_view
 
 Remedy = Literal["list", "always", "never", "not here", "win", "example"]
 _ENGINES_KEPT = 3  # the rules as edited, as saved, and as they were before a remedy
-_PATTERN_SIGNS = re.compile(rf'["<\[(|]|(?<!\S)[@/]|\b({"|".join(SHAPES)})[+*?{{]')  # which no name has
+_PATTERN_SIGNS = re.compile(rf'["<\[|]|\w\(|\(\?|(?<!\S)[@/]|\b({"|".join(SHAPES)})[+*?{{]')  # which no name has
 
 
 class DraftRunner:

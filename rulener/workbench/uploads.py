@@ -27,7 +27,7 @@ def readers_warnings() -> Iterator[list[str]]:
 
 def read_upload(name: str, content: bytes, options: ReadOptions) -> tuple[list[Document], Json]:
     """Its documents, and a report for the page. Readers go by a file's name, so it is read from a private copy."""
-    name = os.path.basename(name.replace("\\", "/").replace("\0", "")).strip(". ") or "file"
+    name = os.path.basename("".join(filter(str.isprintable, name)).replace("\\", "/")).strip(". ") or "file"
     documents: list[Document] = []
     report: Json = {"failure": "", "columns": [], "needsEncoding": False}
     with TemporaryDirectory() as folder, readers_warnings() as messages:

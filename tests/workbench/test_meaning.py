@@ -81,12 +81,13 @@ def test_enter_is_a_new_line_and_tab_completes(page, serve):
 
 
 def test_search_takes_a_plain_name_and_follows_the_rules(page, serve):
-    write_texts(["Ada Lind and ADA LIND", "x Oslo " * 450])
+    write_texts(["Ada Lind and ADA LIND (UK)", "x Oslo " * 450])
     page.goto(serve(*USUAL).address)
     search = panel(page, "Search")
-    search.get_by_label("Pattern").fill("Ada Lind")
-    page.keyboard.press("Enter")
-    expect(search).to_contain_text("2 matches in 2 documents")
+    for name, count in ("Ada Lind", "2 matches"), ("Lind (UK)", "1 match"):
+        search.get_by_label("Pattern").fill(name)
+        page.keyboard.press("Enter")
+        expect(search).to_contain_text(f"{count} in 2 documents")
     search.get_by_label("Pattern").fill("<LOC>")
     page.keyboard.press("Enter")
     for count in (200, 400):
@@ -161,3 +162,34 @@ def test_changed_values_and_facts_and_the_users_functions(page, serve):
     expect(changes).to_contain_text("3 with other values")
     expect(changes).to_contain_text('was: code = "aa"now: code = "bb"')
     expect(changes.get_by_role("listitem").first).to_contain_text(re.compile('changed fact.*now: town = "Oslo"'))
+
+
+def test_macros_context_looking_back_added_values_and_other_peoples_files(page, serve):
+    Path("vendor.rules").write_text('list drug = ["aspirin"] let spare = Cap rule drug: DRUG(@drug)')
+    Path("my.rules").write_text("""import "vendor.rules" as vendor
+        let series(it) = it ("and" it)*
+        rule heading: SECTION(Upper) ":"
+        rule problem: ("for" | "no") series(PROBLEM(Lower))
+        phase later
+        rule dose: <DRUG> DOSE(Number; unit = u, section = previous(SECTION)) u:"mg"
+        rule denied: "no" _(<_>; negated = true)
+        rule symptom: series(SYMPTOM("cough"))
+    """)
+    write_texts(["PLAN: aspirin 5 mg for pain and fever, no cough. Then codeine."])
+    page.goto(serve(*USUAL).address)
+    found = ["PLAN/SECTION", "aspirin/DRUG", "5/DOSE", "pain/PROBLEM", "fever/PROBLEM", "cough/PROBLEM"]
+    has_marks(page, *found)
+    expect(page.locator("mark[data-label=DOSE]")).to_have_attribute("data-values", 'unit = "mg", section = "PLAN"')
+    expect(page.locator(".loss-note")).to_contain_text("symptom matches “cough”, but loses to [cough](PROBLEM)")
+    expect(panel(page, "Problems").get_by_role("listitem")).to_have_count(1)
+    ask = panel(page, "Ask")
+    select(page, "cough")
+    expect(ask).to_contain_text("negated = true, by denied")
+    select(page, "codeine")
+    click(ask, "Add to @vendor.drug")
+    has_marks(page, *found, "codeine/DRUG")
+    expect(rules_of(page)).to_contain_text('list vendor.drug += ["codeine"]')
+
+    append(page, "rule treats: drug:<DRUG> Any{3} series(problem:<PROBLEM>) -> TREATS")
+    facts = panel(page, "Changes").get_by_role("listitem").filter(has_text="gained fact")
+    expect(facts).to_contain_text(['problem = "pain"', 'problem = "fever"'])

@@ -9,7 +9,8 @@ from rulener.corpus import Span
 from rulener.errors import RulenerError
 from rulener.progress import quietly
 from rulener.workbench.drafts import Draft, LoadOptions
-from rulener.workbench.labels import with_keys
+from rulener.workbench.labels import PageLabels, with_keys
+from rulener.workbench.memory import WorkbenchMemory
 from rulener.workbench.runner import DraftRunner
 
 NAMES = """\
@@ -119,3 +120,12 @@ def test_a_label_keeps_its_key_while_others_come_and_go():
     for typed in ("C1", "CIT", "CITY"):
         keys = with_keys(keys, [typed, "MINE", *pack], [typed, "MINE"])
         assert keys == ["MINE", *"ABCDEFG", typed]
+
+
+def test_the_labels_in_use_differ_in_colour_however_many_a_pack_has():
+    labels, of_pack = PageLabels(WorkbenchMemory("./none.json")), [f"PACK_{number}" for number in range(40)]
+    for own in (["A"], ["A", "B", "C"]):
+        labels.note_rules({"own": own, "others": of_pack, "facts": []})
+        labels.note_found(of_pack[: len(own)])
+        hues = labels.view(["GOLD"])["hues"]
+    assert len({hues[label] for label in [*own, "GOLD", *of_pack[:3]]}) == 7

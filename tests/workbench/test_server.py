@@ -40,6 +40,8 @@ def test_only_its_own_page_with_the_token_is_served(serve):
             assert post(name, json=fields).status_code == 400
         far = {"edits": {}, "path": str(Path("my.rules").resolve()), "line": 999, "column": 999}
         assert post("cursor", json=far).status_code == 200
+        assert "error" in post("check", json={"edits": {"\0": ""}, "document": 0}).json()
+        assert post("upload", content=r'{"name": "\ud800.txt", "content": "YQ=="}').json()["numbers"] == [2]
         assert post("close", json={}).status_code == post("_gold", json={}).status_code == 404
         assert "not one of the files" in post("open", json={"path": str(Path("texts.jsonl").resolve())}).json()["error"]
 

@@ -48,6 +48,7 @@ class WritingRequests(WorkbenchState):
         self._files.note(result["files"])
         if labels := result.get("labels"):
             self._labels.note_rules(labels)
+            self._labels.note_found(mark["label"] for mark in result["marks"])
             self._collection.note_labels([*labels["own"], *labels["others"]])
         return result | {
             "files": self._files.own(result["files"]),
@@ -70,4 +71,6 @@ class WritingRequests(WorkbenchState):
             labels = await self._bulk.call(DraftRunner.labels, draft)
             self._run = run = CorpusRun(self._collection, draft, others, labels, self._run)
         await run.advance(self._bulk, document)
-        return run.summary(document, most)
+        summary = run.summary(document, most)
+        self._labels.note_found(total["label"] for total in summary["totals"])
+        return summary
