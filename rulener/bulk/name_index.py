@@ -11,8 +11,8 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
-from rulener.coreference.collection import Identities
-from rulener.coreference.names import NameReader, Spelling
+from rulener.coreference.names import Name, NameReader, Spelling
+from rulener.coreference.short_forms import ShortForms
 from rulener.corpus import Document
 from rulener.engine import Engine
 from rulener.entity import Entity
@@ -153,8 +153,7 @@ def _after(text: str, end: int) -> str:
 
 def _joined(rows: dict[Spelling, NameRow], reader: NameReader) -> list[NameRow]:
     """One row for each identity, under its fullest spelling, or of those the commonest."""
-    identities = Identities(reader)
-    identities.add(rows)
+    identities = _identities(rows, reader)
     groups: dict[object, list[NameRow]] = defaultdict(list)
     known = reader.vocabulary
     for spelling, row in rows.items():
@@ -176,7 +175,15 @@ def _joined(rows: dict[Spelling, NameRow], reader: NameReader) -> list[NameRow]:
     return joined
 
 
-def _rank(identities: Identities, reader: NameReader, row: NameRow) -> tuple[object, ...]:
+def _identities(spellings: Collection[Spelling], reader: NameReader) -> dict[Spelling, Name]:
+    """A short name goes with a full one only if no other fits, as no document is nearer than another."""
+    read, short_forms = reader.read(spellings), ShortForms(reader.vocabulary, between_documents=True)
+    short_forms.add(read.values())
+    fitting = {spelling: short_forms.full[one.name] for spelling, one in read.items()}
+    return {spelling: full[0] if len(full) == 1 else read[spelling].name for spelling, full in fitting.items()}
+
+
+def _rank(identities: dict[Spelling, Name], reader: NameReader, row: NameRow) -> tuple[object, ...]:
     spelling = row.label, row.name
     is_short = reader.written[spelling].name != identities[spelling]
     return is_short, row.name.isupper(), -row.mentions, row.name

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from rulener.cache import Cache
 from rulener.coreference.vocabulary import WORD, PackWords, Words, folded, words_of
-from rulener.labels import Kind as Kind
-from rulener.labels import kind_of as kind_of
+from rulener.labels import Kind, kind_of
 from rulener.text.forms import compared
 
 Spelling = tuple[str, str]

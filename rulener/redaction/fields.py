@@ -17,6 +17,7 @@ _NO_TEXT = re.compile(
     r"\x1b\[[\d;]*m|\\[nrt](?=[A-Z])"  # In logs, an escape's letter sticks to the word after it.
     rf"|{ALIAS.pattern}"
     r"|\.0(?<=\d{4}\.0)(?![\w.,]?\d|\w)"  # pandas writes whole numbers so, in a column that has a gap.
+    r"|\.0(?:(?<=\A\d\d\.0)|(?<=\A\d{3}\.0))\Z"
 )
 
 

@@ -4,6 +4,7 @@ Each find of a word counts for it, by how sure that find is. Each use of the wor
 against it. Both grow with the collection, so their proportion does not.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from rulener.redaction.words import LONGEST_WORD, SHORTEST_UNUSUAL, Dictionary, 
 _HYPHENS = ("-", "‐", "‑")
 _JOINTS = (*_HYPHENS, "_", ".")
 _WITHIN_A_FULL_NAME = (*_JOINTS, " ", "\u00a0", "\n", "\r\n")
+_CAPITAL_BEFORE = re.compile(r"\b([A-Z][a-z]+) \Z")
+_LONGEST_PARTICLE = len("Della ")
 _FEWEST_USES = 3  # Fewer say nothing about a word: a name is sometimes typed in small letters.
 _STOP_WORD_SHARE = 1 / 500  # of running text; in most languages, some forty words are so frequent
 
@@ -64,6 +67,7 @@ class NameWords:
         self._weights = Cache(self._weight_of_person, 20_000)
         self._index: set[str] = set()  # the keys of `everywhere`, and their first and last letters
         self._followers: dict[str, set[str]] = {}  # in full names
+        self._handles: set[str] = set()
         self._finds: Counter[str] = Counter()  # of words that were found, but spread no further than their document
         self._uses: Counter[str] = Counter()
         self._size = 0
@@ -103,6 +107,8 @@ class NameWords:
         weight = self.weight(secret, name)
         is_of_person = kind_of(secret.label) is Kind.PERSON or secret.label in (SOME_NAME, HANDLE)
         if is_of_person and secret.ground is not Ground.WEAK_GUESS:
+            if secret.label == HANDLE:
+                self._handles.add(name)
             for key in self.note(self.everywhere, secret.label, name, weight):
                 self._index.update((key, *_edges(key)))
             for key, follower in pairwise(self.words_of[name]) if weight >= Weight.FULL_NAME else ():
@@ -167,10 +173,13 @@ class NameWords:
         return is_checked and all(self._is_common(word, key) for key, word in words.items())
 
     def _spreads(self, word: str, key: str) -> bool:
-        """An ordinary word in small letters counts only near the name: `young` is mostly not Ms Young."""
-        if word.islower() and self.dictionary.ordinary[key]:
-            return False
+        """An ordinary word in small letters counts only near the name: `young` is mostly not Ms Young.
+
+        A handle is written so, and a table of messages has it in other rows than those that it wrote.
+        """
         known = self.everywhere[key]
+        if word.islower() and self.dictionary.ordinary[key]:
+            return word in self._handles and self._uses[word] <= known.support and not self.is_stop_word(word, key)
         if not known.support or self.is_stop_word(word, key) or self._is_common(word, key):
             return False
         if self.is_stop_word(known.spelling, key) or self._is_common(known.spelling, key):
@@ -248,7 +257,11 @@ class NameWords:
         return None
 
     def other_halves(self, text: str, start: int, end: int) -> Iterable[tuple[int, int]]:
-        """The words that are joined to a name's, as in `Okafor-Teapot` or `zbig.okafor`."""
+        """The words that are joined to a name's, as in `Okafor-Teapot`, `zbig.okafor` or `Van Loon`."""
+        if (before := _CAPITAL_BEFORE.search(text, max(0, start - _LONGEST_PARTICLE), start)) and text[start].isupper():
+            key = key_of(before[1])
+            if key in self.dictionary.particles and key not in self.dictionary.small_words:
+                yield before.span(1)
         if text[start - 1 : start] in _JOINTS and text[start - 2 : start - 1].isalpha() and start > 1:
             word = words_in(text[max(0, start - LONGEST_WORD) : start])[-1]
             if self._is_other_half(word, text[start - 1]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rulener.documents.fields import TextField
-from rulener.redaction.finding import SOME_NAME, Ground, Secret, is_value
+from rulener.redaction.finding import HANDLE, SOME_NAME, Ground, Secret, is_value
 from rulener.redaction.words import LONGEST_WORD, SHORTEST_UNUSUAL, Dictionary, camel_case_parts, key_of, words_in
 
 _SHORTEST_COMPOUND = 6  # letters
@@ -71,9 +71,10 @@ def names_among_titles(
         if field.is_title:
             siblings.setdefault(field.title, []).append(at)
     for parent, own in siblings.items():
-        named = sum(any(not is_value(secret) for secret in found[at]) for at in own)
-        is_of_people = any(map(dictionary.names_people, words_in(parent)[-1:]))
-        if named or is_of_people or all(fields[at].text.istitle() for at in own):
+        named = sum(any(secret.label == HANDLE or not is_value(secret) for secret in found[at]) for at in own)
+        last = "".join(words_in(parent)[-1:])
+        is_of_people = dictionary.names_people(last)
+        if named or is_of_people or dictionary.names_a_person(last) or all(fields[at].text.istitle() for at in own):
             likely = [at for at in own if not found[at] and _looks_like_a_name(fields[at].text, dictionary)]
             is_mostly_names = 2 * (named + len(likely)) > len(own) and 2 * named >= len(likely)
             if is_of_people or is_mostly_names or len(likely) == len(own) > 1:

@@ -93,6 +93,10 @@ class Dictionary:
         titles = known.spelled("pii.job_title") - self.names
         return known.particles | known.generations | known.spelled("pii.courtesy_title") | titles
 
+    @property
+    def particles(self) -> frozenset[str]:
+        return self._vocabulary.particles
+
     @cached_property
     def sexes(self) -> dict[str, int]:
         """0 for each title of a man, and 1 for each of a woman."""
@@ -123,11 +127,12 @@ class Dictionary:
     def _kinds_of_people(self) -> frozenset[str]:
         return self._vocabulary.spelled("pii.person_cue", "pii.user_cue")
 
+    def names_a_person(self, word: str) -> bool:
+        return key_of(word) in self._kinds_of_people
+
     def names_people(self, word: str) -> bool:
         """Whether it is a word for a person with an ending, as `patients` is."""
-        return key_of(word) not in self._kinds_of_people and not self._kinds_of_people.isdisjoint(
-            self._vocabulary.stems[word]
-        )
+        return not (self.names_a_person(word) or self._kinds_of_people.isdisjoint(self._vocabulary.stems[word]))
 
     def is_role(self, key: str) -> bool:
         """Whether it says what someone or something is, and not who."""

@@ -15,6 +15,7 @@ from .common import capitals, cities, clashes, one_word, read, weed, write
 
 LANGUAGES = """be bg bs ca cs cy da de el en es et eu fi fo fr ga gl hr hu is it lb lt lv mk mt nb nl nn pl pt pt_PT ro
     ru sk sl sq sr sr_Latn sv tr uk""".split()
+MORE_LANGUAGES_OF_DATES = "af ar az bn fa he hi hy id ka kk ms sw ta ur uz".split()
 FAKER_PEOPLE = "bg_BG de_LU el_GR es_CA ga_IE is_IS lt_LT lv_LV mk_MK nl_BE ru_RU sk_SK uk_UA".split()
 FAKER_PLACES = """cs_CZ da_DK de_AT de_CH de_DE el_GR en_CA en_GB es_ES es_MX fi_FI fr_CH fr_FR hr_HR hu_HU it_IT mk_MK
     nl_BE pt_BR pt_PT ro_RO ru_RU sk_SK sv_SE uk_UA""".split()
@@ -69,6 +70,13 @@ def territories(is_wanted: Callable[[str], bool]) -> set[str]:
     return {name for table in tables for code, name in table.items() if is_wanted(code) and is_name(name)}
 
 
+def months() -> set[str]:
+    """In full, alone and as a date has them. Some languages put a word such as "de" before them there."""
+    tables = (Locale.parse(language).months for language in [*LANGUAGES, *MORE_LANGUAGES_OF_DATES])
+    names = (name for table in tables for forms in table.values() for name in forms["wide"].values())
+    return {name.lower().replace("’", " ").split()[-1] for name in names}
+
+
 def regions() -> set[str]:
     lines = (files("rigour") / "data/territories/data.jsonl").read_text(encoding="utf-8").splitlines()
     parts = [row for row in map(json.loads, lines) if "parent" in row and len(row.get("names_weak", ())) < 20]
@@ -104,6 +112,7 @@ def build() -> None:
     write("xx/countries.txt", "Countries and continents in Europe's languages, from Unicode CLDR.", countries)
     unions = territories(lambda code: code in ("EU", "UN"))
     write("xx/unions.txt", "The EU and the UN in Europe's languages, from Unicode CLDR.", unions)
+    write("xx/months.txt", "The months in many languages, from Unicode CLDR.", months())
     known = countries | read("xx/geography.txt")
 
     shared_first = read("common/first-names.txt") | read("common/more-first-names.txt")

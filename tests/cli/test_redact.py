@@ -123,6 +123,19 @@ def test_titles_in_one_case_and_titles_that_are_also_names(redact):
     assert one(redact, "a.json", '{"Young": 1, "Baker": 2}') == '{"[NAME 1]": 1, "[NAME 2]": 2}'
 
 
+def test_coordinates_and_extensions_in_columns(redact):
+    table = "x,y,Latitude,ext,weight\n-0.12781,51.50741,51.5,204.0,204.0\n"
+    assert one(redact, "a.csv", table).endswith("\n[ADDRESS 1],[ADDRESS 2],[ADDRESS 3],[PHONE 1],204.0\n")
+
+
+def test_a_handle_goes_from_the_messages_of_others(redact):
+    table = "sender,text\nriver,kettle: did it build?\nkettle,no river\n"
+    assert (
+        one(redact, "a.csv", table) == "sender,text\n[HANDLE 1],[HANDLE 2]: did it build?\n[HANDLE 2],no [HANDLE 1]\n"
+    )
+    assert one(redact, "a.json", '{"by_user": {"wolf": 1, "jsmith": 2}}') == '{"by_user": {"[NAME 1]": 1, "[NAME 2]": 2}}'
+
+
 def test_a_table_without_a_header(redact):
     assert one(redact, "a.tsv", 'Maria Okafor\t"5 feet\nOmar Vale\t6\n') == '[PER 1]\t"""5 feet"\n[PER 2]\t6\n'
 
