@@ -38,7 +38,7 @@ KINDS = {
         "My son «jack» is ill, and his friend «tavrin» too. My sister will come.",
         "I saw dr «heron» and mrs «kettle» today, but I miss home.",
         "Seen by nurse «hope» and officer «tavrin», with her son «will» and a friend. The nurse left.",
-        "Her Skype is «ada_b77», and «omar.vale» wrote «omar».docx.",
+        "Her username is «ada_b77», and «omar.vale» wrote «omar».docx.",
         "Her husband, «bill», drove. Her mother has diabetes.",
         "Please tell «carol» that I left. I think «mark» said so. Thanks «tavrin».",
     ],
@@ -79,6 +79,11 @@ KINDS = {
         "Write to «{vtarn, tquill, lorvell}@example.org» with questions.",
         "Write to «tquill at example dot org» with questions.",
         "Use «[mark.young|t.quill]@cs.example.org» or «{ada,\nomar}@example.org».",
+    ],
+    "keys in a log": [
+        'got {"surname": "«bishop»", "mrn": "«4821»", "address": "«the old mill»", "state": "open"}',
+        "login failed for user=«river» surname=«bishop» code=7",
+        "name: the name of a part\nIt is one of the parts.",
     ],
     "whole numbers with .0": ["patient id «48213.0» and «4111111111111111.0» weigh 1250.0 g, or 12.0 in all"],
     "no names": [
