@@ -193,3 +193,30 @@ def test_macros_context_looking_back_added_values_and_other_peoples_files(page, 
     append(page, "rule treats: drug:<DRUG> Any{3} series(problem:<PROBLEM>) -> TREATS")
     facts = panel(page, "Changes").get_by_role("listitem").filter(has_text="gained fact")
     expect(facts).to_contain_text(['problem = "pain"', 'problem = "fever"'])
+
+
+def test_a_search_does_not_pass_off_old_matches_as_new(page, serve):
+    page.goto(serve(*USUAL).address)
+    settle(page)
+    search = panel(page, "Search")
+    search.get_by_label("Pattern").fill("<LOC>")
+    page.keyboard.press("Enter")
+    expect(search).to_contain_text("2 matches")
+    append(page, "rule broken")
+    expect(search).to_contain_text("this shows the last ones that ran")
+    settle(page)
+    page.route("**/api/search?*", lambda route: None)  # It never answers.
+    with page.expect_request("**/api/search?*"):
+        write(page, 'rule other: LOC("for")')
+    expect(search).to_contain_text("Updating…")
+    click(search, "Stop")
+    expect(search.get_by_role("listitem")).to_have_count(0)
+
+
+def test_the_list_of_documents_goes_on(page, serve):
+    write_texts([f"Text {number}" for number in range(230)])
+    page.goto(serve(*USUAL).address)
+    documents = panel(page, "Documents")
+    expect(documents.get_by_role("listitem")).to_have_count(200)
+    click(documents, "Show more")
+    expect(documents.get_by_role("listitem")).to_have_count(230)

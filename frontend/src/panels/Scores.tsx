@@ -2,6 +2,7 @@ import { isBehind, mostListed, summary } from "../state/corpus";
 import { session } from "../state/page";
 import { baseName, counted } from "../text";
 import type { Scorecard } from "../types";
+import { OfEarlierRules } from "./Changes";
 import { Chip, Mentions, ScoreTable, ShowMore, Updating } from "./parts";
 
 /** One table for each thing that `rulener eval` can be given, so that the figures are the same as there. */
@@ -10,6 +11,7 @@ export function Scores() {
   const { ofCorrections, ofFiles } = summary.value;
   return (
     <Updating isBusy={isBehind.value}>
+      {ofCorrections.documents + ofFiles.documents > 0 && <OfEarlierRules />}
       <Card card={ofCorrections} noun="corrected document" source={baseName(session.value.corrections)} />
       <Card card={ofFiles} noun="labelled document" source="their files, without your corrections" />
     </Updating>

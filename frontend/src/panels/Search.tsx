@@ -1,12 +1,13 @@
-import { computed, signal, untracked, useSignalEffect } from "@preact/signals";
+import { signal, untracked, useSignalEffect } from "@preact/signals";
 import { call, latestOnly, pause, Superseded } from "../api";
 import { Button, Failure, Field, Form } from "../controls";
 import { reasonOf } from "../notices";
-import { diskVersion } from "../state/following";
-import { PAGE, session } from "../state/page";
-import { goodEdits } from "../state/results";
+import { corpusVersion, diskVersion } from "../state/following";
+import { PAGE } from "../state/page";
+import { goodEdits, isChecking } from "../state/results";
 import { counted } from "../text";
 import type { Edits, Mention } from "../types";
+import { OfEarlierRules } from "./Changes";
 import { Mentions, ShowMore, Updating } from "./parts";
 
 type Matches = { matches: Mention[]; count: number; done: number; total: number; isPlain?: boolean };
@@ -17,13 +18,15 @@ const asked = signal<{ pattern: string } | null>(null);
 const most = signal(PAGE);
 const result = signal<Matches | null>(null);
 const isSearching = signal(false);
-const documents = computed(() => session.value.documents);
+/** The result of the search before, for as long as the new one has none. */
+let earlier: Matches | null = null;
 const startSearching = latestOnly();
 
 async function find(question: { pattern: string; edits: Edits }, listed: number): Promise<void> {
   const isLatest = startSearching();
   [failure.value, isSearching.value] = ["", true];
-  if (result.peek()) await pause(TYPING_PAUSE);
+  earlier = result.peek();
+  if (earlier) await pause(TYPING_PAUSE);
   let all: Matches = { matches: [], count: 0, done: 0, total: 1 };
   while (isLatest() && all.done < all.total) {
     try {
@@ -46,13 +49,20 @@ function ask(): void {
 function stop(): Promise<unknown> {
   startSearching();
   isSearching.value = false;
+  if (result.peek() === earlier) result.value = null;
   return call("stop_search");
 }
 
 /** The matches follow the rules and the documents. */
 export function Search() {
   useSignalEffect(() => {
-    const [question, edits, listed] = [asked.value, goodEdits.value, most.value, diskVersion.value, documents.value];
+    const [question, edits, listed] = [
+      asked.value,
+      goodEdits.value,
+      most.value,
+      diskVersion.value,
+      corpusVersion.value,
+    ];
     if (question) untracked(() => void find({ ...question, edits }, listed));
   });
   const found = result.value;
@@ -66,9 +76,10 @@ export function Search() {
         {isSearching.value && <Button run={stop}>Stop</Button>}
       </Form>
       <Failure reason={failure.value} />
-      <Updating isBusy={isSearching.value}>
+      <Updating isBusy={isSearching.value || (found !== null && isChecking.value)}>
         {found ? (
           <>
+            <OfEarlierRules />
             <p class="note">
               {counted(found.count, "match", "matches")} in {counted(found.done, "document")}
               {found.done < found.total && ` of ${found.total}`}.
