@@ -152,8 +152,12 @@ def table(*rows):
             "0 -13 Td (Young, who runs the branch.) Tj ET",
             "FOR MORE ON THIS MATTER, CONTACT: Helen Young, who runs the branch.",
         ),
+        (
+            "BT /F 24 Tf 50 830 Td (On Helen) Tj 0 -27 Td (Young) Tj ET " + lines(*"abcd", top=750),
+            "On Helen\nYoung\n\na\nb\nc\nd",
+        ),
     ],
-    ids=["cells", "label", "numbered", "accents", "type size"],
+    ids=["cells", "label", "numbered", "accents", "type size", "large type"],
 )
 def test_the_text_of_a_page(text, content, expected):
     assert text("a.pdf", pdf(content)) == expected
@@ -300,3 +304,11 @@ def test_the_name_of_a_form_field_is_context(redact):
     form = "/AcroForm << /Fields [5 0 R] /DR << /Font << /F 3 0 R >> >> >>"
     old = pdf(lines("the form"), catalog=form, page_extra="/Annots [5 0 R]", extra=[box])
     assert searchable(redact("a.pdf", old)) == "the form [PER 1]"
+
+
+def test_a_font_without_known_characters_is_not_read_in_part(redact, monkeypatch):
+    monkeypatch.setattr("rulener.documents.pages.ocr.is_installed", lambda: False)
+    content = MEMO + lines(r"\001\003 \004\005 \002 dqv").replace("/F", "/G")
+    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>"
+    old = pdf(content, extra=[font]).replace(b"/F 3 0 R >> /XObject << /I 4 0 R >>", b"/F 3 0 R /G 5 0 R >>".ljust(35))
+    assert searchable(redact("a.pdf", old)) == "[PER 1] complained about the noise."

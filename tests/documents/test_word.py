@@ -187,3 +187,19 @@ def test_the_output_is_read_again_before_it_is_kept(redact, monkeypatch):
     monkeypatch.setattr("rulener.documents.office.markup.set_text", lambda element, text: None)
     with pytest.raises(InputError, match="hidden text would stay"):
         redact("a.docx", word(f"<w:p>{run('Ada Brandt left.')}</w:p>"))
+
+
+@pytest.mark.parametrize(
+    ("look", "shown"),
+    [
+        ("<w:vanish/>", ""),
+        ('<w:highlight w:val="black"/>', "████"),
+        ('<w:color w:val="000000"/><w:shd w:fill="000000"/>', "████"),
+        ('<w:vanish w:val="0"/><w:shd w:fill="000000"/>', "the porter"),
+        ('<w:color w:val="FFFFFF"/><w:highlight w:val="black"/>', "the porter"),
+    ],
+)
+def test_text_that_was_hidden_or_blacked_out_does_not_come_back(redact, look, shown):
+    old = word(f"<w:p>{run('It was ')}<w:r><w:rPr>{look}</w:rPr><w:t>the porter</w:t></w:r>{run('.')}</w:p>")
+    assert f"It was {shown}." in everything(redact("a.docx", old))
+    assert ("blacked-out" in redact.warnings) == (shown != "the porter")

@@ -42,6 +42,7 @@ _SETTINGS = frozenset(
 _ABOUT_CONTROLS = ("dataBinding", "placeholder", "tag", "smartTagPr", "customXmlPr", "permStart", "permEnd")
 _IN_FORM_FIELDS = ("name", "entryMacro", "exitMacro")
 _STYLE_NAMES = ("pStyle", "rStyle", "tblStyle", "basedOn", "next", "link", "styleLink", "numStyleLink")
+_BLACKED_OUT = "█" * 4  # whatever the length was
 _CHUNK_FORMATS = (InputFormat.HTML, InputFormat.EMAIL, InputFormat.DOCX, InputFormat.TEXT)
 
 
@@ -95,10 +96,25 @@ def _prepare(part: PackagePart, package: Package, fields: WordFields | None) -> 
     titles: dict[Element, TextField] = {}
     for chunk in named(root, "altChunk"):
         titles.update(_take_in(chunk, part, package))
-    if fields:
+    if fields and rewriting:
         fields.read(root)
+        _remove_unseen_text(root, rewriting)
         drop_links_to_nothing(part, package)
     return titles
+
+
+def _remove_unseen_text(root: Element, rewriting: Rewriting) -> None:
+    """Whoever hid it, or blacked it out with a highlighter, did not mean it to be read."""
+    for properties in root.iterfind(".//{*}r/{*}rPr"):
+        own = {name_of(one): one for one in properties}
+        colour = attribute(own.get("color"), "val") or "auto"
+        is_hidden = "vanish" in own and attribute(own["vanish"], "val") not in ("0", "false", "off")
+        # On shading, but not on a highlight, the automatic colour turns white.
+        is_black = attribute(own.get("highlight"), "val") == "black" and colour in ("auto", "000000")
+        if is_hidden or is_black or attribute(own.get("shd"), "fill") == colour == "000000":
+            for text in properties.getparent().findall("{*}t"):
+                rewriting.leave_out("hidden and blacked-out text")
+                set_text(text, "" if is_hidden else _BLACKED_OUT)
 
 
 def _take_in(chunk: Element, part: PackagePart, package: Package) -> Iterator[tuple[Element, TextField]]:

@@ -116,6 +116,7 @@ def _separator(glyphs: Glyphs, upper: _TextLine, lower: _TextLine, usual_drop: f
     if glyphs.text[upper.cells[-1][1] - 1] == HYPHEN_AT_LINE_END:
         return "\n" * glyphs.text[lower.cells[0][0]].islower()
     height, drop = lower.first.height, lower.first.bottom - upper.last.bottom
+    usual_drop = max(usual_drop, min(height, upper.last.height))  # Large type has its lines further apart.
     is_far = drop > min(NOTICEABLY * usual_drop, _WIDEST_LINE_SPACING * max(height, upper.last.height))
     # A line may start in small capitals, or end in a footnote's mark.
     is_other_type = drop > height / 4 and all(

@@ -22,7 +22,8 @@ CONTRAST = 24
 _INK = 60  # how much darker than the paper ink is, and not a stain or the other side's print
 _MARGIN = 2  # pixels around a word, for the soft edges of its letters
 _BLOCK = 8  # points; what is covered is covered in squares of this size, which is that of a small letter
-_SPECK = 2  # blocks; no larger than this is a bullet, a tick or dust
+_MARK = 2  # blocks; no larger than this is a bullet or a tick
+_DUST = 0.5  # blocks; on a scan, anything larger may be a figure that OCR passed over
 _SHORTEST_RULE = 24  # points; no letter has so long a stroke
 _THICKEST_RULE = 3  # points
 _DETAIL = 12  # edge pixels in a block; two crossing rules have fewer
@@ -129,7 +130,7 @@ def covered(
                 unread += _clear_scan(new, shades, read, box, scale)
             elif np.ptp(shades[area]) > CONTRAST and min(box.width, box.height) > _THICKEST_RULE * scale:
                 unread.append(box)
-        unread += _covers(_details(shades) & ~known, block)
+        unread += _covers(_details(shades) & ~known, block, _MARK)
         for box in unread:
             area = box.pixels()
             is_black_box = 3 * (shades[area] < _INK).sum() > 2 * (~read[area]).sum()  # an earlier redaction
@@ -162,7 +163,7 @@ def _clear_scan(new: Pixels, shades: Pixels, read: Mask, box: Box, scale: float)
         rules = rules | np.roll(rules, shift, 0) | np.roll(rules, -shift, 0)
         rules = rules | np.roll(rules, shift, 1) | np.roll(rules, -shift, 1)
     left, top = area[1].start, area[0].start
-    covers = _covers(ink & ~rules, _block(scale))
+    covers = _covers(ink & ~rules, _block(scale), _DUST)
     return [Box(one.left + left, one.top + top, one.right + left, one.bottom + top).within(box) for one in covers]
 
 
@@ -192,7 +193,7 @@ def _counts(mask: Mask, block: int) -> NDArray[np.int64]:
     return counts
 
 
-def _covers(ink: Mask, block: int) -> Iterator[Box]:
+def _covers(ink: Mask, block: int, speck: float) -> Iterator[Box]:
     """A rectangle over each group of blocks, which hides its shape. A frame or a line is covered as it runs."""
     waiting = {(int(row), int(column)) for row, column in np.argwhere(_counts(ink, block) > _DETAIL)}
     while waiting:
@@ -205,7 +206,7 @@ def _covers(ink: Mask, block: int) -> Iterator[Box]:
             group += near
         boxes = [Box(column * block, row * block, (column + 1) * block, (row + 1) * block) for row, column in group]
         whole = around(boxes)
-        if not _is_specks(ink[whole.pixels()], block):
+        if not _is_specks(ink[whole.pixels()], block, speck):
             is_compact = 6 * len(group) * block**2 >= whole.width * whole.height
             for box in [whole] if is_compact else boxes:
                 rows, columns = area = box.grown(block / 2).pixels()
@@ -214,11 +215,11 @@ def _covers(ink: Mask, block: int) -> Iterator[Box]:
                 yield Box(left, top, columns.start + acrosses.max() + 1, rows.start + downs.max() + 1).grown(_MARGIN)
 
 
-def _is_specks(ink: Mask, block: int) -> bool:
+def _is_specks(ink: Mask, block: int, speck: float) -> bool:
     """Whether it is one small mark, or a column of them, as the buttons of a form are."""
     columns, rows = np.flatnonzero(ink.any(axis=0)), np.flatnonzero(ink.any(axis=1))
     marks = np.split(rows, np.flatnonzero(np.diff(rows) > block / 2) + 1)
-    return all(mark[-1] - mark[0] <= _SPECK * block for mark in [columns, *marks])
+    return all(mark[-1] - mark[0] <= speck * block for mark in [columns, *marks])
 
 
 def _black_out(picture: Pixels, word: PlacedText) -> None:

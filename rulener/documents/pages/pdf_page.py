@@ -129,6 +129,10 @@ class PdfPage:
         modes = ((one, raw.FPDFTextObj_GetTextRenderMode(one.handle)) for one in self.objects if one.is_text)
         return {addressof(one.handle.contents) for one, mode in modes if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE}
 
+    def font_of(self, index: int) -> int:
+        handle = raw.FPDFText_GetTextObject(self._glyphs, index)
+        return addressof(font.contents) if handle and (font := raw.FPDFTextObj_GetFont(handle)) else 0
+
     def _object_of(self, index: int) -> int:
         handle = raw.FPDFText_GetTextObject(self._glyphs, index)
         return addressof(handle.contents) if handle else 0

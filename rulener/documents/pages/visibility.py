@@ -1,7 +1,7 @@
 """Which of a PDF page's words a reader can see. One under a black box, or white on white, must not come back."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
 from ctypes import c_float, c_int
 from itertools import compress
 from statistics import median
@@ -14,7 +14,7 @@ from rulener.documents.pages.glyphs import HYPHEN_AT_LINE_END, LARGE_TYPE, MERGE
 from rulener.documents.pages.painting import CONTRAST, Mask, Pixels, grey
 from rulener.documents.pages.pdf_page import Drawn, PdfPage
 
-_WORD = re.compile(rf"[^\s{HYPHEN_AT_LINE_END}]+{HYPHEN_AT_LINE_END}?")
+_WORD = re.compile(rf"[^\s{HYPHEN_AT_LINE_END}]+{HYPHEN_AT_LINE_END}?|{HYPHEN_AT_LINE_END}")
 _SAMPLES = 16  # across a glyph, which is about every pixel of ordinary print
 _THIN = 6  # pixels; a rule or an underline hides no letter
 
@@ -75,13 +75,21 @@ def _middles(page: PdfPage, is_turned: Mask, shape: tuple[int, ...]) -> tuple[ND
     return rows[:, :, None], columns[:, None, :]
 
 
-def unknown_words(page: PdfPage) -> Iterator[Span]:
-    """Those with a glyph whose character is not known. They can be seen, but not read."""
-    for word in _WORD.finditer(page.text):
-        text = word[0].replace(MERGED, "").replace("\xad", "").removesuffix(HYPHEN_AT_LINE_END)
-        is_unmapped = any(map(page.has_no_character, range(*word.span()))) and not page.is_invisible(word.start())
-        if not text.isprintable() or "\ufffd" in text or is_unmapped:
-            yield word.span()
+def unknown_words(page: PdfPage) -> list[Span]:
+    """Those with a glyph whose character is not known. They can be seen, but not read.
+
+    In a font that has many, the codes of the other glyphs are letters only by chance.
+    """
+    words = {word.span(): _is_unknown(page, word) for word in _WORD.finditer(page.text)}
+    fonts = {span: page.font_of(span[0]) for span in words} if any(words.values()) else {}
+    uses, faults = Counter(fonts.values()), Counter(font for span, font in fonts.items() if words[span])
+    return [span for span, font in fonts.items() if words[span] or 3 * faults[font] > uses[font]]
+
+
+def _is_unknown(page: PdfPage, word: re.Match[str]) -> bool:
+    text = word[0].replace(MERGED, "").replace("\xad", "").removesuffix(HYPHEN_AT_LINE_END)
+    is_unmapped = any(map(page.has_no_character, range(*word.span()))) and not page.is_invisible(word.start())
+    return not text.isprintable() or "\ufffd" in text or is_unmapped
 
 
 def wipe(picture: Pixels, page: PdfPage, spans: list[Span], keep: Mask) -> None:
