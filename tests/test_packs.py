@@ -1,5 +1,6 @@
 """Every shipped pack, with and without its optional rules, keeps the promises in docs/packs."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from rulener.inspection.warnings import find_warnings
 from tests.marking import MARK
 
 ROOT = Path(__file__).parents[1]
-PACKS = sorted(path.parent.name for path in ROOT.glob("rules/*/pack.rules") if path.parent.name != "pii")
+PACKS = sorted(path.parent.name for path in ROOT.glob("rules/??/pack.rules"))
+LANGUAGES = [pack for pack in PACKS if pack != "xx"]
 OPTIONAL = [
     path for pack in PACKS for name in ("products", "relative") for path in ROOT.glob(f"rules/{pack}/{name}.rules")
 ]
@@ -27,8 +29,8 @@ def examples(name):
     return run_examples(load(name))
 
 
-def test_the_four_languages_ship():
-    assert {"en", "hu", "nl", "tl"} <= set(PACKS)
+def test_the_languages_ship():
+    assert {"de", "en", "es", "fr", "hu", "nl", "tl"} <= set(LANGUAGES)
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
@@ -55,11 +57,37 @@ def test_labels(pack):
     assert set(load(f"{pack}.products").rules.labels) == labels | {"PRODUCT"}
 
 
-@pytest.mark.parametrize("pack", PACKS)
-def test_lists_that_every_pack_has(pack):
-    lists = load(pack).rules.lists
-    for name in ("first_name", "surname", "place", "company", "title"):
-        assert lists[f"{pack}.{name}"].names
+@pytest.mark.parametrize("pack", LANGUAGES)
+def test_every_language_has_the_lists_that_the_manual_names(pack):
+    page = (ROOT / "docs/packs/README.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (`.*?`) \|", page.partition("## Lists")[2].partition("\n## ")[0], re.MULTILINE)
+    names = re.findall(r"\w+", " ".join(rows))
+    assert len(names) > 20
+    assert [name for name in names if not load(pack).rules.lists[f"{pack}.{name}"].names] == []
+
+
+@pytest.mark.parametrize("pack", LANGUAGES)
+def test_every_language_has_the_same_files(pack):
+    rules = {"pack", "lists", "amounts", "context", "memory", "guess", "products", "relative"}
+    grammars = {"lists", "words", "persons", "organisations", "places", "amounts", "dates"}
+    assert rules <= {path.stem for path in ROOT.glob(f"rules/{pack}/*.rules")}
+    assert grammars <= {path.stem for path in ROOT.glob(f"grammars/{pack}/*.rules")}
+
+
+@pytest.mark.parametrize(
+    ("change", "text", "names"),
+    [
+        ('en.dictionary_word += ["tavrin"]', "Hello Tavrin", []),
+        ('en.common_word += ["tavrin"]', "Hello Tavrin", []),
+        ('en.dictionary_word -= ["teapot"]', "Hello Teapot", ["Teapot"]),
+        ('en.familiar_place += ["quenby"]', "quenby is nice", ["quenby"]),
+        ('hu.famous_person += ["zelmanov"]', "sokat olvasott zelmanovról", ["zelmanovról"]),
+        ('tl.demonym += ["Kalvorano"]', "Kalvorano", ["Kalvorano"]),
+    ],
+)
+def test_a_list_with_two_names_changes_under_either(change, text, names):
+    engine = rulener.compile(f"import {change[:2]} list {change}")
+    assert [entity.text for entity in engine.tag(text)] == names
 
 
 def test_every_list_file_says_what_it_is():
