@@ -152,16 +152,23 @@ class Review:
 
     def _mark(self, at: int, text: str, secret: Secret, state: State, alias: str = "") -> Mark:
         own = text[secret.start : secret.end]
-        is_doubtful = not secret.is_sure and secret.ground < Ground.REMEMBERED
-        if not (secret.is_sure or is_value(secret)):
-            dictionary, keys = self._run.dictionary, self._run.name_words.words_of[own]
-            is_doubtful |= all(map(dictionary.is_no_name, keys))
-            if len(keys) == 1:
-                known = self._run.name_words.everywhere.get(key := next(iter(keys)))
-                is_in_full_name = known and known.most >= Weight.FULL_NAME and not dictionary.ordinary[key]
-                is_doubtful = not is_in_full_name and (is_doubtful or key not in dictionary.names)
-        key = self._term_keys[own]
+        key, is_doubtful = self._term_keys[own], self._is_doubtful(secret, own)
         return Mark(at, secret.start, secret.end, key, state, secret.label, secret.reason, alias, is_doubtful)
+
+    def _is_doubtful(self, secret: Secret, text: str) -> bool:
+        """Guesses are, and names of nothing but ordinary words, and people of one word that no list has."""
+        is_guess = secret.ground < Ground.REMEMBERED
+        if secret.is_sure or is_value(secret):
+            return is_guess and not secret.is_sure
+        dictionary, words = self._run.dictionary, self._run.name_words
+        keys = [*words.words_of[text]]
+        if len(keys) == 1 and not dictionary.ordinary[keys[0]]:
+            known = words.everywhere.get(keys[0])
+            if known and known.most >= Weight.FULL_NAME:
+                return False
+            return is_guess or (secret.label == PERSON and keys[0] not in dictionary.names)
+        is_listed = not keys or "".join(keys) in dictionary.names
+        return is_guess or (not is_listed and all(map(dictionary.is_no_name, keys)))
 
     def places(self, key: str) -> Iterator[tuple[int, Mark]]:
         """Each passage that has the term, with its mark there."""
