@@ -8,7 +8,7 @@ from faker.providers.address import fr_CA, fr_CH, fr_DZ, fr_FR
 
 from . import tesseract
 from .common import cities, city_names, faker_names, looks_like_name, mimesis_names, one_word
-from .romance import PackLists, everyday_words
+from .romance import PackLists, everyday_words, lists
 
 LOCALES = ("fr_FR", "fr_BE", "fr_CA", "fr_CH", "fr_DZ")
 OVERSEAS = ("GP", "MQ", "GF", "RE", "YT", "NC", "PF", "LU", "MC")
@@ -21,9 +21,11 @@ def regions() -> set[str]:
     return set(filter(looks_like_name, names | {*fr_CA.Provider.provinces, *fr_DZ.Provider.wilayas}))
 
 
-def with_short_forms(towns: set[str]) -> set[str]:
-    """French merges a town's article with a preposition: Le Havre, but "au Havre"."""
-    return towns | {town.partition(" ")[2] for town in towns if town.startswith(("Le ", "Les "))}
+def with_other_forms(towns: set[str]) -> set[str]:
+    """A town's article merges with a preposition, as in "au Havre", and people type a space for a hyphen."""
+    towns = towns | {town.partition(" ")[2] for town in towns if town.startswith(("Le ", "Les "))}
+    saints = {f"Saint {name}" for name in lists("fr/more-first-names")}
+    return towns | {town.replace("-", " ") for town in towns} - saints
 
 
 def build() -> None:
@@ -39,5 +41,5 @@ def build() -> None:
         first_names=one_word(faker_names("first", *LOCALES) | mimesis_names("first", "fr")),
         surnames=one_word(faker_names("last", *LOCALES) | mimesis_names("last", "fr")),
         towns=set(filter(looks_like_name, towns)),
-        large_towns=with_short_forms(large_towns) | regions() | city_names(1_000_000),
+        large_towns=with_other_forms(large_towns | regions()) | city_names(1_000_000),
     ).build()
