@@ -102,7 +102,7 @@ class _XmlReader:
                 yield self.taken()
                 yield from self.records_in(child, name_of(element), in_record=True)
                 yield self.taken()
-            elif child is label:
+            elif label is not None and child is label:
                 self._read_markup(child, "")
                 self._builder.add(TextField(own, "", True, f"line {child.sourceline}"), partial(setattr, child, "text"))
             else:

@@ -253,7 +253,7 @@ def test_a_watermark_with_a_name_is_taken_off(redact):
 
 
 def test_a_watermark_of_outlines_is_taken_off(redact):
-    outline = "0.8 g 60 500 m " + "".join(f"{x} 900 {x + 9} 900 {x + 20} 500 c " for x in range(60, 460, 20)) + "f 0 g "
+    outline = "0.8 g 60 500 m " + "".join(f"{x} 900 {x + 9} 880 {x + 10} 500 c " for x in range(60, 460, 10)) + "f 0 g "
     old = pdf(outline + lines(*["it goes on and on, and so it goes on"] * 6, top=700))
     assert shades(rendered(redact("a.pdf", old)), 0, 450, 595, 600).min() == 255
 
@@ -312,3 +312,23 @@ def test_a_font_without_known_characters_is_not_read_in_part(redact, monkeypatch
     font = "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>"
     old = pdf(content, extra=[font]).replace(b"/F 3 0 R >> /XObject << /I 4 0 R >>", b"/F 3 0 R /G 5 0 R >>".ljust(35))
     assert searchable(redact("a.pdf", old)) == "[PER 1] complained about the noise."
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "".join(f"{300 + 4 * at} 500 {1 + at % 3} 50 re " for at in range(24)),
+        "".join(
+            f"{300 + 4 * x} {500 + 4 * y} 4 4 re " for x in range(24) for y in range(13) if (x * x + 7 * y) % 5 < 2
+        ),
+    ],
+    ids=["bars", "squares"],
+)
+def test_a_bar_code_is_covered(redact, monkeypatch, code):
+    monkeypatch.setattr("rulener.documents.pages.ocr.is_installed", lambda: False)
+    assert np.ptp(shades(rendered(redact("a.pdf", pdf(f"{MEMO} {code} f"))), 302, 502, 392, 548)) == 0
+
+
+def test_earlier_boxes_on_lines_that_follow_each_other_stay_black(redact):
+    boxes = "".join(f"72 {600 - 13 * line} {300 - 40 * line} 11 re " for line in range(5))
+    assert shades(rendered(redact("a.pdf", pdf(f"{MEMO} {boxes} f"))), 74, 576, 290, 583).max() == 0

@@ -87,7 +87,8 @@ def _tables(rows: list[list[Block]]) -> list[list[list[Block]]]:
 
 def _titled_blocks(glyphs: Glyphs, table: list[list[Block]], is_cue: IsCue) -> Iterator[tuple[Block, TextField]]:
     """A cell is in the column that it overlaps."""
-    columns = [*map(_around, max(table, key=len))]
+    widest = max(table, key=len)
+    columns = [*map(_around, widest)]
     grid: list[dict[int, Block]] = [{} for _ in table]
     for row, blocks in zip(table, grid, strict=True):
         for block, box in zip(row, map(_around, row), strict=True):

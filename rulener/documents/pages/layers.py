@@ -29,8 +29,11 @@ def layers_of(
     page: PdfPage, picture: Pixels, words: Sequence[PlacedText], unseen: list[Span], unknown: list[Span]
 ) -> Layers:
     """The words that are `unseen` are wiped out, and the `unknown` ones stay in the picture."""
-    scanned = [word for word in words if page.is_invisible(word.glyphs.start)]
-    typed = [word for word in words if not page.is_invisible(word.glyphs.start)] if scanned else words
+    scanned: list[PlacedText] = []
+    typed: list[PlacedText] = []
+    for word in words:
+        is_a_bar = "█" in word.text and not word.is_hidden  # It may have been typed to cover something.
+        (scanned if is_a_bar or page.is_invisible(word.glyphs.start) else typed).append(word)
     ordinary = [word for word in typed if not is_large(word.box, page)]
     mask = mask_of(ordinary, picture.shape)
     wipe(picture, page, unseen, mask | mask_of(scanned, picture.shape))

@@ -27,6 +27,8 @@ _DUST = 0.5  # blocks; on a scan, anything larger may be a figure that OCR passe
 _SHORTEST_RULE = 24  # points; no letter has so long a stroke
 _THICKEST_RULE = 3  # points
 _DETAIL = 12  # edge pixels in a block; two crossing rules have fewer
+_BAR_EDGES, _SQUARE_EDGES = 5, 1.5  # to a line across three blocks; a double rule has four, in one direction
+_MID_GREY = 128
 _WORD = re.compile(r"\S+")
 
 
@@ -130,7 +132,7 @@ def covered(
                 unread += _clear_scan(new, shades, read, box, scale)
             elif np.ptp(shades[area]) > CONTRAST and min(box.width, box.height) > _THICKEST_RULE * scale:
                 unread.append(box)
-        unread += _covers(_details(shades) & ~known, block, _MARK)
+        unread += [*_covers(_details(shades) & ~known, block, _MARK), *_bar_codes(shades, known, block)]
         for box in unread:
             area = box.pixels()
             is_black_box = 3 * (shades[area] < _INK).sum() > 2 * (~read[area]).sum()  # an earlier redaction
@@ -163,8 +165,21 @@ def _clear_scan(new: Pixels, shades: Pixels, read: Mask, box: Box, scale: float)
         rules = rules | np.roll(rules, shift, 0) | np.roll(rules, -shift, 0)
         rules = rules | np.roll(rules, shift, 1) | np.roll(rules, -shift, 1)
     left, top = area[1].start, area[0].start
-    covers = _covers(ink & ~rules, _block(scale), _DUST)
+    covers = [*_covers(ink & ~rules, _block(scale), _DUST), *_bar_codes(own, is_read, _block(scale))]
     return [Box(one.left + left, one.top + top, one.right + left, one.bottom + top).within(box) for one in covers]
+
+
+def _bar_codes(shades: Pixels, known: Mask, block: int) -> Iterator[Box]:
+    """They may hold a number or an address, and are made of nothing but straight lines. So are square codes."""
+    side = 3 * block // 2  # Every other pixel will do.
+    dark, is_open = shades[::2, ::2] < _MID_GREY, ~known[::2, ::2]
+    across, down = (_counts((dark != np.roll(dark, 1, axis)) & is_open, side) / side for axis in (1, 0))
+    is_dense = (np.maximum(across, down) > _BAR_EDGES) | (np.minimum(across, down) > _SQUARE_EDGES)
+    near = np.zeros(shades.shape, bool)
+    for row, column in np.argwhere(is_dense & (_counts(dark & is_open, side) > side**2 / 6)) * 2 * side:
+        near[Box(column, row, column + 2 * side, row + 2 * side).grown(2 * side).pixels()] = True
+    if near.any():
+        yield from _covers(near & (shades < _MID_GREY) & ~known, block, _DUST)
 
 
 def _runs(mask: Mask, length: int) -> Mask:

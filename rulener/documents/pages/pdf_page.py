@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from ctypes import addressof, c_double, c_float
+from ctypes import addressof, c_double, c_float, c_int
 from math import inf, pi, sin, sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,7 +22,7 @@ _LONGEST_SIDE = 30_000  # pixels; Tesseract takes no more
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 _NO_INK = Box(inf, inf, -inf, -inf)
 _SLANT = 0.2  # the sine of twice the angle, which is then about 6 degrees
-_PLAIN_CURVES = 48  # points; a frame with four round corners, inside and out, has 24
+_MANY_POINTS = 48  # A frame with four round corners, inside and out, has 24
 _NO_NOTES = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_REDACT)
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
@@ -45,14 +45,17 @@ class Drawn(NamedTuple):
 
     @property
     def is_intricate(self) -> bool:
-        """Whether it is a shape with curves, of many more than a box with round corners has."""
-        if self.kind != raw.FPDF_PAGEOBJ_PATH:
+        """Whether it is a filled shape of many more points than a box has."""
+        if self.kind != raw.FPDF_PAGEOBJ_PATH or raw.FPDFPath_CountSegments(self.handle) < _MANY_POINTS:
             return False
-        segments = (
-            raw.FPDFPath_GetPathSegment(self.handle, at) for at in range(raw.FPDFPath_CountSegments(self.handle))
-        )
-        curves = sum(raw.FPDFPathSegment_GetType(one) == raw.FPDF_SEGMENT_BEZIERTO for one in segments)
-        return curves > _PLAIN_CURVES
+        raw.FPDFPath_GetDrawMode(self.handle, fill := c_int(), c_int())
+        slanting, x, y, last = 0, c_float(), c_float(), (0.0, 0.0)
+        for at in range(raw.FPDFPath_CountSegments(self.handle) if fill.value else 0):
+            raw.FPDFPathSegment_GetPoint(segment := raw.FPDFPath_GetPathSegment(self.handle, at), x, y)
+            is_drawn = raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_MOVETO
+            slanting += is_drawn and x.value != last[0] and y.value != last[1]  # A table's grid may be one shape.
+            last = x.value, y.value
+        return slanting >= _MANY_POINTS
 
 
 class PdfPage:
