@@ -28,6 +28,10 @@ TaggedSpan = tuple[int, int, str]
 
 GIVEN_RULE = "given"
 
+# A state's size goes with the width of the automata. At this rate a pack keeps the states of about 400,000 words.
+_BYTES_FOR_A_NODE = 32_000
+_MOST_BYTES = 400_000_000
+
 
 class Matcher:
     def __init__(self, rules: RuleSet, hard_lines: bool) -> None:
@@ -54,6 +58,8 @@ class Matcher:
             Phase(name, compiler, starts, self.lexicon.lists, sum(passes[:number]), self.budget)
             for number, (name, (compiler, starts)) in enumerate(built.items())
         ]
+        wanted = _BYTES_FOR_A_NODE * sum(compiler.nfa.width for compiler, _ in built.values())
+        self.budget.most_bytes = max(self.budget.most_bytes, min(wanted, _MOST_BYTES))
 
     @property
     def used_lists(self) -> Mapping[str, Gazetteer]:

@@ -101,5 +101,5 @@ def _named(name: str) -> webencodings.Encoding:
 
 
 def _python_codec(name: str) -> codecs.CodecInfo:
-    "a".encode(name)  # refuses codecs that are not for text, such as hex
+    b"a\xff".decode(name, "replace")  # refuses codecs that are not for files of text, such as hex and idna
     return codecs.lookup(name)
