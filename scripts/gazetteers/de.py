@@ -187,7 +187,7 @@ def write_dictionary(lexicon: Lexicon, names: Names) -> set[str]:
     endings = typical_endings(compounds, any_names - words, kept_whole, heads=words & lexicon.nouns & lexicon.frequent)
 
     # The rules trust a list of names before an ending, so a word that is on such a list must be named whole.
-    listed |= {f"{name}s" for name in listed}
+    listed |= everyday | {f"{name}s" for name in listed}
     rest = {word for word in words if len(word) > 1 and (word in listed or not has_ending(word, endings))}
     rare_nouns = {word for word in rest & lexicon.nouns if len(word) <= LONGEST_RARE_NOUN or word.endswith(kept_whole)}
     rest &= lexicon.frequent | everyday | lexicon.lemmas & any_names | lexicon.inflected & listed | rare_nouns
