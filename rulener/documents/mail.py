@@ -179,8 +179,8 @@ class _MessageReader:
     def _attachment(self, part: Message, payload: bytes) -> NewPart:
         kind, given = part.get_content_type(), " ".join((part.get_filename() or "").split())
         name = re.split(r"[/\\]", given)[-1] or "attachment"
-        if suffix_of(name) not in KNOWN_SUFFIXES and kind != "application/octet-stream":
-            name += (guess_extension(kind) or "") if not kind.startswith("text/plain") else ""
+        if suffix_of(name) not in KNOWN_SUFFIXES and kind not in ("application/octet-stream", "text/plain"):
+            name = name.removesuffix(usual := guess_extension(kind) or "") + usual
         self._attachments += 1
         if suffix_of(name) in PHOTO_SUFFIXES or (kind.startswith("image/") and kind != "image/tiff"):
             return partial(self._picture, payload, name, str(part.get("Content-ID", "")))
