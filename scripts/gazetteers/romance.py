@@ -25,7 +25,7 @@ from .nl import ENDING, typical_endings
 
 FIRST_NAMES = ("common/first-names", "common/more-first-names", "common/world-first-names")
 SURNAMES = ("common/surnames", "common/world-surnames")
-PLACES = ("common/cities", "common/world-places", "xx/cities", "xx/towns")
+PLACES = ("common/cities", "common/world-places", "common/well-known-places")
 ORGANISATIONS = ("organisations", "parties", "media", "companies", "teams")
 NOUNS = ("titles", "kinds-of-place", "kinds-of-organisation", "kinds-of-work", "place-words", "event-words")
 ARTICLES = {"l", "le", "la", "les", "el", "los", "las"}
