@@ -99,12 +99,16 @@ class _Header:
         is_wider, is_near = filled >= 2 * self._width, self._rows_below <= HEADER_WITHIN
         if not filled or not (follows_a_gap or is_near or is_wider):
             return None
-        cued = [self._is_label(cell) and not cell.endswith(":") for cell in cells]
+        # A colon follows a label on the left of its value, unless all cells of the row have one.
+        has_labels = 0 < sum(cell.endswith(":") for cell in cells) < max(2, filled)
+        if has_labels and any(cell.endswith(":") and self._is_label(cell) for cell in cells[:-1]):
+            return None
+        cued = [self._is_label(cell) and not (has_labels and cell.endswith(":")) for cell in cells]
         cues, has_figures = sum(cued), any(FIGURE.fullmatch(cell.strip()) for cell in cells)
         has_several = cues > (1 if follows_a_gap else max(1, self.cues)) and not has_figures
         is_clear = has_several and (follows_a_gap or not self.cues or cues == filled)
         is_first = is_wider and (not self.cues or (follows_a_gap and cues > 0))
-        if is_clear or (is_first and not any(cell.endswith(":") for cell in cells[:-1])):
+        if is_clear or (is_first and not (has_labels and any(cell.endswith(":") for cell in cells[:-1]))):
             self.titles, self.cues, self._width, self._rows_below = cells, cues, filled, 0
             is_title = cues > 0 or not has_figures  # A table without a header starts with data.
             return [TextField(cell, "", is_title, column_place(at)) for at, cell in enumerate(cells)]

@@ -205,3 +205,8 @@ def test_parquet_with_a_uuid_and_with_names_as_keys(redact):
     record = {"patient_id": uuid.UUID(int=2**120 + 77), "by": "Maria Quenneth", "votes": [{"Quenneth": 1}]}
     table = pq.read_table(BytesIO(redact("a.parquet", parquet([record]))))
     assert table.to_pylist() == [{"patient_id": "[ID 1]", "by": "[PER 1]", "votes": [{"redacted1": 1}]}]
+
+
+def test_a_header_with_colons(redact):
+    table = "Surname:,Bed:,First name:\nyoung,east,rose\nbaker,west,hope\n"
+    assert found(redact("a.csv", table), "young rose baker hope east surname") == ["east", "surname"]
