@@ -87,7 +87,7 @@ class Inducer:
         proposal = examples.within_examples(self._review.proposal.with_rules(rules), self.notes)
         rules = self._evidence.measured(proposal)
         if examples.can_run_examples(engine := proposal.engine()):
-            rules = [rule.changed(example=examples.example(rule, engine, self._evidence)) for rule in rules]
+            rules = [examples.with_example(rule, engine, self._evidence) for rule in rules]
         else:
             self.notes.append("There are no examples, as these rules need parts of speech to run.")
         self._score(proposal)
@@ -120,7 +120,7 @@ class Inducer:
     def _preface(self) -> Iterator[str]:
         yield (
             f"Learned from {self.source}. The figures of a rule are for that text, each part of it tagged by lists "
-            "that were made without it. The examples quote it, with a name changed where a list would have found it."
+            "that were made without it. The examples quote it."
         )
         if result := self.scores.get(RESULT):
             shares = (f"{100 * share:.1f}" for share in (result.precision, result.recall, result.f1))
@@ -128,9 +128,11 @@ class Inducer:
 
     def _why_empty(self) -> str:
         if self._review.rejected:
-            reason = f"All that was learned has been rejected in review; to undo that, edit {self.decisions.path}"
+            reason = "All that was learned has been rejected in review; undo a rejection, or give more text"
         elif not self.is_labelled:
-            reason = "No rule held up on this corpus; give more text, or lower --min-precision"
+            reason = "No rule held up on this corpus; give more text" + ", or ask for less precision" * bool(
+                self.settings.min_precision
+            )
         elif self._selection and self._selection.is_seed_right:
             reason = "The rules you gave already agree with these labels; correct some text that they get wrong"
         else:

@@ -2,9 +2,13 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from rulener.induction.labels.language import common_words
+from rulener.induction.search.word_classes import ending
 from rulener.induction.table import TokenTable
 from rulener.induction.writing.definitions import Definition, Let, WordList, names_in, renamed
 
@@ -39,7 +43,16 @@ _WORDS = [
     (r"(\w+)", r"@\1_words"),
 ]
 _RUN = re.compile(r"(?:linked_)?(\w+)_(run|run_with_entity|word)")
-_RENAMED = {"all_capitals": "Upper", "with_inner_capital": "inner_capital", "@small_words": "@common_words"}
+_RENAMED = {
+    "all_capitals": "Upper",
+    "@small_words": "@common_words",
+    "with_hyphen": "/.+-.+/",
+    "with_inner_capital": r"/.+\p{Lu}.*/",
+    "one_letter": r"/\p{L}/",
+    "short_word": "/.{1,3}/",
+    "long_word": "/.{9,}/",
+}
+_OF_A_LABEL = re.compile(r"@(?P<side>before|after)_(\w+)|@(\w+)_endings")  # lists that runs no longer make
 
 
 def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
@@ -51,6 +64,10 @@ def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
     patterns = [one["pattern"] for one in accepted + rejected] + [one.get("body", "") for one in definitions]
     prefixes = {found[1] for pattern in patterns for found in map(_PREFIXED.fullmatch, names_in(pattern)) if found}
     built_in = [vars(one) for prefix in sorted(prefixes) for one in _built_in(prefix)]
+    gone = {name[1:] for one in rejected for name in names_in(one["pattern"]) if _OF_A_LABEL.fullmatch(name)}
+    for name in sorted(gone.difference(one["name"] for one in definitions)):
+        options = "prefixes any" if name.endswith("_endings") else "ignore case"
+        built_in.append(vars(WordList(name, [], options, _FROM_THE_CORPUS)))
     return {"accepted": accepted, "rejected": rejected, "definitions": built_in + definitions}
 
 
@@ -58,8 +75,21 @@ def fill(definitions: dict[str, Definition], table: TokenTable) -> None:
     """Gives the built-in lists their words, as each run did."""
     for key, one in definitions.items():
         if one.comment == _FROM_THE_CORPUS and isinstance(one, WordList) and not one.name.endswith("link"):
-            words = common_words(table) if one.name.endswith("common_word") else table.function_words
+            if found := _OF_A_LABEL.fullmatch(key):
+                words = _typical(table, (found[2] or found[3]).upper(), found["side"])
+            else:
+                words = common_words(table) if one.name.endswith("common_word") else table.function_words
             definitions[key] = replace(one, words=words)
+
+
+def _typical(table: TokenTable, label: str, side: str | None) -> list[str]:
+    """The words on this side, or else the endings, that recur with the label's names and mostly with those."""
+    values, column = (table.folded_words, table.folded) if side else table.values(partial(ending, length=3))
+    first, after, mention = table.mentions
+    beside = column[first - 1 if side == "before" else after if side else after - 1]
+    mass = table.marked.probability[mention] @ (np.array(table.labels) == label)
+    own, every = np.bincount(beside, mass), np.bincount(beside)
+    return [values[at] for at in np.flatnonzero((own >= 2) & (2 * own > every)).tolist() if at]
 
 
 def _record(old: dict[str, Any]) -> dict[str, Any]:
@@ -69,7 +99,7 @@ def _record(old: dict[str, Any]) -> dict[str, Any]:
 
 
 def _as_now(name: str) -> str:
-    if not (run := _RUN.fullmatch(name)) or _PREFIXED.fullmatch(name) or name in ("short_word", "long_word"):
+    if name in _RENAMED or not (run := _RUN.fullmatch(name)) or _PREFIXED.fullmatch(name):
         return _RENAMED.get(name, name)
     word = next(found.expand(now) for old, now in _WORDS if (found := re.fullmatch(old, run[1])))
     return {"run": "term({})", "run_with_entity": "joined({})", "word": "free({})"}[run[2]].format(word)

@@ -30,6 +30,7 @@ from rulener.learn.provenance import LISTS
 WORDS = "{words}"
 """Stands for a rule's words in its description."""
 _LONGEST_INLINE = 40  # words; a longer list is a file
+_FEW = 5  # matches; of fewer, an estimate of precision says nothing
 _QUOTED = 3  # words, in a sentence
 _NEED = re.compile(r"(?:<(?=\w+>)|\bseen )([A-Z_][A-Z0-9_]*)")
 _EVIDENCE = "precision", "support", "names", "matches", "found", "example"
@@ -93,6 +94,8 @@ class ProposedRule:
     found: frozenset[str] = field(default=frozenset(), repr=False)
     """The names that it matches."""
     example: str | None = None
+    is_quoted: bool = True
+    """Whether the example is as the corpus has it."""
     is_accepted: bool = False
     is_edited: bool = False
     dropped: list[str] = field(default_factory=list)
@@ -292,7 +295,8 @@ class Proposal:
             blocks.append(f"phase {stage if stage is Stage.MAIN else name}")
             for rule in own:
                 lines = [comment(f"{rule.sentence} {describe(rule)}."), self.statements(rule)]
-                blocks.append("\n".join(lines + [f"  example {quote(rule.example or '')}"] * bool(rule.example)))
+                example = f"  example {quote(rule.example or '')}{'  # with a made-up name' * (not rule.is_quoted)}"
+                blocks.append("\n".join(lines + [example] * bool(rule.example)))
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def statements(self, rule: ProposedRule) -> str:
@@ -352,6 +356,8 @@ def describe(rule: ProposedRule) -> str:
 
     precision = "precision unknown" if rule.precision is None else f"about {rule.precision:.0%} right"
     matches = f"{counted(rule.support, 'match', 'es')} of {counted(rule.names, 'name')}, {precision}"
+    if rule.precision is not None and rule.support < _FEW:
+        matches = f"{matches.partition(', about')[0]}, too few to judge"
     if rule.is_veto or rule.is_switch_off:
         matches = f"Takes away {matches}".replace("% right", "% of them false")
     if not rule.is_name_list:

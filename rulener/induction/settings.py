@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rulener.errors import RulenerError
 
 FEWEST_EXAMPLES = 20  # mentions of a label in raw text; fewer show no context twice
-_RULES, _RULES_OF_A_LABEL = 20, 3  # what a person reads in one sitting; fewer cannot serve a label
+RULES, _RULES_OF_A_LABEL = 20, 3  # what a person reads in one sitting; fewer cannot serve a label
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Settings:
 
     def budget(self, labels: int) -> int:
         """How many rules there may be beside the lists of names."""
-        return max(_RULES, _RULES_OF_A_LABEL * labels) if self.max_rules is None else self.max_rules
+        return max(RULES, _RULES_OF_A_LABEL * labels) if self.max_rules is None else self.max_rules
 
     def wanted(self, known: Mapping[str, int], source: str) -> dict[str, int]:
         """Of the labels that `source` has, with their counts, those that were asked for."""

@@ -111,7 +111,11 @@ def finder(engine: Engine) -> Finder:
 
 
 def dictionary(documents: Iterable[Document]) -> Finder:
-    """Finds the names of these documents again, the longest first, each with its commonest label."""
+    """Finds the names of these documents again, the longest first, each with its commonest label.
+
+    A name that is mostly left unmarked there does not count: one stray label on a common word would spoil it.
+    """
+    documents = list(documents)
     labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for document in documents:
         for start, end, label in document.entities or ():
@@ -119,7 +123,14 @@ def dictionary(documents: Iterable[Document]) -> Finder:
                 labels[name][label] += 1
     entries = [{"name": name, "label": counts.most_common(1)[0][0]} for name, counts in labels.items()]
     engine = Engine(Source("list known = given rule known: NAME(@known)", lists={"known": entries}))
-    return lambda document: [Span(e.start, e.end, e.entries[0]["label"]) for e in engine.tag(document.text)]
+    uses = Counter(entity.entries[0]["name"] for document in documents for entity in engine.tag(document.text))
+    stray = {name for name, counts in labels.items() if 2 * counts.total() < uses[name]}
+
+    def find(document: Document) -> list[Span]:
+        found = ((entity, entity.entries[0]) for entity in engine.tag(document.text))
+        return [Span(entity.start, entity.end, entry["label"]) for entity, entry in found if entry["name"] not in stray]
+
+    return find
 
 
 def score(find: Finder, documents: Iterable[Document]) -> Scores:

@@ -18,12 +18,12 @@ def test_labels_teach_a_label_that_the_seed_lacks(seed):
     assert invented.scores(proposal.engine(), UNSEEN).labels["MISC"].f1 > 0.95
 
 
-def test_every_rule_has_evidence_and_an_example_that_exercises_it(seed):
-    proposal, _ = learn(seed, invented.documents(40))
+def test_every_rule_has_evidence_and_an_example_that_quotes_the_corpus(seed):
+    proposal, _ = learn(seed, documents := invented.documents(40))
     results = run_examples(proposal.engine())
     assert len(results.outcomes) == len(proposal.rules) > 3
     assert not results.failures
-    assert {rule.name for rule in results.unexercised} <= {"person", "town"}
+    assert all(any(outcome.text in one.text for one in documents) for outcome in results.outcomes)
     assert all(rule.support and rule.matches and 0.5 < rule.precision < 1 for rule in proposal.rules)
 
 

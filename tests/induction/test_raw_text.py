@@ -70,8 +70,8 @@ def test_a_round_that_drifts_is_left_out(seed, monkeypatch):
     ("documents", "message"),
     [
         ([], "no text to learn from"),
-        ([Document(1, "Nothing is known here.")], "the seed finds no names.*rulener tag"),
-        (invented.documents(1), "too little to learn from: the seed finds .* PER.*give more text"),
+        ([Document(1, "Nothing is known here.")], "find no names.*rulener tag"),
+        (invented.documents(1), "too little to learn from: the rules you gave find .* PER.*give more text"),
     ],
 )
 def test_too_little_data_gets_advice(seed, documents, message):

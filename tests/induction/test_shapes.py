@@ -11,7 +11,7 @@ from rulener.induction.labels.gold import mark_gold
 from rulener.induction.proposal import Proposal, Stage
 from rulener.induction.search.markup import Markup
 from rulener.induction.search.pool import Features, SpanPool
-from rulener.induction.search.rules import RuleSearch, ScoredRule, Template
+from rulener.induction.search.rules import Objective, RuleSearch, ScoredRule, Template
 from rulener.induction.search.shapes import MEMORIES, shapes
 from rulener.induction.search.word_classes import WordClasses
 from rulener.induction.settings import Settings
@@ -76,7 +76,7 @@ def test_any_rule_is_written_exactly(tmp_path):
         if not (pool.is_sound(chosen, slot) and len(words)):
             continue
         rule = ScoredRule(Template(pool.shape, new, chosen, slot), 0, 0, words, np.ones((6, len(words)), bool))
-        rows = RuleSearch(pool, new, rows).marked(rule, chosen, rows)
+        rows = RuleSearch(pool, new, rows, Objective(0.5, 1, 0)).marked(rule, chosen, rows)
         wanted = Markup.by_rule(table, pool.spans.take(rows), new, 0).settled().spans
         written = RuleWriter(rule, classes, proposal.macro).written(Stage.CONTEXT, set())
         assert "(?" not in written.pattern

@@ -24,8 +24,7 @@ from rulener.learn.features import outline
 MOST_BELIEVED = 0.9  # some mentions of any name are something else, or a piece of a longer name
 _MOST_EXAMPLES = 4000  # of one label's spelling
 _DRIFTED = 0.3  # the first round doubted what later ones find, so this is well below any threshold
-_ALL, _OWN, _PRIOR = 1.0, 0.5, 0.5
-_CO, _PASSES = 1.0, 1
+_ODD = 2.0  # log odds against a name, for each oddity
 _GUESS = 2.0  # log odds: a guess of the seed is taken to be right about seven times in eight
 
 
@@ -121,24 +120,27 @@ class NameLabeller:
             return probability
         names, name_of, mentions = np.unique(self.name[unknown], return_inverse=True, return_counts=True)
         written, is_distinct = [self.names[name] for name in names], self._is_distinct[unknown]
-        by_context, shares = self._by_context(probability, unknown, np.flatnonzero(is_sure & self._is_distinct))
-        scores = np.zeros((len(names), len(self.classes)))
-        np.add.at(scores, name_of[is_distinct], by_context[is_distinct])
-        scores /= np.sqrt(np.bincount(name_of, is_distinct).clip(min=1))[:, None]  # they are far from independent
-        scores += _PRIOR * np.log(shares) + self._by_spelling(written, label * is_sure)
+        known = np.flatnonzero(is_sure & self._is_distinct)
+        by_context, shares = self._by_context(probability, unknown, known)
+        by_name = np.log(shares) / 2 + self._by_spelling(written, label * is_sure)
         only_opens = np.bincount(name_of, self.table.opens[self.first[unknown]]) == mentions
-        scores[:, NONE] += only_opens + np.array(list(map(self._oddities, written)))
-        letters = table(map(_letters, written))
-        for _ in range(_PASSES):
-            # Candidates that are spelt alike mostly have the same label, whether or not the seed knows any such name.
-            alike = np.log(held_out_odds(letters, softmax(scores, axis=1), np.ones(len(names)), names))
-            scores += _CO * alike
-        scores = _ALL * scores[name_of] + _OWN * by_context
+        by_name[:, NONE] += _ODD * (only_opens + np.array(list(map(self._oddities, written))))
         # A guess says nothing against a label that no rule guesses, such as one that the user has added to a pack.
         guessed = probability[unknown, 1:]
-        scores[:, 1:] += _GUESS * (guessed + np.outer(guessed.any(axis=1), ~guessed.any(axis=0)))
+        by_guess = np.pad(_GUESS * (guessed + np.outer(guessed.any(axis=1), ~guessed.any(axis=0))), ((0, 0), (1, 0)))
         is_no_noun = np.array([1 - max(self._nouns.get(word, 0) for word in name.split()) for name in written])
-        probability[unknown] = np.minimum(softmax(scores, axis=1) * is_no_noun[name_of, None], MOST_BELIEVED)
+
+        def weigh(by_context: Array) -> None:
+            scores = np.zeros_like(by_name)
+            np.add.at(scores, name_of[is_distinct], by_context[is_distinct])
+            scores /= np.sqrt(np.bincount(name_of, is_distinct).clip(min=1))[:, None]  # they are far from independent
+            chances = softmax((scores + by_name)[name_of] + by_guess, axis=1)
+            probability[unknown, 1:] = np.minimum(chances[:, 1:] * is_no_noun[name_of, None], MOST_BELIEVED)
+            probability[unknown, NONE] = 1 - probability[unknown, 1:].sum(axis=1)
+
+        weigh(by_context)
+        # The seed's finds are few and alike, so contexts are learned again from all names (Collins and Singer, 1999).
+        weigh(np.log(self._context_odds(probability, unknown, known)[0][: len(unknown)]))
         return probability
 
     def _oddities(self, name: str) -> int:
@@ -147,15 +149,19 @@ class NameLabeller:
         is_shouted = name.isupper() and (len(name) > 4 or name.capitalize() in self._common)
         return (name.split()[0] in self._common) + is_compound + any(map(str.isdigit, name)) + is_shouted
 
-    def _by_context(self, labels: Array, unknown: Array, known: Array) -> tuple[Array, Array]:
-        """Log scores for the unknown rows, and each class's share of them."""
+    def _context_odds(self, targets: Array, unknown: Array, known: Array) -> tuple[Array, Array]:
+        """For the unknown rows and then the known ones: what their contexts say, and their weight in each class."""
         rows = np.concatenate([unknown, known])
         weights = np.concatenate([np.bincount(self.name[own])[self.name[own]] ** -0.5 for own in (unknown, known)])
-        targets = labels[rows]
-        targets[: len(unknown), NONE] = 1
-        ratios = held_out_odds(self._contexts[rows], targets, weights, self.name[rows])
-        ratios = ratios / ratios[:, [NONE]]
-        shares = _shares(ratios, targets * weights[:, None])
+        ratios = held_out_odds(self._contexts[rows], targets[rows], weights, self.name[rows])
+        return ratios, targets[rows] * weights[:, None]
+
+    def _by_context(self, labels: Array, unknown: Array, known: Array) -> tuple[Array, Array]:
+        """Log scores for the unknown rows, and each class's share of them."""
+        targets = labels.copy()
+        targets[unknown, NONE] = 1
+        ratios, mass = self._context_odds(targets, unknown, known)
+        shares = _shares(ratios := ratios / ratios[:, [NONE]], mass)
         chances = ratios[: len(unknown)] * shares
         # Even the best context for a label keeps half of the usual share of words that are no names.
         chances[:, NONE] = np.maximum(1 - chances[:, 1:].sum(axis=1), shares[NONE] / 2)

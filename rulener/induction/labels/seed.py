@@ -46,7 +46,7 @@ class SeedLabels:
         if not settings.labels and any(known[label] >= FEWEST_EXAMPLES for label in terms):
             # In a text of such terms, what a pack takes for names is mostly something else.
             known = {label: count for label, count in known.items() if label not in of_packs}
-        self.labels = _learnable(settings.wanted(known, "the seed finds"), notes)
+        self.labels = _learnable(settings.wanted(known, "the rules you gave find"), notes)
         terms, names = ([one for one in self.labels if (one in terms) == is_term] for is_term in (True, False))
         is_full_pack = starter is None and of_packs.issuperset(self.labels)
         self.threshold = settings.min_precision or (_PACK_PRECISION if is_full_pack else _PRECISION)
@@ -85,16 +85,20 @@ def _known_labels(text: RunningText) -> dict[str, int]:
 def _learnable(known: dict[str, int], notes: list[str]) -> list[str]:
     labels = [label for label, count in known.items() if count >= FEWEST_EXAMPLES]
     few = ", ".join(f"{count} {label}" for label, count in known.items() if label not in labels)
-    advice = "give more text, or add names that occur in it to the seed's lists"
+    advice = "give more text, or add names that occur in it to your lists"
     if not known:
-        check = "check with `rulener tag` that the seed suits this text"
-        raise RulenerError(f"the seed finds no names, so there is nothing to learn from; {check}, and {advice}")
+        check = "check with `rulener tag` that they suit this text"
+        raise RulenerError(
+            f"the rules you gave find no names, so there is nothing to learn from; {check}, and {advice}"
+        )
     if not labels:
         raise RulenerError(
-            f"too little to learn from: the seed finds {few}, and a label needs {FEWEST_EXAMPLES}; {advice}"
+            f"too little to learn from: the rules you gave find {few}, and a label needs {FEWEST_EXAMPLES}; {advice}"
         )
     if few:
-        notes.append(f"Too few to learn from: the seed finds {few}, and a label needs {FEWEST_EXAMPLES}; {advice}.")
+        notes.append(
+            f"Too few to learn from: the rules you gave find {few}, and a label needs {FEWEST_EXAMPLES}; {advice}."
+        )
     return labels
 
 

@@ -13,7 +13,7 @@ from wittgenstein import RIPPER
 
 from rulener.induction.table import Array
 
-MOST_CONDITIONS = 3  # more are hard to read
+_DEPTH = 3  # conditions; the search tries their parts
 _FEATURES = 60  # as Farkas, Szarvas and Kocsor kept
 _RIPPER_ROWS, _RIPPER_FEATURES, _RIPPER_RULES = 300, 15, 4  # small runs, as its time grows with each of these
 
@@ -26,7 +26,7 @@ def by_tree(table: Array, weights: Array) -> list[Conjunction]:
     columns = _telling(table, weights, _FEATURES)
     cells, learner = (
         table[:, columns].astype(np.float32),
-        DecisionTreeRegressor(max_depth=MOST_CONDITIONS, random_state=0),
+        DecisionTreeRegressor(max_depth=_DEPTH, random_state=0),
     )
     with config_context(skip_parameter_validation=True):
         tree = learner.fit(cells, (weights > 0).astype(float), np.abs(weights).astype(float), check_input=False).tree_
@@ -44,9 +44,7 @@ def by_ripper(table: Array, weights: Array, chance: np.random.RandomState) -> li
     sides = (np.abs(weights * side, dtype=float) for side in (weights > 0, weights < 0))
     rows = np.concatenate([chance.choice(len(weights), _RIPPER_ROWS, p=side / side.sum()) for side in sides])
     columns = _telling(table[rows], np.sign(weights[rows]), _RIPPER_FEATURES)
-    learner = RIPPER(
-        k=0, max_rules=_RIPPER_RULES, max_rule_conds=MOST_CONDITIONS, n_discretize_bins=None, random_state=1
-    )
+    learner = RIPPER(k=0, max_rules=_RIPPER_RULES, max_rule_conds=_DEPTH, n_discretize_bins=None, random_state=1)
     state = random.getstate()  # it seeds the program's own generator
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -9,17 +9,18 @@ import numpy as np
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
 from rulener.induction.search import seed_faults
 from rulener.induction.search.markup import Markup
-from rulener.induction.search.name_lists import Listing, NameLists, dictionary
-from rulener.induction.search.phase import Objective, PhaseLearner
+from rulener.induction.search.name_lists import Listing, NameLists
+from rulener.induction.search.phase import PhaseLearner
 from rulener.induction.search.pool import Features, SpanPool
 from rulener.induction.search.pruning import Learned, Pruner
-from rulener.induction.search.rules import ScoredRule, Template
+from rulener.induction.search.rules import Objective, ScoredRule, Template
 from rulener.induction.search.shapes import MEMORIES, PartKind, ShapePart, shapes
 from rulener.induction.search.word_classes import WordClasses
-from rulener.induction.settings import Settings
+from rulener.induction.settings import RULES, Settings
 from rulener.induction.table import Finds, TokenTable
 from rulener.induction.writing import patterns
 from rulener.induction.writing.definitions import WordList, unused
+from rulener.labels import Kind, kind_of
 from rulener.progress import tracked
 
 _CANDIDATES = 60  # rules that are learned, if the budget is less, to choose the best from
@@ -32,7 +33,7 @@ _NEW_TEXT = 0.85  # of the F1 on held-out text is to be expected on other text, 
 _LEAST_PRECISION = 0.15  # for the start, when there is no F1 to go by
 _HARMFUL = 1 / 3  # a pack's rule that is right less often lowers even a modest F1
 _SAFE = 0.2  # how far a guessed name must pass the threshold, to be listed
-_WORTH_READING = 1 / 8000  # of the corpus's names a rule must add, and one name at the least
+_WORTH_READING = 0.005  # of the corpus's names, shared out over the budget, is the least that a rule must add
 _OUTSIDE = 0.1  # with fewer of the words outside names, nothing shows a rule what to leave alone
 
 
@@ -70,17 +71,21 @@ class Learner:
 
     def list_names(self, switched_off: Collection[str]) -> None:
         self._fixed += [patterns.switch_off(switched_off, self.empty.seed.rules)] if switched_off else []
-        self._list(dictionary(self.table, self.labels))
+        self._mend(Markup.of(self.table, self._seed_finds()), (), is_cautious=True)
 
     def proposal(self) -> Proposal:
-        return next(self._written(learned) for learned in self._selections() if self._size(learned) <= self.budget)
+        return next(
+            self._written(learned)
+            for learned in self._selections()
+            if self._size(learned) <= self.budget or not learned
+        )
 
     def proposals(self) -> Iterator[tuple[int, Proposal]]:
         """With ever fewer rules, and how many."""
         return ((self._size(learned), self._written(learned)) for learned in self._selections())
 
     def _size(self, learned: list[Learned]) -> int:
-        return len(learned) + len(self._vetoes)
+        return len(learned) + len(self._vetoes) + sum(rule.is_in_budget for rule in self._fixed)
 
     def _selections(self) -> Iterator[list[Learned]]:
         """Each has a third fewer rules than the last, or as many as the budget allows."""
@@ -88,7 +93,7 @@ class Learner:
             if number == len(self._selected):
                 size = self._size(last := self._selected[-1])
                 wanted = max(size * 2 // 3, self.budget * (size > self.budget))
-                self._selected.append(self._pruner.pruned(last, wanted - len(self._vetoes)))
+                self._selected.append(self._pruner.pruned(last, wanted - self._size([])))
             yield self._selected[number]
             if not self._selected[number]:
                 return
@@ -101,7 +106,7 @@ class Learner:
         precision = self.settings.min_precision or 0
         usual = self._threshold or precision or max(_LEAST_PRECISION, _NEW_TEXT * markup.f1() / 2)
         threshold = max(usual, min(strictness * usual, 2 / 3))  # twice as often right as wrong is sure enough
-        return Objective(threshold, max(1, _WORTH_READING * len(self.table.marked.start)), precision)
+        return Objective(threshold, 1 if self._threshold is None else 1 - usual, precision)  # one name
 
     def _seed_finds(self, *more: ProposedRule) -> Finds:
         """What the seed finds now: where one of its rules is stopped, another may step in."""
@@ -138,7 +143,10 @@ class Learner:
             if listing.names[-1]:
                 title = self.table.labels[label]
                 rule = patterns.names(
-                    self._name(f"{title.lower()}_names"), title, listing.names, self._threshold is None
+                    self._name(f"{title.lower().removesuffix('_name')}_names"),
+                    title,
+                    listing.names,
+                    self._threshold is None,
                 )
                 self._fixed.append(replace(rule, options=listing.options, priority=int(has_seed)))
 
@@ -156,15 +164,20 @@ class Learner:
             self.empty.define(WordList(endings.name, endings.endings, "", comment))
         if not labels or np.sum(table.mention[table.is_word] == 0) < _OUTSIDE * np.sum(table.is_word):
             return
-        self._classes = classes = WordClasses(table, endings, self._name, self.empty.macro)
+        self._classes = classes = WordClasses(table, endings, self._name, self.empty.macro, is_gold)
         self.empty.define(*classes.definitions)
         if classes.has_capitals and not is_gold:
-            classes.leave_out_those_of_labels()
             known.finds = self._apart(known.finds, classes)
+            for label in (title for x in labels if kind_of(title := table.labels[x]) is Kind.PERSON):
+                self._fixed += patterns.memories(label, classes, self.empty.macro, self._taken)
         first_markup = markup = self._with_vetoes(seed, known.finds, labels if is_gold and not is_cautious else ())
+        remembered = {rule.label for rule in self._fixed if rule.is_memory}
         taking = {PartKind.ENTITY, PartKind.JOINED} if is_cautious else set()
         every = [
-            shape for shape in shapes(classes, labels, not is_gold) if taking.isdisjoint(part.kind for part in shape)
+            shape
+            for shape in shapes(classes, labels, not is_gold)
+            if taking.isdisjoint(part.kind for part in shape)
+            if not (shape[0].kind in MEMORIES and table.labels[shape[0].label] in remembered)
         ]
         first, recurring = PhaseLearner(self._classes, markup, self._objective(markup), self._vetoed), {}
         for label in tracked(labels, "Learning with RIPPER", len(labels), table.progress):
@@ -184,7 +197,9 @@ class Learner:
                 markup = phase.markup
             if len(learned) == start:
                 break
-        self._pruner = Pruner(classes, first_markup, self._vetoed, self._objective(markup))
+        objective = self._objective(markup)
+        least = _WORTH_READING * len(table.marked.start) / max(self.budget, RULES) * is_gold
+        self._pruner = Pruner(classes, first_markup, self._vetoed, objective, max(least, objective.least_gain))
         self._selected = [self._pruner.pruned(learned, len(learned))]
 
     def _apart(self, finds: Markup, classes: WordClasses) -> Markup:

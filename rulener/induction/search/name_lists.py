@@ -56,16 +56,6 @@ def occurrences(table: TokenTable, names: list[str], *, ignores_case: bool = Fal
     return listed_finds(table, {int(table.is_scored.argmax()): Listing([names] * (FOLDS + 1), ignores_case, in_pieces)})
 
 
-def dictionary(table: TokenTable, labels: Sequence[int]) -> dict[int, Listing]:
-    """Every name, with its commonest label."""
-    names, marked = Numbers(""), table.marked
-    name = np.array([names[one] for one in table.texts(marked.start[1:], marked.end[1:])])
-    fold = table.fold[table.mentions.first]
-    counts = np.stack([without_each_fold(name, fold, len(names), marked.probability[1:, x]) for x in labels])
-    is_listed = counts.any(axis=0) & np.array(list(map(can_be_entry, names)))
-    return {x: Listing(versions(list(names), is_listed & (counts.argmax(axis=0) == n))) for n, x in enumerate(labels)}
-
-
 class NameLists:
     """`listings` has each label's list, and `finds` what those find in the folds that they were made without.
 

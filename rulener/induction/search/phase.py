@@ -2,25 +2,16 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from rulener.induction.search.markup import Markup
 from rulener.induction.search.pool import Conditions, Features, SpanPool
-from rulener.induction.search.rules import RuleSearch, ScoredRule, Template
+from rulener.induction.search.rules import Objective, RuleSearch, ScoredRule, Template
 from rulener.induction.search.shapes import MEMORIES, PartKind, Shape, ShapePart
 from rulener.induction.search.word_classes import WordClasses
 from rulener.induction.table import NONE, Array
-
-
-@dataclass(frozen=True)
-class Objective:
-    """A right entity gains 1 less `threshold`, and a wrong one loses `threshold`."""
-
-    threshold: float
-    least_gain: float
-    least_precision: float
 
 
 class PhaseLearner:
@@ -88,13 +79,9 @@ class PhaseLearner:
         return Markup.by_rule(self.before.table, search.pool.spans.take(rows), rule.template.label, number)
 
     def _search(self, pool: SpanPool, label: int) -> RuleSearch:
-        is_right = pool.table.probability(pool.spans, label)
-        return RuleSearch(
-            pool,
-            label,
-            is_right,
-            self.known.get(label, ()) if pool.shape[0].kind is PartKind.RUN and not pool.shape[1:] else (),
-        )
+        is_run = pool.shape[0].kind is PartKind.RUN and not pool.shape[1:]
+        known = self.known.get(label, ()) if is_run else ()
+        return RuleSearch(pool, label, pool.table.probability(pool.spans, label), self.objective, known)
 
     def _gains(self, search: RuleSearch) -> Array:
         pool, threshold = search.pool, self.objective.threshold

@@ -13,7 +13,6 @@ from rulener.lazy import cached_property
 _COMMONEST = 4  # words at one position that a condition may name; a list serves for more
 _BEYOND = {Position.SECOND_BEFORE: (-1, -2), Position.SECOND_AFTER: (0, 1)}
 _DAMPING = 0.3  # ten mentions of a name weigh as much as five of different names
-_MOST_NEGATED = 3
 _ALIKE = 8  # spans of one document before the same word, past which they are the rows of a table
 
 
@@ -21,6 +20,10 @@ class Condition(NamedTuple):
     position: Position
     test: TokenTest
     is_negated: bool = False
+
+    @property
+    def can_negate(self) -> bool:
+        return self.test.can_negate and self.position not in _BEYOND
 
 
 Conditions = tuple[Condition, ...]
@@ -34,9 +37,8 @@ class ListSlot(NamedTuple):
 
 
 OPENS = Condition(Position.OPENING, TokenTest("^"))
-CLOSES = Condition(Position.CLOSING, TokenTest("$"))
+CLOSES = Condition(Position.CLOSING, TokenTest("$", can_negate=False))
 IS_LONG = Condition(Position.LENGTH, TokenTest("phrase", "two or more"))
-IS_LONGER = Condition(Position.LENGTH, TokenTest("long_phrase", "three or more"))
 
 
 def damped(table: TokenTable, name: Array, after: Array) -> Array:
@@ -54,7 +56,7 @@ class Features:
         self.matcher = ShapeMatcher(classes, markup)
         labels = self.table.labels
         self._tagged = {
-            TokenTest(f"[<{labels[x]}>]", f"a {labels[x]} name", labels[x], f"is in a {labels[x]} name"): x
+            TokenTest(f"[<{labels[x]}>]", f"a {labels[x]} name", labels[x], f"is in a {labels[x]} name", False): x
             for x in np.unique(markup.label).tolist()
         }
         self._tagged |= {TokenTest("[<_>]", "a name", "name", "is in a name"): NONE} if self._tagged else {}
@@ -97,7 +99,6 @@ class SpanPool:
         self._flags = {OPENS: self.table.opens[first], CLOSES: self.table.closes[after]}
         if part.kind is PartKind.RUN and not others:
             self._flags[IS_LONG] = after - first > 1
-            self._flags |= {} if part.is_linked else {IS_LONGER: after - first > 2}
 
     def at(self, position: Position, rows: Array) -> Array:
         """The token at this position. Row 0 of the table, which has no features, is what lies beyond a sentence."""
@@ -137,19 +138,15 @@ class SpanPool:
     def is_sound(self, conditions: Conditions, slot: ListSlot | None) -> bool:
         """Whether a reader can follow a rule. What stands beyond a token that is left free is mostly chance, too."""
         asked = {one.position for one in conditions if not one.is_negated} | {slot and slot.position}
-        unwanted = {one.position for one in conditions if one.is_negated}
+        negated = [one for one in conditions if one.is_negated]
+        unwanted = {one.position for one in negated}
+        if negated[1:] or not all(one.can_negate for one in negated):
+            return False
         if Position.APPOSITION in asked and {Position.AFTER, Position.CLOSING} & (asked | unwanted):
             return False
-        if any(one.position is Position.LENGTH and Condition(*one[:2]) not in self._flags for one in conditions):
+        if Position.LENGTH in asked | unwanted and IS_LONG not in self._flags:
             return False
-        lengths = [one for one in conditions if one.position is Position.LENGTH]
-        if lengths[1:] or (
-            Position.LENGTH in unwanted and (self.shape[0].is_linked or lengths[0].test != IS_LONG.test)
-        ):
-            return False
-        if sum(one.is_negated for one in conditions) > _MOST_NEGATED:
-            return False
-        if unwanted & {Position.SECOND_BEFORE, Position.SECOND_AFTER, Position.CLOSING}:
+        if Position.LENGTH in unwanted and self.shape[0].is_linked:
             return False
         pairs = (Position.SECOND_BEFORE, Position.BEFORE), (Position.SECOND_AFTER, Position.AFTER)
         return all(near in asked for far, near in pairs if far in asked)

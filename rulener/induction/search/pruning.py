@@ -10,8 +10,8 @@ import numpy as np
 
 from rulener.induction.proposal import Stage
 from rulener.induction.search.markup import Markup
-from rulener.induction.search.phase import Objective, PhaseLearner
-from rulener.induction.search.rules import ScoredRule
+from rulener.induction.search.phase import PhaseLearner
+from rulener.induction.search.rules import Objective, ScoredRule
 from rulener.induction.search.word_classes import WordClasses
 from rulener.induction.table import Array
 
@@ -23,9 +23,10 @@ class Learned(NamedTuple):
 
 
 class Pruner:
-    """`start` has the entities before any learned rule. `objective` judges the end result."""
+    """`start` has the entities before any learned rule. `objective` judges the result, to which a rule adds `least`."""
 
-    def __init__(self, classes: WordClasses, start: Markup, vetoed: Array, objective: Objective) -> None:
+    def __init__(self, classes: WordClasses, start: Markup, vetoed: Array, objective: Objective, least: float) -> None:
+        self._least = least
         self._classes, self._start, self._vetoed, self._objective = classes, start, vetoed, objective
 
     def pruned(self, learned: Sequence[Learned], size: int) -> list[Learned]:
@@ -39,7 +40,7 @@ class Pruner:
             loss = round(worth - total(kept - {number}), 4)
             if queue and loss > queue[0][0]:
                 heapq.heappush(queue, (loss, number))
-            elif len(kept) > size or loss < self._objective.least_gain:
+            elif len(kept) > size or loss < self._least:
                 kept, worth = kept - {number}, worth - loss
             else:
                 break

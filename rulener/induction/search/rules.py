@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulener.induction.search.conjunctions import MOST_CONDITIONS, Conjunction, by_ripper, by_tree
+from rulener.induction.search.conjunctions import Conjunction, by_ripper, by_tree
 from rulener.induction.search.pool import Condition, Conditions, ListSlot, SpanPool
 from rulener.induction.search.shapes import Shape
-from rulener.induction.search.word_classes import WITHIN
 from rulener.induction.table import NONE, Array, without_each_fold
 
 _POSITIVES, _NEGATIVES = 500, 1500  # in a sample to propose conditions from
@@ -20,11 +19,19 @@ _POSITIVES, _NEGATIVES = 500, 1500  # in a sample to propose conditions from
 _FILLED = 6  # conjunctions that are tried with every slot
 _KEPT = 6  # templates that are tried again when the gains have changed
 _TRIED = 3  # conditions, in each step of hill climbing
-# A rule must be worth reading. Each condition costs half an entity and a share of the gain, a list twice that.
-_CONDITION_COST, _CONDITION_SHARE, _WORD_COST = 0.5, 0.02, 0.02
+_MARGINS = (2.0, 0.9)  # what a word must gain to be listed: much, or just more than one name can give
+_CONDITION_SHARE = 0.02  # of a rule's gain each condition must bring, and half of the least gain; a list twice that
 _STANDARD_ERRORS = 0.7  # so that three times in four a rule gains what it is credited with
-_MARGINS = (2.0, 0.75)  # what a word must gain to be listed: much, or just more than one name can give
-_LIST_COUNTS = 0
+_MOST_CONDITIONS = 2  # beside a list; more are hard to read, and were no more accurate
+
+
+@dataclass(frozen=True)
+class Objective:
+    """A right entity gains 1 less `threshold`, and a wrong one loses `threshold`."""
+
+    threshold: float
+    least_gain: float
+    least_precision: float
 
 
 class Template(NamedTuple):
@@ -53,8 +60,10 @@ class RuleSearch:
     `known` are conditions to try beside those of a decision tree.
     """
 
-    def __init__(self, pool: SpanPool, label: int, is_right: Array, known: Sequence[Conditions] = ()) -> None:
-        self.pool, self.is_right, self._known = pool, is_right, known
+    def __init__(
+        self, pool: SpanPool, label: int, is_right: Array, objective: Objective, known: Sequence[Conditions] = ()
+    ) -> None:
+        self.pool, self.is_right, self._objective, self._known = pool, is_right, objective, known
         self.blank, self.least = Template(pool.shape, label), 0.0
         self.barred: set[Template] = set()
         self._templates: list[Template] | None = None
@@ -82,7 +91,7 @@ class RuleSearch:
         others = [template._replace(conditions=one) for one in fewer]
         others += [template._replace(slot=slot) for slot in (None, *self.pool.slots)]
         for kept in [*fewer, conditions]:
-            if len(kept) + _LIST_COUNTS * bool(template.slot) < MOST_CONDITIONS:
+            if len(kept) < _MOST_CONDITIONS:
                 own = self.marked(choice, kept, rows)
                 for one in self._best_conditions(gains, own[self.pool.counts[own]]):
                     others.append(template._replace(conditions=tuple(sorted({*kept, one}))))
@@ -94,7 +103,8 @@ class RuleSearch:
         rows, weights = self._sample(gains, rows, 4)
         table, conditions = self.pool.conditions(rows, weights > 0)
         sums = weights @ table.astype(np.float32)
-        for column in np.argsort(-np.append(sums, weights.sum() - sums).round(2), kind="stable")[:_TRIED].tolist():
+        negated = np.where([one.can_negate for one in conditions], weights.sum() - sums, -np.inf)
+        for column in np.argsort(-np.append(sums, negated).round(2), kind="stable")[:_TRIED].tolist():
             yield conditions[column % len(sums)]._replace(is_negated=column >= len(sums))
 
     def marked(self, choice: ScoredRule, conditions: Conditions, rows: Array) -> Array:
@@ -118,11 +128,7 @@ class RuleSearch:
             promise[conditions] = counted[own].clip(min=0).sum(), counted[own].clip(max=0).sum()
         # A list takes about six in seven of the wrong rows away.
         for conditions in sorted(promise, key=lambda one: -promise[one][0] - promise[one][1] / 7)[:_FILLED]:
-            for slot in (
-                self.pool.slots
-                if promise[conditions][0] > floor and len(conditions) + _LIST_COUNTS <= MOST_CONDITIONS
-                else ()
-            ):
+            for slot in self.pool.slots if promise[conditions][0] > floor else ():
                 template = self.blank._replace(conditions=conditions, slot=slot)
                 yield (choice := self._scored(template, gains, covered[conditions]))
                 floor = max(floor, choice.score if choice else 0)
@@ -144,7 +150,8 @@ class RuleSearch:
             return set()
         table, conditions = self.pool.conditions(sample, weights > 0)
         rules = (sorted({conditions[at]._replace(is_negated=no) for at, no in rule}) for rule in learn(table, weights))
-        return {part for rule in rules for size in range(len(rule)) for part in combinations(rule, size + 1)}
+        rules = ([one for one in rule if one.can_negate or not one.is_negated] for rule in rules)
+        return {part for rule in rules for size in range(_MOST_CONDITIONS) for part in combinations(rule, size + 1)}
 
     def recurring(self, gains: Array, runs: int) -> list[Conditions]:
         """What two runs of RIPPER agree on. Each run has another sample."""
@@ -165,34 +172,29 @@ class RuleSearch:
 
     def _judged(self, template: Template, gains: Array, rows: Array) -> tuple[float, float]:
         """The gain less its standard error, in which the mentions of a name count as one, and less the rule's size."""
-        by_name = np.bincount(self.pool.name[rows], gains[rows])
         size = len(template.conditions) + 2 * bool(template.slot) + template.shape[0].is_linked
-        score = (by_name.sum() - _STANDARD_ERRORS * np.sqrt(by_name @ by_name)) * (
-            1 - _CONDITION_SHARE
-        ) ** size - _CONDITION_COST * size
+        by_name = np.bincount(self.pool.name[rows], gains[rows])
+        gain = by_name.sum() - _STANDARD_ERRORS * np.sqrt(by_name @ by_name)
+        score = gain * (1 - _CONDITION_SHARE) ** size - size * self._objective.least_gain / 2
         return round(float(score), 6), float(self.is_right[rows].mean())
 
     def _filled(self, template: Template, slot: ListSlot, gains: Array, rows: Array) -> ScoredRule | None:
-        own, values = gains[rows], self.pool.values(slot, rows)
-        best, votes = None, own
-        if slot.position in WITHIN:
-            # Whether a name is still a candidate in other folds depends on this one, and would give its label away.
-            name = self.pool.name[rows]
-            votes = own / (np.bincount(name)[name] * self.pool.weights[rows])
+        values = self.pool.values(slot, rows)
         is_useful = np.zeros(values.max(initial=NONE) + 1, bool)
-        is_useful[values[own > 0]] = True
+        is_useful[values[gains[rows] > 0]] = True
         is_useful[NONE] = False
         words, at = np.flatnonzero(is_useful), np.flatnonzero(is_useful[values])
         item, rows = np.searchsorted(words, values[at]), rows[at]
-        sums = without_each_fold(item, fold := self.pool.fold[rows], len(words), votes[at])
-        elsewhere = sums[fold, item] * self.pool.counts[rows]
-        for margin in _MARGINS:
-            listed, cost = rows[elsewhere > margin], _WORD_COST * np.count_nonzero(sums[-1] > margin)
-            if cost and (gain := gains[listed].sum() - cost) > (best[0] + _CONDITION_COST if best else self.least):
-                best = gain, cost, listed, margin
+        # A word must do well with several names, so each of them has one vote.
+        _, pair, mentions = np.unique(item << 32 | self.pool.name[rows], return_inverse=True, return_counts=True)
+        votes = gains[rows] / (mentions[pair] * self.pool.weights[rows])
+        sums = without_each_fold(item, fold := self.pool.fold[rows], len(words), votes)
+        elsewhere, best, floor = sums[fold, item] * self.pool.counts[rows], None, self.least
+        for margin in _MARGINS:  # a longer list must gain more
+            if sums[-1].max(initial=0) > margin and (gain := gains[rows[elsewhere > margin]].sum()) > floor:
+                best, floor = margin, gain + self._objective.least_gain
         if not best:
             return None
-        _, cost, listed, margin = best
-        score, precision = self._judged(template, gains, listed)
         order = np.argsort(-sums[-1], kind="stable")
-        return ScoredRule(template, score - cost, precision, words[order], sums[:, order] > margin)
+        score, precision = self._judged(template, gains, rows[elsewhere > best])
+        return ScoredRule(template, score, precision, words[order], sums[:, order] > best)

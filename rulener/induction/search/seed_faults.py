@@ -7,9 +7,8 @@ import numpy as np
 
 from rulener.induction.search.markup import Markup
 from rulener.induction.search.name_lists import can_be_entry, occurrences
-from rulener.induction.search.phase import Objective
 from rulener.induction.search.pool import SpanPool
-from rulener.induction.search.rules import RuleSearch, ScoredRule
+from rulener.induction.search.rules import Objective, RuleSearch, ScoredRule
 from rulener.induction.table import (
     NONE,
     Array,
@@ -95,7 +94,7 @@ def vetoes(pool: SpanPool, markup: Markup, label: int, objective: Objective) -> 
     is_wrong = is_found & (table.mention[at] == NONE)
     # Where the name is not found yet, a veto would keep later rules from finding it.
     gains = threshold * is_wrong - table.probability(pool.spans, label) * np.where(is_found, 1 - threshold, _LOST / 2)
-    search = RuleSearch(pool, label, is_wrong)
+    search = RuleSearch(pool, label, is_wrong, objective)
     search.least = objective.least_gain
     while choice := search.best(gains):
         choice = search.refined(choice, gains)

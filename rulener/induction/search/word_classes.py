@@ -1,4 +1,4 @@
-"""Lists that say what a word usually is: ordinary, a word of some label's names, or a cue beside one."""
+"""Lists that say what a word usually is: ordinary, or a word of some label's names."""
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
@@ -46,6 +46,8 @@ class TokenTest(NamedTuple):
     title: str = ""
     predicate: str = ""
     """How to say that a word passes it, if not by `is` and the phrase."""
+    can_negate: bool = True
+    """That a word is not "within", or no word of some other label, is mostly chance, and puzzles a reader."""
 
 
 _SHAPES = {
@@ -55,29 +57,24 @@ _SHAPES = {
     "Number": ("a number", "number"),
     "Punct": ("a punctuation mark", "mark"),
 }
-_SPELLINGS = {  # as rules/shapes has them
-    "with_digit": (r".*\d.*", "has a digit"),
-    "with_hyphen": (r".+-.+", "has a hyphen"),
-    "inner_capital": (r".+\p{Lu}.*", "has a capital inside"),
-    "one_letter": (r"\p{L}", "is a single letter"),
-    "short_word": (r".{1,3}", "is short"),
-    "long_word": (r".{9,}", "is long"),
-}
-_KEPT = ("common", "ordinary")
-_GONE = ("unknown", "long_word", "short_word")
 _SELDOM = 0.1  # of a word's mentions; a share of a half is "mostly"
 SLOT_ENDINGS = (2, 3, 4)
-_ENDING_LENGTHS = (2, 3, 4, 5, 6)
 
 
 class WordClasses:
     """`holds` says which tokens pass each test, by the lists of the other folds; `positions` where it is of use.
 
-    `name` gives each list a name that is still free, and `macro` writes the name of a shipped macro.
+    `name` gives each list a name that is still free, and `macro` writes the name of a shipped macro. Soft labels
+    get no lists of a label's words, which would only repeat the guesses that they were made from.
     """
 
     def __init__(
-        self, table: TokenTable, inflection: Inflection | None, name: Callable[[str], str], macro: Callable[[str], str]
+        self,
+        table: TokenTable,
+        inflection: Inflection | None,
+        name: Callable[[str], str],
+        macro: Callable[[str], str],
+        is_gold: bool = True,
     ) -> None:
         self.table, self._name = table, name
         self.definitions: list[Definition] = []
@@ -85,15 +82,13 @@ class WordClasses:
         self.positions: dict[TokenTest, Sequence[Position]] = {}
         self._labels = {label: table.labels[label] for label in np.flatnonzero(table.is_scored).tolist()}
         self.has_capitals = has_capitals(table)
+        self._within = WITHIN if is_gold or not self.has_capitals else ()
         for shape, words in _SHAPES.items():
             self._add(TokenTest(shape, *words), table.shape & SHAPES[shape] > 0, AROUND if shape == "Cap" else NEAR)
         self.runs: dict[TokenTest, int] = {}
         """The words of which a run may be a name, each with the one label that it is for. Their phrases are plural."""
         self._by_label(inflection)
-        for title, (expression, predicate) in _SPELLINGS.items():
-            self._add(TokenTest(macro(title), "", "spelling", predicate), table.matching(expression), WITHIN)
-        self._endings()
-        self._cues()
+        self._add(TokenTest(macro("with_digit"), "", "digit", "has a digit"), table.matching(r".*\d.*"), WITHIN)
         self.link = self._links()
         for listed, holds in table.seed_lists.items():
             self._add(TokenTest(f"[@{listed}]", f"an entry of {listed}", listed.rpartition(".")[2]), holds, NEAR)
@@ -106,13 +101,6 @@ class WordClasses:
         self.definitions.append(
             WordList(self.function_word, table.function_words, "ignore case", "The commonest words.")
         )
-
-    def leave_out_those_of_labels(self) -> None:
-        """For soft labels: a list of a label's words would only repeat the guesses that it was made from."""
-        kept = {one.key for one in self.definitions if isinstance(one, WordList) and one.name.startswith(_KEPT)}
-        for test in self.positions:
-            if (test.pattern.startswith("@") and test.pattern not in kept) or test.pattern.startswith(_GONE):
-                self.positions[test] = ()
 
     def numbered(self, number: int) -> TokenTest:
         """The test for one word."""
@@ -127,17 +115,15 @@ class WordClasses:
         rows = np.flatnonzero((weights > 0) & (key != NONE))
         return without_each_fold(key[rows], self.table.fold[rows], size, weights[rows])
 
-    def _list(
-        self, draft: WordList, is_listed: Array, holds: Array, *words: str, at: Sequence[Position] = NEAR
-    ) -> TokenTest:
+    def _list(self, draft: WordList, is_listed: Array, holds: Array, *words: str, at: Sequence[Position]) -> TokenTest:
         """`draft` has all the entries that it might have, and `words` are those of its test."""
         held_out, name = versions(draft.words, is_listed), self._name(draft.name)
         self.definitions.append(draft.with_versions(name, held_out))
-        return self._add(TokenTest(f"@{name}", *words), holds, at)
+        return self._add(TokenTest(f"@{name}", *words, can_negate=not draft.sign), holds, at)
 
-    def _let(self, name: str, body: str, comment: str, holds: Array) -> TokenTest:
+    def _let(self, name: str, body: str, comment: str, holds: Array, at: Sequence[Position]) -> TokenTest:
         self.definitions.append(Let(written := self._name(name), body, comment))
-        return self._add(TokenTest(written, f"an {name} word", f"{name}_word", f"is {name}"), holds, NEAR)
+        return self._add(TokenTest(written, f"an {name} word", f"{name}_word", f"is {name}"), holds, at)
 
     def _by_label(self, inflection: Inflection | None) -> None:
         table, case, fold = self.table, "" if self.has_capitals else "ignore case", self.table.fold
@@ -166,15 +152,23 @@ class WordClasses:
                     sign=(title, "within"),
                 )
                 holds = (inflection.matched(words, is_listed) if inflection else is_listed)[fold, key]
-                own_words[label, kind] = self._list(draft, is_listed, holds, f"a {kind} {title} word", f"{title}_word")
+                own_words[label, kind] = self._list(
+                    draft, is_listed, holds, f"a {kind} {title} word", f"{kind}_word", at=self._within
+                )
         is_uncommon = (table.shape & SHAPES["Any"] > 0) & (table.shape & SHAPES["Punct"] == 0) & ~self.holds[ordinary]
         self.uncommon = self._let(
-            "uncommon", f"[!Punct & !{ordinary.pattern}]", "Uncommon words: all but the ordinary ones.", is_uncommon
+            "uncommon",
+            f"[!Punct & !{ordinary.pattern}]",
+            "Uncommon words: all but the ordinary ones.",
+            is_uncommon,
+            NEAR,
         )
         known = [test for (_, kind), test in own_words.items() if kind == "possible"]
         is_unknown = is_uncommon & ~np.any([self.holds[test] for test in known], axis=0)
         body = " & !".join(test.pattern for test in (self.uncommon, *known))
-        unknown = self._let("unknown", f"[{body}]", "Unknown words: those that the corpus did not have.", is_unknown)
+        unknown = self._let(
+            "unknown", f"[{body}]", "Unknown words: those that the corpus did not have.", is_unknown, self._within
+        )
         self._runs(unknown, own_words)
         self._edges(words, key, case, in_names)
 
@@ -213,57 +207,19 @@ class WordClasses:
                 "",
                 "word",
                 f"can seldom {verb} a name",
-                at=[Position[edge.upper()]],
+                at=[at for at in self._within if at.name == edge.upper()],
             )
 
     def _run(self, pattern: str, adjective: str, holds: Array, label: int = NONE) -> TokenTest:
-        self.runs[test := self._add(TokenTest(pattern, f"{adjective} words"), holds)] = label
-        return test
-
-    def _endings(self) -> None:
-        """Endings are for the words that no list has, so only rare words count, and each of them once."""
-        table = self.table
-        rows = np.flatnonzero(table.is_capitalised if self.has_capitals else table.is_word)
-        rows = rows[np.unique(table.word[rows].astype(np.int64) << 8 | table.fold[rows], return_index=True)[1]]
-        rows = rows[np.bincount(table.word[rows])[table.word[rows]] <= 3]
-        numbers = {"": NONE}
-        by_length = np.array(
-            [[numbers.setdefault(ending(form, n), len(numbers)) for form in table.forms] for n in _ENDING_LENGTHS]
-        )
-        item, shorter = by_length[:, table.word[rows]].ravel(), [numbers.get(one[1:], NONE) for one in numbers]
-        fold, weights = np.tile(table.fold[rows], len(by_length)), 1 / np.bincount(table.word[rows])[table.word[rows]]
-        total = without_each_fold(item, fold, len(numbers), np.tile(weights, len(by_length)))
-        probability = table.marked.probability[table.mention[rows]]
-        probability[:, NONE] = 1 - probability.sum(axis=1)
-        for label, title in (self._labels | ({NONE: "ordinary"} if self.has_capitals else {})).items():
-            own = without_each_fold(item, fold, len(numbers), np.tile(weights * probability[:, label], len(by_length)))
-            # Most words are ordinary, so an ending needs more of those to say anything.
-            is_listed = (own >= (0.5 if label else 0.75) * (total + 1)) & (own >= 2)
-            is_listed[:, NONE] = False
-            draft = WordList(
-                f"{title.lower()}_endings", list(numbers), "prefixes any", f"Endings that are typical of {title} words."
+        self.runs[
+            test := self._add(
+                TokenTest(
+                    pattern, f"{adjective} words", "capitals" if "Cap" in pattern else f"{adjective.split()[0]}_words"
+                ),
+                holds,
             )
-            holds = is_listed[:, by_length].any(1)[table.fold, table.word]
-            predicate = f"has a typical {title} ending" if label else "has an ordinary ending"
-            self._list(draft, is_listed & ~is_listed[:, shorter], holds, "", "ending", predicate, at=WITHIN)
-
-    def _cues(self) -> None:
-        """A cue is measured where it stands beside a word that could be a name."""
-        table, words = self.table, self.table.folded_words
-        could_be = self.holds[self.name_word] & (table.mention == NONE)
-        for side, step, at in (("before", 1, table.mentions.first), ("after", -1, table.mentions.after - 1)):
-            edge, beside = np.zeros(len(table), int), np.roll(table.folded, step)
-            edge[at] = table.mentions.mention
-            total = self._count(beside, len(words), could_be | (edge > 0))
-            for label, title in self._labels.items():
-                own = self._count(beside, len(words), table.marked.probability[edge, label])
-                is_listed, comment = (
-                    (2 * own > total) & (own >= 2),
-                    f"Cues: words that often stand {side} {title} names.",
-                )
-                draft = WordList(f"{side}_{title.lower()}", words, "ignore case", comment, sign=(title, side))
-                holds = is_listed[table.fold, table.folded]
-                self._list(draft, is_listed, holds, f"a cue for {title}", "cue", at=[Position[side.upper()]])
+        ] = label
+        return test
 
     def _links(self) -> TokenTest | None:
         table = self.table
@@ -275,7 +231,7 @@ class WordClasses:
 
 
 def word_test(word: str) -> TokenTest:
-    return TokenTest(quote(word) + "i" * (word.upper() != word), f"“{word}”", word)
+    return TokenTest(quote(word) + "i" * (word.upper() != word), f"“{word}”", word, can_negate=False)
 
 
 def has_capitals(table: TokenTable) -> bool:

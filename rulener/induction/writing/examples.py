@@ -24,10 +24,10 @@ def can_run_examples(engine: Engine) -> bool:
     return not engine.matcher.tested_pos or engine.model is not None
 
 
-def example(rule: ProposedRule, engine: Engine, evidence: Evidence) -> str | None:
+def with_example(rule: ProposedRule, engine: Engine, evidence: Evidence) -> ProposedRule:
     """A short stretch of the corpus that shows the rule at work. It has as few other entities as may be."""
     if rule.is_switch_off:
-        return None
+        return rule
     finds, is_right = evidence.finds_of(rule)
     rows = np.argsort(-is_right.round(1), kind="stable")[
         : np.sum(is_right.round(1) >= min(0.5, is_right.max(initial=0)))
@@ -45,30 +45,21 @@ def example(rule: ProposedRule, engine: Engine, evidence: Evidence) -> str | Non
         np.flatnonzero(np.array(evidence.table.labels)[evidence.finds.label] == rule.label)[:_TRIED]
     )
     others = [*row_of, *evidence.table.texts(known.start, known.end)]
-    # The lists have the names of the corpus, and would find them first. So another name is made of two.
-    for change in (_same, _other_word, _other_half):
-        pairs = product([""] if change is _same else others, texts)
-        tried = ((text.replace(name, new), new) for other, (name, text) in pairs for new in change(name, other))
-        shown = (_marked(engine, text) for text, name in tried if _shows(engine, text, name, rule))
+    # The lists have the names of the corpus, and find them first. A name made of their words still reaches the rule.
+    changed = (
+        (new, text.replace(name, new)) for other, (name, text) in product(others, texts) for new in _like(name, other)
+    )
+    for tried, is_quoted in ((texts, True), (changed, False)):
+        shown = (_marked(engine, text) for name, text in tried if _shows(engine, text, name, rule))
         if options := list(islice(filter(None, shown), _TRIED)):
-            return min(options, key=lambda one: one.count("]("))
-    return next(filter(None, (_marked(engine, text) for _, text in texts)), None)
+            return rule.changed(example=min(options, key=lambda one: one.count("](")), is_quoted=is_quoted)
+    return rule.changed(example=next(filter(None, (_marked(engine, text) for _, text in texts)), None))
 
 
-def _same(name: str, _: str) -> list[str]:
-    return [name]
-
-
-def _other_word(name: str, other: str) -> list[str]:
+def _like(name: str, other: str) -> list[str]:
+    """With the first or the last word of another name."""
     own, others = name.split(), other.split()
-    return [" ".join(words) for words in ([others[0], *own[1:]], [*own[:-1], others[-1]]) if own[1:]]
-
-
-def _other_half(name: str, other: str) -> list[str]:
-    return [
-        other[: (len(other) + 1) // 2] + name[(len(name) + 1) // 2 :],
-        name[: len(name) // 2] + other[len(other) // 2 :],
-    ]
+    return [" ".join([others[0], *own[1:]]), " ".join([*own[:-1], others[-1]])]
 
 
 def _stretches(rule: ProposedRule, evidence: Evidence, start: int, end: int, width: int) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby
+from math import inf
 
 from rulener.induction.proposal import WORDS, ProposedRule, Stage
 from rulener.induction.search.pool import Condition
@@ -25,19 +26,20 @@ _SLOTS = {
     Position.AFTER: ("before_cue", "cue_after"),
     Position.APPOSITION: ("by_description", "description"),
 }
+_SIDES = {Position.BEFORE: "after", Position.AFTER: "before"}
 _NEGATIONS = {"is ": "is not ", "has a ": "has no ", "has an ": "has no ", "can seldom ": "can "}
 _MARKS = {",": "comma", "(": "bracket", ")": "bracket", '"': "quote", "'": "quote", ":": "colon", "-": "dash"}
 
 
 def names(name: str, label: str, held_out: Versions, is_gold: bool) -> ProposedRule:
-    source = f"the corpus marks as {label}" if is_gold else f"are spelt and used like the seed's {label} names"
+    source = f"the corpus marks as {label}" if is_gold else f"are spelt and used like the known {label} names"
     rule = ProposedRule(name, label, Stage.NAMES, f"{label}(@{name})", sorted(held_out[-1]), f"names of {label}")
     return rule.changed(description=f"The names that {source}.", held_out=held_out)
 
 
 def false_names(name: str, held_out: Versions) -> ProposedRule:
     rule = ProposedRule(name, ANY_LABEL, Stage.MAIN, f"{ANY_LABEL}(@{name})", sorted(held_out[-1]), "not names")
-    description = f"What the seed takes for a name and the corpus does not mark is no name: {WORDS}."
+    description = f"These are not names, although the rules found them: {WORDS}."
     return rule.changed(description=description, held_out=held_out, options="", is_veto=True)
 
 
@@ -49,6 +51,15 @@ def switch_off(names: Collection[str], rules: RuleSet) -> ProposedRule:
         _as_name("without", "pack" if others else first), label, Stage.MAIN, "", sorted(names), "without"
     )
     return rule.changed(description=f"{subject} switched off, having done more harm than good on this corpus.")
+
+
+def memories(label: str, classes: WordClasses, macro: Callable[[str], str], taken: set[str]) -> Iterator[ProposedRule]:
+    """Raw text cannot show that a person is named again by a part of the name, so that is taken for granted."""
+    for stage, title, source in ((Stage.MEMORY, "again", "found"), (Stage.ECHO, "guess_again", "guessed")):
+        name = unused([_as_name(label, title)], taken)
+        pattern = f"{label}({macro('apart')}(@{name}, {classes.name_word.pattern}))"
+        rule = ProposedRule(name, label, stage, pattern, [], f"seen {label} partial", gain=inf)
+        yield rule.changed(description=f"All or part of a {label} name that was {source} elsewhere in the document.")
 
 
 def _as_name(*parts: str) -> str:
@@ -67,26 +78,27 @@ class RuleWriter:
     def written(self, stage: Stage, taken: set[str], memory_options: str = "") -> ProposedRule:
         """A rule of the stage `MAIN` is a veto."""
         rule, slot, is_veto = self.rule, self.slot, stage is Stage.MAIN
-        name = unused(list(self._names("not" * is_veto)), taken)
         kind = "ending" if slot and slot.letters else _SLOTS[slot.position][1] if slot else "seen"
         held_out: Versions = ()
         if slot and rule.words is not None and rule.is_listed is not None:
             held_out = versions([self.classes.values[slot.letters][0][word] for word in rule.words], rule.is_listed)
-        is_one_word = (
+        name = unused(self._names("not" * is_veto, held_out[-1] if held_out else []), taken)
+        self._is_one_word = is_one_word = bool(
             slot
             and not slot.letters
             and len(held_out[-1]) == 1
             and held_out[self.classes.table.held_out] == held_out[-1]
         )
         has_list = (slot and not is_one_word) or self.kinds[0] in MEMORIES
-        list_name = unused([_as_name("not" * is_veto, self.label, kind)], taken) if has_list else ""
+        plain = _as_name("not" * is_veto, self.label, kind)
+        # A second list of the kind goes by its best word.
+        others = [_as_name(plain, word) for word in (held_out[-1] if held_out else ()) if word.isalpha()][:1]
+        list_name = unused([plain, *others], taken) if has_list else ""
         own = word_test(held_out[-1][0]).pattern if is_one_word else f"@{list_name}"
         blank = f"{{{'suffix' if slot and slot.letters else 'word'}}}"
         # Decisions know a rule by its family, which must not depend on the names that the seed has taken.
         family = "veto " * is_veto + renamed(self._pattern(blank), lambda one: re.sub(r"^shapes\.|_\d+$", "", one))
-        sentence = re.sub(r"\b([Aa]) (?=[AEIO][A-Z_])", r"\1n ", self._sentence()) + (
-            f", is no {self.label}" if is_veto else ""
-        )
+        sentence = re.sub(r"\b([Aa]) (?=[AEIO][A-Z_])", r"\1n ", self._sentence()) + f", is no {self.label}" * is_veto
         written = ProposedRule(name, self.label, stage, self._pattern(own), [], family, is_veto=is_veto)
         written = written.changed(
             description=f"{sentence[0].upper()}{sentence[1:]}.", list_name=list_name, gain=rule.score
@@ -115,6 +127,9 @@ class RuleWriter:
         for number, part in enumerate(self.shape):
             first = at[Position.FIRST] if number == 0 else at[Position.MIDDLE] if number < len(self.shape) - 1 else []
             last = at[Position.LAST] if number == len(self.shape) - 1 else []
+            is_spelt = any(one.test.pattern.startswith('"') for one in first + last)
+            if part.kind is PartKind.TOKEN and is_spelt and not self.classes.has_capitals:
+                part = part._replace(word=ANY)  # that the word is uncommon then goes without saying
             if part.kind is PartKind.ENTITY:
                 said = [one for one in first + last if one.test.pattern.startswith("[<") and not one.is_negated]
                 part = part._replace(word=min(one.test for one in said) if said else TokenTest("[<_>]", "a name"))
@@ -157,7 +172,7 @@ class RuleWriter:
         return [_token(own) for own in (far, near) if own]
 
     def _sentence(self) -> str:
-        at = self._at("")
+        at = self._at('"' * self._is_one_word)
         parts = [self._part_in_words(part, first, last, at[Position.LENGTH]) for part, first, last in self._edges(at)]
         clauses = [", then ".join(parts)]
         for far, near, side in (
@@ -191,12 +206,14 @@ class RuleWriter:
         }[part.kind] + " (links allowed)" * part.is_linked
         if length and length[0].is_negated:
             return subject + f" that {_predicates(first + last)}" * bool(first + last)
-        edges = [f"whose {edge} word {_predicates(own)}" for edge, own in (("first", first), ("last", last)) if own]
-        return " ".join([subject, " and ".join(edges)]).strip()
+        edges = [_edge_in_words(edge, own) for edge, own in (("first", first), ("last", last)) if own]
+        return " ".join(
+            [subject, (" and " if len({one[:5] == "whose" for one in edges}) < 2 else ", ").join(edges)]
+        ).strip()
 
-    def _names(self, prefix: str) -> Iterator[str]:
+    def _names(self, prefix: str, words: Sequence[str]) -> list[str]:
         """What it does to which spans, and by what: `per_after_cue`, `disease_extended`. The plainest comes first."""
-        kinds, reasons = self.kinds, list(self._reasons())
+        kinds, reasons = self.kinds, list(self._reasons(words))
         if kinds[0] in MEMORIES:
             action = "again" if kinds[0] is PartKind.SEEN else "in_part"
         elif PartKind.HYPHEN in kinds:
@@ -205,25 +222,31 @@ class RuleWriter:
             action = "joined"
         else:
             action = "relabelled" if kinds == [PartKind.ENTITY] else "extended" * (PartKind.ENTITY in kinds)
-        subject = "run" if PartKind.RUN in kinds else "word" if len(kinds) == 1 else "words"
-        wanted = [_as_name(prefix, self.label, action, reason) for reason in [""] * bool(action) + reasons]
-        yield from [name for name in wanted if len(name) <= _LONGEST_NAME] or [
-            _as_name(prefix, self.label, action or subject)
+        is_plain = action in ("again", "in_part", "hyphenated")
+        wanted = [_as_name(prefix, self.label, action, reason) for reason in [""] * is_plain + reasons]
+        wanted += [_as_name(prefix, self.label, reason) for reason in reasons]
+        return [name for name in wanted if len(name) <= _LONGEST_NAME] + [
+            _as_name(prefix, self.label, action or "words")
         ]
 
-    def _reasons(self) -> Iterator[str]:
-        if self.slot:
-            yield "by_ending" if self.slot.letters else _SLOTS[self.slot.position][0]
+    def _reasons(self, words: Sequence[str]) -> Iterator[str]:
+        if slot := self.slot:
+            yield from ["by_ending" if slot.letters else _SLOTS[slot.position][0]] * (len(words) > 1)
+            # A second rule of the kind goes by its best word.
+            how = "ending" if slot.letters else _SIDES.get(slot.position, "with")
+            yield from [f"{how}_{_MARKS.get(word, word)}" for word in words if word.isalpha() or word in _MARKS][:1]
         for position, test, is_negated in self.conditions:
             title = _MARKS.get(test.title, test.title)
             if is_negated or position > Position.SECOND_AFTER:
                 continue
             if position in (Position.SECOND_BEFORE, Position.SECOND_AFTER):
                 yield "in_series" if title == self.label else "in_context"
-            elif position in (Position.BEFORE, Position.AFTER):
-                yield f"{'after' if position is Position.BEFORE else 'before'}_{title if _as_name(title) else 'mark'}"
-            else:
-                yield f"by_{title}" if title in ("ending", "spelling") else _SLOTS[position][0]
+            elif position in _SIDES or title not in (self.label, "name"):
+                yield f"{_SIDES.get(position, 'with')}_{title if _as_name(title) else 'mark'}"
+        others = [(at, part) for at, part in enumerate(self.shape) if part.kind is not PartKind.ENTITY]
+        if others and PartKind.ENTITY in self.kinds:
+            yield "rightward" if others[0][0] else "leftward"
+        yield from (f"of_{part.word.title}" for _, part in others if part.word != ANY)
 
 
 def _token(conditions: Sequence[Condition], base: TokenTest = ANY) -> str:
@@ -242,6 +265,15 @@ def _in_words(conditions: Sequence[Condition]) -> str:
     head = next((one for one in conditions if one.test.phrase and not one.is_negated), None)
     others = [one for one in conditions if one is not head]
     return (head.test if head else ANY).phrase + f" that {_predicates(others)}" * bool(others)
+
+
+def _edge_in_words(edge: str, conditions: Sequence[Condition]) -> str:
+    (_, test, is_negated), *others = conditions
+    if not others and edge == "last" and test.predicate.startswith("ends in"):
+        return f"ending in {WORDS}"
+    if others or not test.phrase:
+        return f"whose {edge} word {_predicates(conditions)}"
+    return f"{'not ' * is_negated}{'starting' if edge == 'first' else 'ending'} with {test.phrase}"
 
 
 def _predicates(conditions: Sequence[Condition]) -> str:
