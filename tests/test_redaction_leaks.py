@@ -39,6 +39,7 @@ KINDS = {
         "I saw dr «heron» and mrs «kettle» today, but I miss home.",
         "Seen by nurse «hope» and officer «tavrin», with her son «will» and a friend. The nurse left.",
         "Her username is «ada_b77», and «omar.vale» wrote «omar».docx.",
+        "Is that «Mauro renallo»? thank you «kevin smith», and «Peter» said so.",
         "Her husband, «bill», drove. Her mother has diabetes.",
         "Please tell «carol» that I left. I think «mark» said so. Thanks «tavrin».",
     ],
@@ -109,6 +110,18 @@ WITHOUT_A_PACK = [
 @pytest.mark.parametrize("marked", [text for texts in KINDS.values() for text in texts])
 def test_english(marked):
     assert_hidden(marked, "en")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Gestern fügte «Fritz Steinhaus» den Bericht ein.",
+        "Dr. «M. Stein»     «J. Vogelsang»\nTel. «07531 8012345», Fax -«2346»",
+        "Sie war im «Seniorenzentrum Quervin». Ein Seniorenzentrum ist gut.",
+    ],
+)
+def test_a_language_whose_nouns_have_capitals(marked):
+    assert_hidden(marked, "de")
 
 
 @pytest.mark.parametrize("marked", WITHOUT_A_PACK)

@@ -145,7 +145,15 @@ class Dictionary:
         return key in self._ordinary or not self._ordinary.isdisjoint(self._vocabulary.stems[key])
 
     def is_unusual(self, key: str) -> bool:
-        return len(key) >= SHORTEST_UNUSUAL and not self.ordinary[key]
+        return len(key) >= SHORTEST_UNUSUAL and not self.ordinary[key] and not self._is_compound_noun(key)
+
+    @cached_property
+    def _noun_endings(self) -> frozenset[str]:
+        return self._vocabulary.spelled("pii.noun_ending")
+
+    def _is_compound_noun(self, key: str) -> bool:
+        endings = (key[-size:] for size in range(1, min(len(key), LONGEST_WORD) + 1))
+        return bool(self._noun_endings) and key not in self.names and not self._noun_endings.isdisjoint(endings)
 
     def is_no_name(self, key: str) -> bool:
         return (len(key) < 3 or self.ordinary[key]) and (key not in self.names or key in self._stop_words)
