@@ -133,7 +133,9 @@ def test_a_handle_goes_from_the_messages_of_others(redact):
     assert (
         one(redact, "a.csv", table) == "sender,text\n[HANDLE 1],[HANDLE 2]: did it build?\n[HANDLE 2],no [HANDLE 1]\n"
     )
-    assert one(redact, "a.json", '{"by_user": {"wolf": 1, "jsmith": 2}}') == '{"by_user": {"[NAME 1]": 1, "[NAME 2]": 2}}'
+    assert (
+        one(redact, "a.json", '{"by_user": {"wolf": 1, "jsmith": 2}}') == '{"by_user": {"[NAME 1]": 1, "[NAME 2]": 2}}'
+    )
 
 
 def test_a_table_without_a_header(redact):

@@ -292,8 +292,12 @@ def placed(*words):
         placed(
             (72, 700, "Surname:"), *((130 + 16 * at, 700, one) for at, one in enumerate("YOUNG")), (72, 500, "left")
         ),
+        placed((72, 700, "ward"), (99, 700, "surname"), (72, 685, "left"), (99, 685, "young")) + "96 680 m 96 712 l S",
+        placed((72, 700, "Surname:"), *((130 + 12 * at, 700, one) for at, one in enumerate("BAKER YOUNG") if at != 5))
+        + placed((72, 500, "left"))
+        + "".join(f"{127 + 12 * at} 697 12 14 re S " for at in range(11)),
     ],
-    ids=["wrapped cell", "wrapped header", "blanks", "label above", "column by column", "a box for each letter"],
+    ids=["wrapped cell", "wrapped header", "blanks", "label above", "by column", "spaced", "ruled", "letter boxes"],
 )
 def test_the_title_of_a_value_is_known_by_its_place(redact, content):
     assert found(searchable(redact("a.pdf", pdf(content))).replace(" ", ""), "young baker left") == ["left"]

@@ -77,5 +77,8 @@ class Glyphs(Protocol):
     def gap(self, before: int, after: int) -> float:
         """Between two glyphs on a line, whichever way it runs."""
 
+    def is_ruled(self, before: int, after: int) -> bool:
+        """Whether the side of a table's cell runs between two glyphs on a line."""
+
     def turn(self, index: int) -> int:
         """How many quarters clockwise it is turned."""

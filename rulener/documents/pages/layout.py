@@ -28,6 +28,7 @@ _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 
 # In heights of a line. A justified line has wide gaps too, but all of one width.
 _NARROWEST_CELL_GAP, _WIDEST_WORD_GAP = 0.8, 2.0
+_NARROWEST_RULED_GAP = 0.3  # wider than a space
 _WIDER_THAN_THE_OTHERS = 2.5
 _WIDEST_LINE_SPACING = 2.6  # double spacing
 _WIDEST_LETTER_BOX = 2.2  # the columns of a table of figures are wider
@@ -95,7 +96,8 @@ def _line(glyphs: Glyphs, start: int, end: int, gaps: re.Pattern[str]) -> _TextL
     first, last = box(start).upright(turn), box(end - 1).upright(turn)
     edges, height = [start], max(first.height, last.height)
     for gap in gaps.finditer(text, start, end):
-        if glyphs.gap(gap.start() - 1, gap.end()) > _NARROWEST_CELL_GAP * height:
+        width = glyphs.gap(gap.start() - 1, gap.end())
+        if width > _NARROWEST_CELL_GAP * height or _is_ruled(glyphs, gap, width, height):
             edges += _cell_edges(glyphs, start, end, height)
             break
     cells = list(zip(edges[::2], [*edges[1::2], end], strict=True)) if len(edges) > 1 else [(start, end)]
@@ -108,8 +110,15 @@ def _cell_edges(glyphs: Glyphs, start: int, end: int, height: float) -> Iterator
     limit = min(_WIDEST_WORD_GAP * height, _WIDER_THAN_THE_OTHERS * min(widths.values()))
     for gap, width in widths.items():
         leads_on = glyphs.text[gap.start() - 1] == ":" or _ITEM_MARK.fullmatch(glyphs.text, start, gap.start())
-        if width > max(limit, _NARROWEST_CELL_GAP * height) and not leads_on:
+        is_wide = width > max(limit, _NARROWEST_CELL_GAP * height) and not leads_on
+        if is_wide or (glyphs.text[gap.start() - 1] != ":" and _is_ruled(glyphs, gap, width, height)):
             yield from gap.span()
+
+
+def _is_ruled(glyphs: Glyphs, gap: re.Match[str], width: float, height: float) -> bool:
+    has_letter_boxes = glyphs.text[gap.end() + 1 : gap.end() + 2] == MERGED
+    is_wide = width > _NARROWEST_RULED_GAP * height
+    return is_wide and not has_letter_boxes and glyphs.is_ruled(gap.start() - 1, gap.end())
 
 
 def _separator(glyphs: Glyphs, upper: _TextLine, lower: _TextLine, usual_drop: float) -> str:

@@ -63,6 +63,9 @@ class Recognised:
         one, other = self.box(before), self.box(after)
         return max(other.left - one.right, one.left - other.right, other.top - one.bottom, one.top - other.bottom)
 
+    def is_ruled(self, before: int, after: int) -> bool:
+        return False
+
     def turn(self, index: int) -> int:
         return self._turn
 

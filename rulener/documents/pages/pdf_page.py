@@ -1,6 +1,7 @@
 """One page of a PDF, as pdfium sees it: its glyphs, its notes, and its picture."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from ctypes import addressof, c_double, c_float, c_int
@@ -69,6 +70,7 @@ class PdfPage:
         """What another program has marked for redaction, and not yet removed."""
         self.form_fields: list[tuple[Box, str]] = []
         self.has_links = False
+        self._sides: dict[int, list[tuple[float, float, float]]] = {}  # of what is drawn, by the turn of the text
         self._page = page = stack.enter_context(closing(pdf[index]))
         width, height = page.get_size()
         self.scale = min(_DOTS_PER_INCH / 72, sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
@@ -116,6 +118,16 @@ class PdfPage:
         raw.FPDFText_GetLooseCharBox(self._glyphs, after, other := self._other_rectangle)
         points = max(other.left - one.right, one.left - other.right, other.bottom - one.top, one.bottom - other.top)
         return float(points * self.scale)
+
+    def is_ruled(self, before: int, after: int) -> bool:
+        if (turn := self.turn(before)) not in self._sides:
+            paths = (one.box.upright(turn) for one in self.objects if one.kind == raw.FPDF_PAGEOBJ_PATH)
+            self._sides[turn] = sorted((side, box.top, box.bottom) for box in paths for side in (box.left, box.right))
+        sides, one, other = self._sides[turn], self.box(before).upright(turn), self.box(after).upright(turn)
+        # A highlight has a side here too, but starts at its word.
+        margin = (other.left - one.right) / 10
+        between = sides[bisect(sides, (one.right + margin,)) : bisect(sides, (other.left - margin,))]
+        return any(top < one.middle < bottom and bottom - top > one.height / 2 for _, top, bottom in between)
 
     def turn(self, index: int) -> int:
         return int(round(raw.FPDFText_GetCharAngle(self._glyphs, index) / (pi / 2)) + self._rotation) % 4
