@@ -108,7 +108,7 @@ def engine_for(
     if missing := model.missing_packs(engine.rules):
         text = source.text + "".join(f"\nimport {pack}" for pack in missing)
         engine = Engine(replace(source, text=text, files=replace(source.files, frozen=False)), hard_lines)
-    engine.model = model.beside(engine.rules, threshold)
+    engine.model = model.beside(engine.rules, engine.matcher.used_lists, threshold)
     return engine
 
 

@@ -1,7 +1,7 @@
 """The rules that a model was trained beside, and how it fits the rules that it is loaded beside."""
 
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -59,10 +59,10 @@ class Metadata:
         lacking = finds | (NO_GROUPS if self.lists else FeatureGroup.LISTS)
         return Binding({name: [name] for name in self.lists}, {}, lacking, frozenset(self.overruled_vetoes))
 
-    def bound_to(self, rules: RuleSet, file: str) -> Binding:
+    def bound_to(self, rules: RuleSet, used_lists: Iterable[str], file: str) -> Binding:
         """Rules and lists may come and go. With most of them gone, finding nothing no longer counts against a name."""
         same_lists, _, lacking, _ = self.as_trained
-        entries = entries_of_lists(rules)
+        entries = entries_of_lists(rules, used_lists)
         renamed_lists = former_names(self.lists, entries, entries)
         former_rules = former_names(self.rules, rules.rules, examples_of_rules(rules))
         renamed_rules = {name: former[0] for name, former in former_rules.items()}

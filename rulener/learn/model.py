@@ -3,6 +3,7 @@
 import json
 import os
 from bisect import bisect_right
+from collections.abc import Iterable
 from typing import Any
 
 from rulener.entity import Entity
@@ -76,12 +77,12 @@ class Model:
             raise ModelError(f"{trained}, but the rules use {', '.join(present)}", self.file)
         return missing
 
-    def beside(self, rules: RuleSet, threshold: float | None = None) -> "Model":
+    def beside(self, rules: RuleSet, used_lists: Iterable[str], threshold: float | None = None) -> "Model":
         """This model for an engine with these rules. It shares what was learned."""
         if threshold is not None and not 0 <= threshold <= 1:
             raise RulenerError(f"the threshold is a confidence from 0 to 1, not {threshold}")
         model = object.__new__(Model)
-        vars(model).update(vars(self), _tagger=None, _binding=self.metadata.bound_to(rules, self.file))
+        vars(model).update(vars(self), _tagger=None, _binding=self.metadata.bound_to(rules, used_lists, self.file))
         model.threshold = self.threshold if threshold is None else threshold
         return model
 

@@ -28,8 +28,9 @@ def signature(texts: Iterable[str]) -> Signature:
     return [len(checksums), *nsmallest(_SAMPLE, checksums)]
 
 
-def entries_of_lists(rules: RuleSet) -> dict[str, list[str]]:
-    return {name: listed.names for name, listed in rules.lists.items() if listed.names}
+def entries_of_lists(rules: RuleSet, used_lists: Iterable[str]) -> dict[str, list[str]]:
+    """Only a list that a rule uses gives features. One that just feeds another list is as good as gone."""
+    return {name: entries for name in used_lists if (entries := rules.lists[name].names)}
 
 
 def examples_of_rules(rules: RuleSet) -> dict[str, list[str]]:

@@ -64,11 +64,12 @@ def test_renaming_a_packs_rules_and_lists_changes_no_confidence(with_pack):
       example "Xandry Holdings"
     """
     model = train(with_pack(pack=pack), documents(marked_news()))
-    before, after = (
+    with_both_names = pack.replace("@old_town", "@new_town") + "list new_town = @old_town"
+    before, after, through_old_name = (
         [(e.text, e.confidence) for e in with_pack("import xx", model, one).tag(NEW + " So Yothby fell.")]
-        for one in (pack, pack.replace("old_", "new_"))
+        for one in (pack, pack.replace("old_", "new_"), with_both_names)
     )
-    assert before == after
+    assert before == after == through_old_name
     assert "Xandry Holdings" not in dict(after)
     assert dict(after)["Yothby"] < 0.995
 
