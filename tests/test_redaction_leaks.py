@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.test_redaction import assert_hidden
+from tests.test_redaction import assert_hidden, redact
 
 KINDS = {
     "chat": [
@@ -56,6 +56,7 @@ KINDS = {
         "See applications nos. «811/31», «812/31» and «12345/30». The blood pressure was 148/92 in 2019/20.",
         "Case No. «1:31-cv-0123», claim no «HQ31X», docket #«31-204» and file «AB/31/77» are open.",
         "Our ref «JB/sm/4471» is «CO/1234/2031», or «ECLI:NL:HR:2031:1234».",
+        "In case «31 CV 1234», as in No. «31-4471», her daughter, «C.», was heard.",
         "Case «C-123/31» and case «31/204» were joined. In case 2 of the 300 fail, call.",
         "We opened complaint number «4471-31». Later, «4471-31» was closed.",
     ],
@@ -68,7 +69,7 @@ KINDS = {
     ],
     "extensions": [
         "Ring extension «3-2918», ext. «204» or «x4471».",
-        "Call me on extension «12», or ext. «88».",
+        "Use extension «12», or ext. «88». Her national insurance number is «QQ 12 34 56 C».",
         "Ext: «4471», or bleep «2231». Knee extension was 120 degrees.",
     ],
     "coordinates": [
@@ -122,6 +123,16 @@ def test_english(marked):
 )
 def test_a_language_whose_nouns_have_capitals(marked):
     assert_hidden(marked, "de")
+
+
+def test_a_date_leaves_the_full_stop():
+    assert redact("We met on 4 March. You are Head of People, as of 5 Apr. 2031.") == (
+        "We met on [DATE 1]. You are Head of People, as of [DATE 2]."
+    )
+
+
+def test_signatures_side_by_side_are_two_people():
+    assert redact("Dr. Yilmaz   M. Brandt") == "Dr. [PER 1]   [PER 2]"
 
 
 @pytest.mark.parametrize("marked", WITHOUT_A_PACK)

@@ -1,13 +1,13 @@
 """Running the rules on one field of a document: a whole text, a cell, or a key. Its title is read before it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from rulener.documents.fields import TextField
 from rulener.engine import Engine
 from rulener.redaction.aliases import ALIAS
-from rulener.redaction.finding import Ground, Secret, Veto, find_secrets, is_value, is_vetoed, merged, outside
+from rulener.redaction.finding import PERSON, Ground, Secret, Veto, find_secrets, is_value, is_vetoed, merged, outside
 from rulener.redaction.layout import form_labels, signatures, speakers
 from rulener.redaction.titles import is_secret_in_title
 from rulener.redaction.words import Dictionary, dictionary_of, key_of, words_in
@@ -19,6 +19,7 @@ _NO_TEXT = re.compile(
     r"|\.0(?<=\d{4}\.0)(?![\w.,]?\d|\w)"  # pandas writes whole numbers so, in a column that has a gap.
     r"|\.0(?:(?<=\A\d\d\.0)|(?<=\A\d{3}\.0))\Z"
 )
+_WIDE_GAP = re.compile(r"(?<=\S)(?:[ \t]{3,}+|\t)(?=\S)")
 
 
 class Found(NamedTuple):
@@ -60,7 +61,14 @@ def _found_in(field: TextField, cue: str, keep: Collection[str], engine: Engine)
         secrets += (one for one in people if one.label not in keep and not is_vetoed(one, vetoes))
     if field.is_title:
         secrets = [secret for secret in secrets if is_secret_in_title(secret, text, dictionary)]
-    return Found([_with_decimals(secret, field.text) for secret in merged(secrets, text)], vetoes, labels)
+    secrets = [one for secret in merged(secrets, text) for one in _by_columns(secret, text)]
+    return Found([_with_decimals(secret, field.text) for secret in secrets], vetoes, labels)
+
+
+def _by_columns(secret: Secret, text: str) -> Iterable[Secret]:
+    """Signatures stand side by side, and a rule may read two as one name."""
+    gaps = _WIDE_GAP.finditer(text, secret.start, secret.end) if secret.label == PERSON else ()
+    return outside(secret, spans, text) if (spans := [gap.span() for gap in gaps]) else (secret,)
 
 
 def _has_listed_name(label: str, dictionary: Dictionary) -> bool:

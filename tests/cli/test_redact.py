@@ -128,6 +128,10 @@ def test_coordinates_and_extensions_in_columns(redact):
     assert one(redact, "a.csv", table).endswith("\n[ADDRESS 1],[ADDRESS 2],[ADDRESS 3],[PHONE 1],204.0\n")
 
 
+def test_columns_for_the_parts_of_a_name(redact):
+    assert one(redact, "a.csv", "first,lname,last\nrose,kettle,monday\n").endswith("\n[PER 1],[PER 2],monday\n")
+
+
 def test_a_handle_goes_from_the_messages_of_others(redact):
     table = "sender,text\nriver,kettle: did it build?\nkettle,no river\n"
     assert (
