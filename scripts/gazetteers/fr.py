@@ -41,5 +41,5 @@ def build() -> None:
         first_names=one_word(faker_names("first", *LOCALES) | mimesis_names("first", "fr")),
         surnames=one_word(faker_names("last", *LOCALES) | mimesis_names("last", "fr")),
         towns=set(filter(looks_like_name, towns)),
-        large_towns=with_other_forms(large_towns | regions()) | city_names(1_000_000),
+        large_towns=with_other_forms(large_towns | regions() | lists("fr/regions")) | city_names(1_000_000),
     ).build()
