@@ -37,6 +37,7 @@ CORPORA = {
     "judgments": Records("records/judgments.{}.jsonl", "en", keep="ORG,LOC,MISC,DATE"),
     "clinical": Records("en/negation.{}.jsonl", "en"),
     "web": Records("en/uner-ewt.{}.iob2", "en", "PER"),
+    "tweets": Records("domains/social.{}.jsonl", "en", "PER"),
     "news-nl": Records("nl/conll2002.{}.conll", "nl", "PER"),
     "wikipedia-de-xx": Records("domains/de.{}.jsonl", "xx", "PER"),
     "wikipedia-de": Records("domains/de.{}.jsonl", "de", "PER"),
