@@ -19,21 +19,24 @@ def main() -> None:
     parser.add_argument("seed", type=Path)
     parser.add_argument("--parts", nargs="+", choices=[*PARTS, "raw-at-scale"], default=PARTS)
     parser.add_argument("--only", nargs="+", choices=induction_labels.DOMAINS, default=induction_labels.DOMAINS)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="write the learned files there, to read them")
     arguments = parser.parse_args()
     data, seed = arguments.data, arguments.seed
     crf_scores: dict[str, float] = {}
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(exist_ok=True)
         parts = {
-            "labels": lambda: induction_labels.domains(data, seed, arguments.only, Path(name), crf_scores),
-            "packs": lambda: induction_labels.on_packs(data, arguments.only, Path(name)),
-            "raw": lambda: induction_raw.weak_seed(data, seed, Path(name)),
-            "terms": lambda: induction_raw.terms(data, Path(name)),
-            "languages": lambda: induction_raw.languages(data, Path(name)),
-            "raw-at-scale": lambda: induction_raw.at_scale(data, seed, Path(name)),
-            "models": lambda: model_accuracy.domains(data, arguments.only, Path(name), crf_scores),
+            "labels": lambda: induction_labels.domains(data, seed, arguments.only, folder, crf_scores),
+            "packs": lambda: induction_labels.on_packs(data, arguments.only, folder),
+            "raw": lambda: induction_raw.weak_seed(data, seed, folder),
+            "terms": lambda: induction_raw.terms(data, folder),
+            "languages": lambda: induction_raw.languages(data, folder),
+            "raw-at-scale": lambda: induction_raw.at_scale(data, seed, folder),
+            "models": lambda: model_accuracy.domains(data, arguments.only, folder, crf_scores),
             "models-on-packs": lambda: model_accuracy.on_packs(data, arguments.only),
             "hungarian-model": lambda: model_accuracy.hungarian_news(data),
-            "million": lambda: induction_labels.a_million_words(data, Path(name)),
+            "million": lambda: induction_labels.a_million_words(data, folder),
         }
         for part in arguments.parts:
             parts[part]()

@@ -16,7 +16,8 @@ from rulener.learn import holdout
 DOMAINS = ("disease", "chemical", "restaurant", "social", "zh", "de", "ru", "es", "nl")
 WITH_PACKS = (("social", "en", 100), ("social", "en", None), ("disease", "en", 100), ("nl", "nl", None))
 FEWEST_MATCHES = 20  # on the dev file, for a rule's true precision to be known
-_STATED = re.compile(r"estimated precision (\d+)%\n(?:.+\n)*?(?:rule|veto) (\w+)")
+MORE_RULES = 60
+_STATED = re.compile(r"(\d+)%[\s#]+right\..*\n(?:.+\n)*?(?:rule|veto) (\w+)")
 
 
 def files_of(data: Path, name: str) -> list[Path]:
@@ -61,21 +62,21 @@ def crf_score(name: str, train: list[Document], dev: list[Document], folder: Pat
 
 def domains(data: Path, seed: Path, names: Collection[str], folder: Path, crf_scores: dict[str, float]) -> None:
     """The seed is empty, except for Dutch. `crf_scores` has those that are known, and gets the others."""
-    print("| Corpus | Dictionary | `induce` | CRF | Gap closed | Rules | Honest | Speed to `en` | Seconds |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    print(f"| Corpus | Dictionary | `induce` | Rules | Precision as stated | Seconds | {MORE_RULES} rules | CRF |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     (empty := folder / "empty.rules").touch()
     for name in filter(names.__contains__, DOMAINS):
         train_file, dev_file = files_of(data, name)
         train, dev = (list(Corpus([file]).with_gold()) for file in (train_file, dev_file))
-        crf_score(name, train, dev, folder, crf_scores)
         cost = induce(start := seed if name == "nl" else empty, [train_file], output := folder / f"{name}.rules")
+        induce(start, [train_file], longer := folder / f"{name}-longer.rules", "--max-rules", str(MORE_RULES))
         engine = rulener.load(output)
-        dictionary, ours, crf = f1(holdout.dictionary(train), dev), f1(holdout.finder(engine), dev), crf_scores[name]
+        finders = holdout.dictionary(train), holdout.finder(engine), holdout.finder(rulener.load(longer))
+        dictionary, ours, with_more = (f1(find, dev) for find in finders)
         rules = len(engine.rules.rules) - len(rulener.load(start).rules.rules)
-        speed = seconds_to_tag("en", dev) / seconds_to_tag(output, dev)
         print(
-            f"| {name} | {dictionary:.1f} | {ours:.1f} | {crf:.1f} | {(ours - dictionary) / (crf - dictionary):.0%} "
-            f"| {rules} | {honest(output, engine, dev)} | {speed:.1f} | {cost.seconds:.0f} |",
+            f"| {name} | {dictionary:.1f} | {ours:.1f} | {rules} | {honest(output, engine, dev)} | {cost.seconds:.0f} "
+            f"| {with_more:.1f} | {crf_score(name, train, dev, folder, crf_scores):.1f} |",
             flush=True,
         )
 

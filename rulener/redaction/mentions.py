@@ -42,7 +42,7 @@ def referents(
     short_forms = ShortForms(reader.vocabulary)
     short_forms.add(names if len(names) > 1 else ())
     titled = {(read[one].name, sex) for one, sex in zip(spellings, sexes, strict=True) if sex is not None}
-    result, mentioned = [], set()
+    result, mentioned = [], set[Name]()
     for spelling, sex in zip(spellings, sexes, strict=True):
         name = read[spelling].name
         fitting = short_forms.full.get(name, ())

@@ -47,7 +47,7 @@ class Repeats:
         nearby: dict[str, NameWord] = {}
         standing: list[list[Secret]] = []
         for field, (secrets, *_) in zip(fields, found, strict=True):
-            standing.append(own := [])
+            standing.append(own := list[Secret]())
             for secret in secrets:
                 if secret.label == HANDLE or kind_of(secret.label) is not Kind.VALUE:
                     name = field.text[secret.start : secret.end]

@@ -168,8 +168,8 @@ class Learner:
         self.empty.define(*classes.definitions)
         if classes.has_capitals and not is_gold:
             known.finds = self._apart(known.finds, classes)
-            for label in (title for x in labels if kind_of(title := table.labels[x]) is Kind.PERSON):
-                self._fixed += patterns.memories(label, classes, self.empty.macro, self._taken)
+            for person in (title for x in labels if kind_of(title := table.labels[x]) is Kind.PERSON):
+                self._fixed += patterns.memories(person, classes, self.empty.macro, self._taken)
         first_markup = markup = self._with_vetoes(seed, known.finds, labels if is_gold and not is_cautious else ())
         remembered = {rule.label for rule in self._fixed if rule.is_memory}
         taking = {PartKind.ENTITY, PartKind.JOINED} if is_cautious else set()

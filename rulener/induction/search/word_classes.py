@@ -50,13 +50,13 @@ class TokenTest(NamedTuple):
     """That a word is not "within", or no word of some other label, is mostly chance, and puzzles a reader."""
 
 
-_SHAPES = {
-    "Cap": ("a capitalised word", "capital", "has a capital"),
-    "Lower": ("a word in small letters", "small_word", "is in small letters"),
-    "Upper": ("a word in capitals", "capitals", "is in capitals"),
-    "Number": ("a number", "number"),
-    "Punct": ("a punctuation mark", "mark"),
-}
+_SHAPES = (
+    TokenTest("Cap", "a capitalised word", "capital", "has a capital"),
+    TokenTest("Lower", "a word in small letters", "small_word", "is in small letters"),
+    TokenTest("Upper", "a word in capitals", "capitals", "is in capitals"),
+    TokenTest("Number", "a number", "number"),
+    TokenTest("Punct", "a punctuation mark", "mark"),
+)
 _SELDOM = 0.1  # of a word's mentions; a share of a half is "mostly"
 SLOT_ENDINGS = (2, 3, 4)
 
@@ -83,8 +83,8 @@ class WordClasses:
         self._labels = {label: table.labels[label] for label in np.flatnonzero(table.is_scored).tolist()}
         self.has_capitals = has_capitals(table)
         self._within = WITHIN if is_gold or not self.has_capitals else ()
-        for shape, words in _SHAPES.items():
-            self._add(TokenTest(shape, *words), table.shape & SHAPES[shape] > 0, AROUND if shape == "Cap" else NEAR)
+        for test in _SHAPES:
+            self._add(test, table.shape & SHAPES[test.pattern] > 0, AROUND if test.pattern == "Cap" else NEAR)
         self.runs: dict[TokenTest, int] = {}
         """The words of which a run may be a name, each with the one label that it is for. Their phrases are plural."""
         self._by_label(inflection)
@@ -115,11 +115,21 @@ class WordClasses:
         rows = np.flatnonzero((weights > 0) & (key != NONE))
         return without_each_fold(key[rows], self.table.fold[rows], size, weights[rows])
 
-    def _list(self, draft: WordList, is_listed: Array, holds: Array, *words: str, at: Sequence[Position]) -> TokenTest:
-        """`draft` has all the entries that it might have, and `words` are those of its test."""
+    def _list(
+        self,
+        draft: WordList,
+        is_listed: Array,
+        holds: Array,
+        phrase: str,
+        title: str,
+        predicate: str = "",
+        *,
+        at: Sequence[Position],
+    ) -> TokenTest:
+        """`draft` has all the entries that it might have."""
         held_out, name = versions(draft.words, is_listed), self._name(draft.name)
         self.definitions.append(draft.with_versions(name, held_out))
-        return self._add(TokenTest(f"@{name}", *words, can_negate=not draft.sign), holds, at)
+        return self._add(TokenTest(f"@{name}", phrase, title, predicate, can_negate=not draft.sign), holds, at)
 
     def _let(self, name: str, body: str, comment: str, holds: Array, at: Sequence[Position]) -> TokenTest:
         self.definitions.append(Let(written := self._name(name), body, comment))
