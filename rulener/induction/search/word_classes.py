@@ -237,7 +237,7 @@ class WordClasses:
         if not is_listed.any():
             return None
         draft = WordList("links", table.forms, "", "Links: what may stand between the words of one name.")
-        return self._list(draft, is_listed, is_listed[table.fold, table.word], at=())
+        return self._list(draft, is_listed, is_listed[table.fold, table.word], "a link", "link", at=())
 
 
 def word_test(word: str) -> TokenTest:
