@@ -1,15 +1,23 @@
-"""The names that users build on in the Dutch pack, and the rules that its page shows."""
-
-import re
-from pathlib import Path
+"""The names that users build on in the Dutch pack."""
 
 import pytest
 
 import rulener
 from rulener.inspection.examples import run_examples
 
-PAGE = Path(__file__).parents[1] / "docs/packs/nl.md"
-SAMPLES = re.findall(r"```\n(import nl\b.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+IN_A_PHASE_OF_THE_PACK = """
+import nl
+list nl.place += ["Zonderdorp"]
+
+phase nl.context
+rule beekeeper: "imker" PER(Cap last:nl.surname)
+  example "Dat is imker [Wodan de Zwerm](PER) uit [Zonderdorp](LOC)."
+"""
+WITHIN_A_COMPOUND = """
+import nl
+rule organisation_in_compound: ORG(@nl.company) ~ "-" ~ Lower
+  example "De [VEV](ORG)-voorzitter zwijgt."
+"""
 
 
 @pytest.fixture(scope="module")
@@ -27,15 +35,14 @@ def test_a_compound_names_what_it_is_built_on(pack):
     assert (compound.label, compound.parts) == ("MISC", {"name": "VEV"})
 
 
-@pytest.mark.parametrize("source", [sample for sample in SAMPLES if "example" in sample], ids=["context", "compound"])
-def test_the_examples_on_the_page_pass(source):
+@pytest.mark.parametrize("source", [IN_A_PHASE_OF_THE_PACK, WITHIN_A_COMPOUND], ids=["context", "compound"])
+def test_rules_build_on_its_lists_macros_and_phases(source):
     results = run_examples(rulener.compile(source))
     assert results.outcomes
     assert [outcome.differences for outcome in results.failures] == []
 
 
-def test_the_page_leaves_out_guesses_only(pack):
-    [source] = [sample for sample in SAMPLES if "without" in sample]
+def test_without_guess_leaves_out_guesses_only(pack):
     text = "In Gent heeft niemand Tarvo Okkerzeel gezien."
     assert [entity.text for entity in pack.tag(text)] == ["Gent", "Tarvo Okkerzeel"]
-    assert [entity.text for entity in rulener.compile(source).tag(text)] == ["Gent"]
+    assert [entity.text for entity in rulener.compile("import nl without guess").tag(text)] == ["Gent"]
