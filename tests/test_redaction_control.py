@@ -10,7 +10,7 @@ import pytest
 import rulener
 from rulener.documents.fields import TextField
 from rulener.redaction.decisions import Action
-from rulener.redaction.review import Review, State
+from rulener.redaction.review import MarkState, RedactionReview
 from rulener.redaction.run import RedactionRun, Style
 from tests.test_redaction import engine, redact
 
@@ -163,7 +163,7 @@ def review(texts=TEXTS):
     run = RedactionRun(engine("en"), (), Style.ALIAS, decisions_path="my.decisions")
     documents = [(name, [TextField(text)]) for name, text in texts.items()]
     run.learn_documents(fields for _, fields in documents)
-    return Review(run, documents)
+    return RedactionReview(run, documents)
 
 
 def later_run(texts=TEXTS, **options):
@@ -187,7 +187,7 @@ def test_decisions_show_at_once_and_hold_in_later_runs():
     own.decide(Action.HIDE, "bluebird plan", passage=0)
     own.decide(Action.HIDE, "tavrin")
     own.decide(Action.JOIN, "Bobby", other="vale")
-    assert [mark.state for _, mark in own.places("zentrix")] == [State.KEPT, State.HIDDEN]
+    assert [mark.state for _, mark in own.places("zentrix")] == [MarkState.KEPT, MarkState.HIDDEN]
     assert +own.terms["bobby"].aliases == {"[PER 1]": 1}
     assert stat.S_IMODE(Path("my.decisions").stat().st_mode) == 0o600
     first, second, _ = later_run(style="label")
@@ -231,7 +231,7 @@ def test_undo_reaches_into_an_earlier_review():
     again = review()
     assert again.undo().term == "Omar Vale"
     assert again.undo() is None
-    assert +again.terms["omar vale"].states == {State.HIDDEN: 2}
+    assert +again.terms["omar vale"].states == {MarkState.HIDDEN: 2}
     assert "Omar" not in later_run()[0]
 
 

@@ -139,7 +139,7 @@ def _reviewer(output: str, port: int | None, no_browser: bool) -> Callable[[Reda
     import threading
     import webbrowser
 
-    from rulener.redaction.review import Review
+    from rulener.redaction.review import RedactionReview
     from rulener.workbench.review import ReviewApi
 
     def announce(address: str) -> None:
@@ -151,7 +151,7 @@ def _reviewer(output: str, port: int | None, no_browser: bool) -> Callable[[Reda
     def review(run: RedactionRun, job: FileRedaction) -> None:
         run.overrides.decisions.start()
         with listen(port) as listener:
-            api = ReviewApi(Review(run, job.documents()), output)
+            api = ReviewApi(RedactionReview(run, job.documents()), output)
             serve(api, listener, announce)
         if not api.is_finished:
             raise KeyboardInterrupt

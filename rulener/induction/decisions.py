@@ -12,7 +12,7 @@ from rulener.corpus.output import whole_file
 from rulener.engine import Engine
 from rulener.errors import InputError, RuleError
 from rulener.induction import migration
-from rulener.induction.evidence import Evidence
+from rulener.induction.evidence import CrossValidation
 from rulener.induction.proposal import Proposal, ProposedRule, Stage
 from rulener.induction.texts import is_label
 from rulener.induction.writing.definitions import Definition, Let, WordList, renamed, unused
@@ -139,7 +139,7 @@ class Decisions:
         is_open = left or not (rule.words or decided)
         return replace(rule, words=left) if is_open else None
 
-    def repeats(self, learned: Proposal, evidence: Evidence) -> set[str]:
+    def repeats(self, learned: Proposal, evidence: CrossValidation) -> set[str]:
         """The names of the rules that find much the same as a rejected rule that is written in another way."""
         keys, taken = {rule.key for rule in learned.rules}, learned.taken | {rule.own_list for rule in learned.rules}
         rejected = (rule for rule in self.rejections if rule.is_in_budget and not rule.dropped and rule.key not in keys)

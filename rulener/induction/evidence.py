@@ -15,7 +15,7 @@ _SHOWN = 25  # matches of a rule
 _PRIOR = 4  # a rule was chosen for doing well here, so it starts out with this many matches, half of them right
 
 
-class Evidence:
+class CrossValidation:
     """`finds` are the entities of the latest proposal, and those that its vetoes and switch-offs took away."""
 
     def __init__(self, table: TokenTable, is_gold: bool) -> None:

@@ -11,12 +11,12 @@ from rulener.engine import Engine
 from rulener.errors import RulenerError
 from rulener.induction import migration
 from rulener.induction.decisions import Decisions
-from rulener.induction.evidence import Evidence
+from rulener.induction.evidence import CrossValidation
 from rulener.induction.labels.gold import mark_gold
 from rulener.induction.labels.seed import SeedLabels
 from rulener.induction.proposal import Proposal, ProposedRule
 from rulener.induction.review import Review
-from rulener.induction.search.learner import Learner
+from rulener.induction.search.learner import RuleLearner
 from rulener.induction.selection import RESULT, Selection
 from rulener.induction.settings import Settings
 from rulener.induction.table import TokenTable
@@ -66,12 +66,12 @@ class Inducer:
                 self._learner = self._selection.learner
             else:
                 source = SeedLabels(self._empty, self.texts, self.settings, self.progress, self.notes)
-                self._learner = Learner(
+                self._learner = RuleLearner(
                     table := source.table, source.empty, source.labels, self.settings, source.threshold
                 )
                 self._learner.learn(kept=kept)
         migration.fill(self.decisions.definitions, table)
-        self._evidence = Evidence(table, self.is_labelled)
+        self._evidence = CrossValidation(table, self.is_labelled)
         self.size = sum(rule.is_in_budget for rule in self._learner.proposal().rules)
         self._review = Review(
             self._useful(self._learner.proposal()), self._learner.budget, self.decisions, self._evidence

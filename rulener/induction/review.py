@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulener.errors import RulenerError
 from rulener.induction.decisions import Decisions
-from rulener.induction.evidence import Evidence
+from rulener.induction.evidence import CrossValidation
 from rulener.induction.proposal import Proposal, ProposedRule
 from rulener.induction.writing.definitions import used_by
 from rulener.language.parser import parse
@@ -14,7 +14,7 @@ from rulener.language.parser import parse
 class Review:
     """`learned` has the rules as the search found them, with their evidence. A rule is known by its name."""
 
-    def __init__(self, learned: Proposal, budget: int, decisions: Decisions, evidence: Evidence) -> None:
+    def __init__(self, learned: Proposal, budget: int, decisions: Decisions, evidence: CrossValidation) -> None:
         self.learned, self.decisions, self.evidence, self._budget = learned, decisions, evidence, budget
         self.proposal = decisions.applied(learned, budget)
         self.measure()

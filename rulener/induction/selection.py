@@ -8,7 +8,7 @@ from rulener.corpus.documents import Document
 from rulener.corpus.scoring import Counts
 from rulener.engine import Engine
 from rulener.induction.proposal import Proposal
-from rulener.induction.search.learner import Learner
+from rulener.induction.search.learner import RuleLearner
 from rulener.induction.search.seed_faults import pack_rules_for
 from rulener.induction.settings import Settings
 from rulener.induction.table import TokenTable
@@ -24,7 +24,7 @@ _CLOSE = 0.9  # of the best F1; a pack that reaches this does most of the work, 
 class Trial(NamedTuple):
     """What a way of learning finds in the held-out folds, and its learner for the first of them."""
 
-    learner: Learner
+    learner: RuleLearner
     entry: holdout.Entry
 
 
@@ -40,7 +40,7 @@ class Selection:
         kept: Collection[str],
         notes: list[str],
     ) -> None:
-        self._table, self._new_learner = table, partial(Learner, table, empty, labels, settings, None)
+        self._table, self._new_learner = table, partial(RuleLearner, table, empty, labels, settings, None)
         by_fold = [
             [one for one, own in zip(table.passages, table.folds, strict=True) if own == n]
             for n in range(holdout.FOLDS)
@@ -72,20 +72,20 @@ class Selection:
             None if is_few and has_seed else self._best(pack_rules_for(empty.seed.rules, labels), kept, settings, notes)
         )
         if not best or (has_seed and not settings.min_precision and not self._beats_the_seed(best)):
-            best = self._trial(Learner.correct)
+            best = self._trial(RuleLearner.correct)
             if not is_few and self._f1(best.entry) < self._f1(self._seed):
                 best = Trial(self._new_learner(), self._seed)
             notes += [] if self.is_seed_right else [holdout.KEPT_FINDS]
         self.learner, table.held_out = best.learner, self._folds[0]
 
     def _best(self, pack_rules: set[str], kept: Collection[str], settings: Settings, notes: list[str]) -> Trial:
-        best = self._trial(partial(Learner.learn, kept=kept))
+        best = self._trial(partial(RuleLearner.learn, kept=kept))
         if pack_rules and self._f1(self._seed) < _CLOSE * max(self._f1(best.entry), self._f1(self._dictionary)):
-            other = self._trial(partial(Learner.learn, switched_off=pack_rules, kept=kept))
+            other = self._trial(partial(RuleLearner.learn, switched_off=pack_rules, kept=kept))
             best = other if self._contest.beats(other.entry, best.entry) else best
         # A least precision asks for something other than F1.
         if not settings.min_precision and self._f1(self._dictionary) > self._f1(best.entry):
-            other = self._trial(partial(Learner.list_names, switched_off=pack_rules.difference(kept)))
+            other = self._trial(partial(RuleLearner.list_names, switched_off=pack_rules.difference(kept)))
             if self._f1(other.entry) > self._f1(best.entry):
                 notes.append("What was learned did worse than a dictionary, so the names are only listed.")
                 return other
@@ -95,7 +95,7 @@ class Selection:
         own, seed = (self._contest.counts(entry, self._is_shown).f1 for entry in (trial.entry, self._seed))
         return own >= seed and self._contest.beats(trial.entry, self._seed)
 
-    def _trial(self, plan: Callable[[Learner], None]) -> Trial:
+    def _trial(self, plan: Callable[[RuleLearner], None]) -> Trial:
         learners, finders = [], []
         for fold in self._folds:
             self._table.held_out = fold

@@ -62,7 +62,7 @@ def term_key(text: str) -> str:
     return " ".join(words_of(spaced(text))) or text
 
 
-class Decisions:
+class RedactionDecisions:
     """Of two about one term, the later one holds."""
 
     def __init__(self, path: str | None = None) -> None:

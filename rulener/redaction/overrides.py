@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulener.redaction.decisions import Action, Decision, Decisions, DocumentId
+from rulener.redaction.decisions import Action, Decision, DocumentId, RedactionDecisions
 from rulener.redaction.fields import readable
 from rulener.redaction.finding import SOME_NAME, Ground, Secret, is_value, merged, outside
 from rulener.redaction.spreading import NameWords
@@ -15,7 +15,9 @@ ALWAYS_HIDDEN, HIDDEN_IN_REVIEW = "always hidden", "hidden in the review"
 class Overrides:
     """Where they disagree, hiding wins."""
 
-    def __init__(self, words: NameWords, hide: Iterable[str], keep: Iterable[str], decisions: Decisions) -> None:
+    def __init__(
+        self, words: NameWords, hide: Iterable[str], keep: Iterable[str], decisions: RedactionDecisions
+    ) -> None:
         self.decisions, self._words, dictionary = decisions, words, words.dictionary
         self._hide: Terms[str] = Terms(dictionary, is_strict=False)
         self._keep: Terms[str] = Terms(dictionary, is_strict=True)

@@ -9,7 +9,7 @@ from rulener.documents.fields import TextField
 from rulener.labels import Kind, kind_of
 from rulener.redaction.fields import Found, readable
 from rulener.redaction.finding import HANDLE, SOME_NAME, Ground, Secret, blanked, is_vetoed, merged
-from rulener.redaction.spreading import NameWord, NameWords, Repeat, Weight
+from rulener.redaction.spreading import NameWord, NameWords, Recurrence, Weight
 from rulener.redaction.terms import Terms
 from rulener.redaction.words import key_of, words_in
 
@@ -82,7 +82,7 @@ class Repeats:
         keys = () if kind is Kind.PERSON else self._name_words.words_of[text[secret.start : secret.end]]
         return not any(one and one.label != SOME_NAME for key in keys for one in (everywhere.get(key), nearby.get(key)))
 
-    def _repeats(self, field: TextField, text: str, nearby: dict[str, NameWord]) -> list[Repeat]:
+    def _repeats(self, field: TextField, text: str, nearby: dict[str, NameWord]) -> list[Recurrence]:
         words = self._name_words
         if field.is_title:  # A column `price` stays the same in the row of Ms Price.
             return list(words.repeats(text, {}))
@@ -96,7 +96,7 @@ class Repeats:
         ]
 
     def _accepted(
-        self, text: str, repeats: list[Repeat], nearby: dict[str, NameWord], uses: Counter[str]
+        self, text: str, repeats: list[Recurrence], nearby: dict[str, NameWord], uses: Counter[str]
     ) -> Iterator[Secret]:
         words = self._name_words
         for start, end, key, is_settled in repeats:

@@ -24,20 +24,20 @@ from rulener.text.forms import spaced
 _SCREEN = 4_000  # characters: rows of one file are read together, so many at a time
 
 
-class State(StrEnum):
+class MarkState(StrEnum):
     HIDDEN = "hidden"
     KEPT = "kept"
     POSSIBLE = "possible"
     """It stays, but looks like a name."""
 
 
-class Mark(NamedTuple):
+class ReviewedMark(NamedTuple):
     field: int
     start: int
     end: int
     term: str
     """Its `term_key`."""
-    state: State
+    state: MarkState
     label: str
     reason: str
     alias: str = ""
@@ -45,15 +45,15 @@ class Mark(NamedTuple):
 
 
 @dataclass(eq=False)
-class Passage:
+class ReviewedRecord:
     """What is redacted as one: a document, a message or a row."""
 
     identity: DocumentId
     fields: Sequence[TextField]
     proposed: list[Sequence[Secret]]
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[ReviewedMark] = field(default_factory=list)
 
-    def text_of(self, mark: Mark) -> str:
+    def text_of(self, mark: ReviewedMark) -> str:
         return self.fields[mark.field].text[mark.start : mark.end]
 
 
@@ -65,25 +65,25 @@ class Screen(NamedTuple):
 
 
 @dataclass(eq=False)
-class Term:
+class ReviewedTerm:
     text: str
     label: str
     reason: str
-    states: Counter[State] = field(default_factory=Counter)
+    states: Counter[MarkState] = field(default_factory=Counter)
     aliases: Counter[str] = field(default_factory=Counter)
     passages: Counter[int] = field(default_factory=Counter)
     certain: int = 0
     """How many of its places are beyond doubt."""
 
 
-class Review:
+class RedactionReview:
     """Its aliases are drafts: the run numbers them afresh, without those that were kept."""
 
     def __init__(self, run: RedactionRun, documents: Iterable[tuple[str, Sequence[TextField]]]) -> None:
         self._run, self._aliases, self.decisions = run, run.aliases.draft(), run.overrides.decisions
         self._term_keys = Cache(term_key)
         self.passages = [
-            Passage(DocumentId.of(name, (one.text for one in fields)), fields, run.proposed(fields))
+            ReviewedRecord(DocumentId.of(name, (one.text for one in fields)), fields, run.proposed(fields))
             for name, fields in documents
         ]
         self.screens = list(self._screens())
@@ -93,11 +93,11 @@ class Review:
             for one, secrets in zip(passage.fields, passage.proposed, strict=True):
                 staying.update(words_in(blanked(one.text, secrets)))
         self._suggestions = possible_names(staying, run.name_words)
-        self.terms: dict[str, Term] = {}
+        self.terms: dict[str, ReviewedTerm] = {}
         self._refresh(range(len(self.passages)))
         # The orders stay as they are, so that no row moves away while it is being decided.
         self.possible = [*dict.fromkeys(key for word in self._suggestions if (key := term_key(word)) in self.terms)]
-        hidden = {mark.term for one in self.passages for mark in one.marks if mark.state is not State.POSSIBLE}
+        hidden = {mark.term for one in self.passages for mark in one.marks if mark.state is not MarkState.POSSIBLE}
         self.hidden = sorted(
             hidden, key=lambda key: (self.terms[key].certain > 0, -self.terms[key].states.total(), key)
         )
@@ -122,16 +122,18 @@ class Review:
     def _count(self, at: int, step: int) -> None:
         passage = self.passages[at]
         for mark in passage.marks:
-            if not (term := self.terms.get(mark.term)) or (mark.state is State.HIDDEN and step > 0 and not term.label):
+            if not (term := self.terms.get(mark.term)) or (
+                mark.state is MarkState.HIDDEN and step > 0 and not term.label
+            ):
                 text = spaced(passage.text_of(mark))
-                term = self.terms.setdefault(mark.term, Term(text, mark.label, mark.reason))
+                term = self.terms.setdefault(mark.term, ReviewedTerm(text, mark.label, mark.reason))
                 term.label = mark.label
             term.states[mark.state] += step
             term.passages[at] += step
             term.aliases[mark.alias] += step * bool(mark.alias)
-            term.certain += step * (mark.state is not State.POSSIBLE and not mark.is_doubtful)
+            term.certain += step * (mark.state is not MarkState.POSSIBLE and not mark.is_doubtful)
 
-    def _marks(self, passage: Passage) -> Iterator[Mark]:
+    def _marks(self, passage: ReviewedRecord) -> Iterator[ReviewedMark]:
         run, fields, identity = self._run, passage.fields, passage.identity
         hidden = [
             run.overrides.applied(own, one.text, identity) for one, own in zip(fields, passage.proposed, strict=True)
@@ -141,19 +143,21 @@ class Review:
             spans = [(secret.start, secret.end) for secret in secrets]
             kept = [rest for secret in proposed for rest in outside(secret, spans, one.text)]
             for secret in secrets:
-                yield self._mark(at, one.text, secret, State.HIDDEN, next(aliases))
-            yield from (self._mark(at, one.text, secret, State.KEPT) for secret in kept)
+                yield self._mark(at, one.text, secret, MarkState.HIDDEN, next(aliases))
+            yield from (self._mark(at, one.text, secret, MarkState.KEPT) for secret in kept)
             pieces = split_at_words(blanked(one.text, sorted([*secrets, *kept])))
             for word, end in zip(pieces, accumulate(map(len, pieces)), strict=True):
                 if suggestion := self._suggestions.get(word):
                     is_kept = self.decisions and run.overrides.is_kept(word, identity)
-                    state = State.KEPT if is_kept else State.POSSIBLE
-                    yield Mark(at, end - len(word), end, self._term_keys[word], state, "", suggestion.reason, "", True)
+                    state = MarkState.KEPT if is_kept else MarkState.POSSIBLE
+                    yield ReviewedMark(
+                        at, end - len(word), end, self._term_keys[word], state, "", suggestion.reason, "", True
+                    )
 
-    def _mark(self, at: int, text: str, secret: Secret, state: State, alias: str = "") -> Mark:
+    def _mark(self, at: int, text: str, secret: Secret, state: MarkState, alias: str = "") -> ReviewedMark:
         own = text[secret.start : secret.end]
         key, is_doubtful = self._term_keys[own], self._is_doubtful(secret, own)
-        return Mark(at, secret.start, secret.end, key, state, secret.label, secret.reason, alias, is_doubtful)
+        return ReviewedMark(at, secret.start, secret.end, key, state, secret.label, secret.reason, alias, is_doubtful)
 
     def _is_doubtful(self, secret: Secret, text: str) -> bool:
         """Guesses are, and names of nothing but ordinary words, and people of one word that no list has."""
@@ -170,7 +174,7 @@ class Review:
         is_listed = not keys or "".join(keys) in dictionary.names
         return is_guess or (not is_listed and all(map(dictionary.is_no_name, keys)))
 
-    def places(self, key: str) -> Iterator[tuple[int, Mark]]:
+    def places(self, key: str) -> Iterator[tuple[int, ReviewedMark]]:
         """Each passage that has the term, with its mark there."""
         for at in sorted(+self.terms[key].passages) if key in self.terms else ():
             yield from ((at, mark) for mark in self.passages[at].marks if mark.term == key)
@@ -185,7 +189,7 @@ class Review:
         label = next((mark.label for mark in marks if mark.label), "") or self._label_for(text)
         decision = Decision(action, text, label if action is Action.HIDE else "")
         if action is Action.JOIN:
-            if other == key or other not in self.terms or not self.terms[other].states[State.HIDDEN]:
+            if other == key or other not in self.terms or not self.terms[other].states[MarkState.HIDDEN]:
                 raise RulenerError("choose another hidden term to join it to")
             ((alias, _),) = self.terms[other].aliases.most_common(1)
             label, fullest = next(iter(self._aliases.spellings[alias]))
@@ -200,7 +204,7 @@ class Review:
             self.hidden.append(key)
         return decision
 
-    def _check(self, action: Action, text: str, marks: list[Mark], passage: int | None) -> None:
+    def _check(self, action: Action, text: str, marks: list[ReviewedMark], passage: int | None) -> None:
         """A decision that would change nothing is refused, so that nobody relies on it."""
         if action is Action.HIDE and not marks:
             wanted: Terms[None] = Terms(self._run.dictionary, is_strict=False)
@@ -226,7 +230,7 @@ class Review:
         return [at for at, own in enumerate(self._folded) if start in own]
 
     def _follow(self, decision: Decision) -> None:
-        term = self.terms.get(term_key(decision.term), Term("", "", ""))
+        term = self.terms.get(term_key(decision.term), ReviewedTerm("", "", ""))
         passages = set(+term.passages)
         if decision.action in (Action.JOIN, Action.SPLIT):
             aliases = +term.aliases

@@ -13,7 +13,7 @@ from rulener.documents.fields import TextField, replaced
 from rulener.engine import Engine
 from rulener.labels import Kind, kind_of
 from rulener.redaction.aliases import ALIAS, Aliases
-from rulener.redaction.decisions import Action, Decisions, DocumentId
+from rulener.redaction.decisions import Action, DocumentId, RedactionDecisions
 from rulener.redaction.fields import Found, readable, search
 from rulener.redaction.finding import HANDLE, PERSON, SOME_NAME, Ground, Secret, blanked, is_vetoed
 from rulener.redaction.mentions import Referent, referents, sex_by_title
@@ -62,7 +62,7 @@ class RedactionRun:
         self.engine, self.keep, self.style = engine, keep, style
         self.dictionary = dictionary_of(engine.name_reader)
         self.name_words = NameWords(self.dictionary)
-        self.overrides = Overrides(self.name_words, always_hide, always_keep, Decisions(decisions_path))
+        self.overrides = Overrides(self.name_words, always_hide, always_keep, RedactionDecisions(decisions_path))
         self.aliases = Aliases(engine.name_reader, map_path, self._note_stored)
         self._repeats = Repeats(self.name_words, keep)
         self._cues = Cache(partial(cue_of, dictionary=self.dictionary), 10_000)

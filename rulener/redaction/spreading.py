@@ -48,7 +48,7 @@ class NameWord:
     """The greatest of them."""
 
 
-class Repeat(NamedTuple):
+class Recurrence(NamedTuple):
     start: int
     end: int
     key: str
@@ -212,7 +212,7 @@ class NameWords:
         keys = self.dictionary.keys[word]
         return keys if self.dictionary.ordinary[keys[0]] else (*keys, *_edges(keys[0]))
 
-    def repeats(self, text: str, nearby: Mapping[str, NameWord]) -> Iterator[Repeat]:
+    def repeats(self, text: str, nearby: Mapping[str, NameWord]) -> Iterator[Recurrence]:
         """Each word that is a name's by the whole collection, or that may be one of those `nearby`."""
         pieces = split_at_words(text)
         probes, is_new, is_far = self._probes, self._index.isdisjoint, nearby.keys().isdisjoint
@@ -223,9 +223,11 @@ class NameWords:
         starts = [0, *accumulate(map(len, pieces))] if wanted else []
         for at in compress(count(), map(wanted.__contains__, pieces)) if wanted else ():
             if self._is_full_name(*pieces[at : at + 3]):
-                yield from (Repeat(starts[one], starts[one + 1], probes[pieces[one]][0], True) for one in (at, at + 2))
+                yield from (
+                    Recurrence(starts[one], starts[one + 1], probes[pieces[one]][0], True) for one in (at, at + 2)
+                )
             elif verdict := found.get(pieces[at]):
-                yield Repeat(starts[at], starts[at + 1], *verdict)
+                yield Recurrence(starts[at], starts[at + 1], *verdict)
 
     def _is_full_name(self, word: str, gap: str, following: str = "") -> bool:
         """`will young` is Will Young, however ordinary each word is."""

@@ -10,20 +10,20 @@ _MOST_SUGGESTIONS = 500  # a quarter of an hour's reading
 _RARE = 3  # uses: an ordinary word that is more frequent in small letters is there as that word
 
 
-class Suggestion(NamedTuple):
+class PossibleName(NamedTuple):
     signs: int
     """How many things speak for a name."""
     reason: str
 
 
-def possible_names(staying: Counter[str], names: NameWords) -> dict[str, Suggestion]:
+def possible_names(staying: Counter[str], names: NameWords) -> dict[str, PossibleName]:
     """By their spelling, the likeliest first. `staying` counts the words that nothing hides."""
     judged = {word: one for word in staying if (one := _judged(word, staying, names))}
     likeliest = sorted(judged, key=lambda word: (-judged[word].signs, staying[word], word))
     return {word: judged[word] for word in likeliest[:_MOST_SUGGESTIONS]}
 
 
-def _judged(word: str, staying: Counter[str], names: NameWords) -> Suggestion | None:
+def _judged(word: str, staying: Counter[str], names: NameWords) -> PossibleName | None:
     dictionary, key = names.dictionary, key_of(word)
     if len(key) < 2 or dictionary.is_role(key) or key in dictionary.never_alone or names.is_stop_word(word, key):
         return None
@@ -41,4 +41,4 @@ def _judged(word: str, staying: Counter[str], names: NameWords) -> Suggestion | 
         "always has a capital": has_capital and not dictionary.ordinary[key] and not word.isupper(),
     }
     reasons = [reason for reason, holds in signs.items() if holds]
-    return Suggestion(len(reasons), ", ".join(reasons)) if reasons else None
+    return PossibleName(len(reasons), ", ".join(reasons)) if reasons else None

@@ -8,7 +8,7 @@ from rulener.coreference.vocabulary import folded
 from rulener.errors import RulenerError
 from rulener.highlight import Palette
 from rulener.redaction.decisions import Action, Decision, DocumentId, term_key
-from rulener.redaction.review import Mark, Review, State
+from rulener.redaction.review import MarkState, RedactionReview, ReviewedMark
 from rulener.workbench.server import PageApi
 
 Json = dict[str, Any]
@@ -23,7 +23,7 @@ _EVERYWHERE = DocumentId("", "")
 class ReviewApi(PageApi):
     page = "review.html"
 
-    def __init__(self, review: Review, output: str) -> None:
+    def __init__(self, review: RedactionReview, output: str) -> None:
         self._review, self._output, self._palette = review, output, Palette()
         self._screen_starts = [screen.passages.start for screen in review.screens]
 
@@ -61,7 +61,7 @@ class ReviewApi(PageApi):
     def _screen_row(self, number: int, read: set[str]) -> Json:
         screen = self._review.screens[number]
         marks = [mark for at in screen.passages for mark in self._review.passages[at].marks]
-        hidden = sum(mark.state is State.HIDDEN for mark in marks)
+        hidden = sum(mark.state is MarkState.HIDDEN for mark in marks)
         return {"id": number, "text": _name(screen.identity), "count": hidden, "isRead": screen.identity.digest in read}
 
     def _term_row(self, key: str) -> Json:
@@ -74,7 +74,7 @@ class ReviewApi(PageApi):
             "hue": self._palette[term.label] if term.label else None,
             "reason": term.reason,
             "count": states.total(),
-            "hidden": states[State.HIDDEN],
+            "hidden": states[MarkState.HIDDEN],
             "aliases": [alias for alias, _ in (+term.aliases).most_common(2)],
             "isDoubtful": not term.certain,
             "isDecided": bool(self._review.decisions.latest(key, _EVERYWHERE, Action.KEEP, Action.HIDE)),
@@ -119,7 +119,7 @@ class ReviewApi(PageApi):
             "fields": fields,
         }
 
-    def _mark(self, at: int, mark: Mark) -> Json:
+    def _mark(self, at: int, mark: ReviewedMark) -> Json:
         return {
             "id": f"{at}-{mark.field}-{mark.start}",
             "passage": at,
@@ -135,7 +135,7 @@ class ReviewApi(PageApi):
         """The hidden terms whose alias this one could join: first those that share a word with it."""
         review, own, wanted = self._review, term_key(text), folded(query.strip())
         words, label = set(own.split()), getattr(review.terms.get(own), "label", "")
-        keys = [key for key in review.hidden if key != own and review.terms[key].states[State.HIDDEN]]
+        keys = [key for key in review.hidden if key != own and review.terms[key].states[MarkState.HIDDEN]]
         keys.sort(key=lambda key: (words.isdisjoint(key.split()), review.terms[key].label != label, " " not in key))
         matching = (key for key in keys if self._matches(key, wanted))
         return {"rows": list(map(self._term_row, islice(matching, _CANDIDATES)))}

@@ -41,7 +41,7 @@ def test_a_pipe_loads_only_what_it_needs(start):
         "mailbox",
     }
     formats = {name.rpartition(".")[2] for name in imported if name.startswith("rulener.corpus.formats.")}
-    assert formats == {"plain", "conll_layout", "jsonl", "records"}
+    assert formats == {"plain", "conll_layout", "jsonl", "records", "record_fields", "record_gold"}
 
 
 def test_help_lists_the_commands(cli):

@@ -12,7 +12,7 @@ from rulener.corpus.formats.inline import unmarked
 from rulener.induction import selection
 from rulener.induction.inducer import Inducer
 from rulener.induction.proposal import ProposedRule, Stage
-from rulener.induction.search.learner import Learner
+from rulener.induction.search.learner import RuleLearner
 from rulener.induction.settings import Settings
 from rulener.induction.texts import gather
 from rulener.inspection.examples import run_examples
@@ -119,7 +119,7 @@ def bad_learning(monkeypatch):
     def learn(self, **_):
         self._fixed = [ProposedRule("all", "PER", Stage.NAMES, "PER(Any+)", family="all")]
 
-    monkeypatch.setattr(Learner, "learn", learn)
+    monkeypatch.setattr(RuleLearner, "learn", learn)
 
 
 @pytest.mark.usefixtures("bad_learning")

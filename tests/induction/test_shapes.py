@@ -10,7 +10,7 @@ from rulener.corpus.documents import Document, Span
 from rulener.induction.labels.gold import mark_gold
 from rulener.induction.proposal import Proposal, Stage
 from rulener.induction.search.markup import Markup
-from rulener.induction.search.pool import Features, SpanPool
+from rulener.induction.search.pool import SpanPool, TokenFeatures
 from rulener.induction.search.rules import Objective, RuleSearch, ScoredRule, Template
 from rulener.induction.search.shapes import MEMORIES, shapes
 from rulener.induction.search.word_classes import WordClasses
@@ -62,7 +62,7 @@ def test_any_rule_is_written_exactly(tmp_path):
     proposal, new = Proposal(seed, "proposed.rules"), table.labels.index("NEW")
     classes = WordClasses(table, None, lambda name: f"my_{name}", proposal.macro)
     proposal.define(*classes.definitions)
-    features = Features(classes, Markup.of(table, table.seed_finds))
+    features = TokenFeatures(classes, Markup.of(table, table.seed_finds))
     every = [shape for shape in shapes(classes, [table.labels.index("PER")], False) if shape[0].kind not in MEMORIES]
     tried = 0
     for pool in [SpanPool(features, shape) for shape in every] * 5:

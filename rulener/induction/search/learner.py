@@ -11,7 +11,7 @@ from rulener.induction.search import seed_faults
 from rulener.induction.search.markup import Markup
 from rulener.induction.search.name_lists import Listing, NameLists
 from rulener.induction.search.phase import PhaseLearner
-from rulener.induction.search.pool import Features, SpanPool
+from rulener.induction.search.pool import SpanPool, TokenFeatures
 from rulener.induction.search.pruning import Learned, Pruner
 from rulener.induction.search.rules import Objective, ScoredRule, Template
 from rulener.induction.search.shapes import MEMORIES, PartKind, ShapePart, shapes
@@ -37,7 +37,7 @@ _WORTH_READING = 0.005  # of the corpus's names, shared out over the budget, is 
 _OUTSIDE = 0.1  # with fewer of the words outside names, nothing shows a rule what to leave alone
 
 
-class Learner:
+class RuleLearner:
     """Call one of `learn`, `correct` and `list_names`, and then `proposal`.
 
     `threshold` is the precision that a rule needs by soft labels, and None for gold.
@@ -221,7 +221,7 @@ class Learner:
         if not (labels and len(seed.label)):
             return listed()
         self.table.progress("Learning vetoes", 0, None)
-        features = Features(self._classes, seed.take(np.zeros(0, int)))  # vetoes run first, and see no entities
+        features = TokenFeatures(self._classes, seed.take(np.zeros(0, int)))  # vetoes run first, and see no entities
         pool, markup = SpanPool(features, (ShapePart(PartKind.TOKEN),)), listed()
         most, objective = self.budget // 4, self._objective(markup)  # the rest of the budget is for finding names
         found = [one for label in labels for one in islice(seed_faults.vetoes(pool, markup, label, objective), most)]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from rulener.induction.search.markup import Markup
-from rulener.induction.search.pool import Conditions, Features, SpanPool
+from rulener.induction.search.pool import Conditions, SpanPool, TokenFeatures
 from rulener.induction.search.rules import Objective, RuleSearch, ScoredRule, Template
 from rulener.induction.search.shapes import MEMORIES, PartKind, Shape, ShapePart
 from rulener.induction.search.word_classes import WordClasses
@@ -18,7 +18,7 @@ class PhaseLearner:
     """`vetoed` has, for each label, the tokens that cannot be a name of their own. A later rule wins ties."""
 
     def __init__(self, classes: WordClasses, before: Markup, objective: Objective, vetoed: Array) -> None:
-        self.features, self.before, self.markup = Features(classes, before), before, before
+        self.features, self.before, self.markup = TokenFeatures(classes, before), before, before
         self.objective, self.vetoed = objective, vetoed
         self.rules: list[ScoredRule] = []
         """The score of each is what it gained when it was taken."""

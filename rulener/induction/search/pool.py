@@ -48,7 +48,7 @@ def damped(table: TokenTable, name: Array, after: Array) -> Array:
     return np.asarray(np.bincount(name)[name] ** -_DAMPING * np.minimum(1, _ALIKE / alike[row]), np.float32)
 
 
-class Features:
+class TokenFeatures:
     """What can be asked of a token, given the entities of `markup`."""
 
     def __init__(self, classes: WordClasses, markup: Markup) -> None:
@@ -81,7 +81,7 @@ class Features:
 
 
 class SpanPool:
-    def __init__(self, features: Features, shape: Shape) -> None:
+    def __init__(self, features: TokenFeatures, shape: Shape) -> None:
         self.features, self.shape, self.table = features, shape, features.table
         first, self._second, after = features.matcher.spans(shape)
         self.spans, self.fold = self.table.spans(first, after), self.table.fold[first]

@@ -9,7 +9,7 @@ from rulener.corpus.formats.inline import unmarked
 from rulener.corpus.scoring import spans_of
 from rulener.corpus.writers import inline
 from rulener.engine import Engine
-from rulener.induction.evidence import Evidence
+from rulener.induction.evidence import CrossValidation
 from rulener.induction.proposal import Proposal, ProposedRule
 from rulener.inspection.examples import Outcome, run_examples
 from rulener.language.ruleset import Rule
@@ -24,7 +24,7 @@ def can_run_examples(engine: Engine) -> bool:
     return not engine.matcher.tested_pos or engine.model is not None
 
 
-def with_example(rule: ProposedRule, engine: Engine, evidence: Evidence) -> ProposedRule:
+def with_example(rule: ProposedRule, engine: Engine, evidence: CrossValidation) -> ProposedRule:
     """A short stretch of the corpus that shows the rule at work. It has as few other entities as may be."""
     if rule.is_switch_off:
         return rule
@@ -62,7 +62,7 @@ def _like(name: str, other: str) -> list[str]:
     return [" ".join([others[0], *own[1:]]), " ".join([*own[:-1], others[-1]])]
 
 
-def _stretches(rule: ProposedRule, evidence: Evidence, start: int, end: int, width: int) -> Iterator[str]:
+def _stretches(rule: ProposedRule, evidence: CrossValidation, start: int, end: int, width: int) -> Iterator[str]:
     def stretch(start: int, end: int) -> str:
         excerpt = evidence.excerpt(start, end, width)
         return (excerpt.before.removeprefix("…") + excerpt.text + excerpt.after.removesuffix("…")).strip()
