@@ -32,8 +32,11 @@ class CrossValidation:
     def finds_of(self, rule: ProposedRule) -> tuple[Finds, Array]:
         """With how likely the rule is to be right about each. A veto is right where what it took away was wrong."""
         finds = self.finds.take(self.finds.rule == rule.name)
-        is_right = self.table.probability(self.table.spans_at(finds.start, finds.end), finds.label)
-        return finds, 1 - is_right if rule.is_veto or rule.is_switch_off else is_right
+        is_right = self.table.probability(spans := self.table.spans_at(finds.start, finds.end), finds.label)
+        if not (rule.is_veto or rule.is_switch_off):
+            return finds, is_right
+        # An entity with a label that the corpus lacks is wrong only where it is in the way of a name.
+        return finds, np.where(self.table.is_scored[finds.label], 1 - is_right, self.table.names_in(spans))
 
     def excerpt(self, start: int, end: int, width: int = 60) -> Excerpt:
         at = self.table.offsets[passage := self.passage_at(start)]

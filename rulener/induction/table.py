@@ -158,6 +158,11 @@ class TokenTable:
     def probability(self, spans: Spans, label: Array | int) -> Array:
         return np.asarray(self.marked.probability[spans.mention, label])
 
+    def names_in(self, spans: Spans) -> Array:
+        """How likely each span is to overlap a name."""
+        sums = np.append(0, self.marked.probability.sum(axis=1)[self.mention].cumsum(dtype=float))
+        return np.asarray((sums[spans.after] - sums[spans.first]).clip(max=1).round(6))
+
     def weight(self, spans: Spans) -> Array:
         """Whether each span has a say in the choice of rules."""
         return np.asarray(self.fold[spans.first] != self.held_out)

@@ -114,6 +114,12 @@ def test_a_pack_loses_the_rules_that_the_labels_contradict():
     assert [entity.label for entity in proposal.engine().tag("We paid on 3 May 2021.")] == ["DATE"]
 
 
+def test_a_rule_for_a_label_that_the_corpus_lacks_stays_though_it_cuts_some_names():
+    sentences = ["We met [{New}](PER) there.", *["It cost ${n} then."] * 3, "It cost [US](MISC)${n} then."]
+    proposal, _ = induced(corpus(sentences), "import xx")
+    assert [entity.label for entity in proposal.engine().tag("It cost $5 then.")] == ["MONEY"]
+
+
 @pytest.fixture
 def bad_learning(monkeypatch):
     def learn(self, **_):

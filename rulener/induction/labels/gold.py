@@ -27,7 +27,7 @@ def mark_gold(table: TokenTable, settings: Settings, notes: list[str]) -> list[s
         found = Counter(table.labels[number] for number in finds.label.tolist())
         scored |= {label for label, count in found.items() if count < FEWEST_EXAMPLES}
     elif unmarked := sorted({table.labels[number] for number in finds.label.tolist()} - scored):
-        notes.append(f"The corpus marks no {', '.join(unmarked)}, so what the rules find of those is left alone.")
+        notes.append(f"The corpus marks no {', '.join(unmarked)}, so their rules stay unless they mostly cut names.")
     if not scored:
         advice = "mark some, or learn from what the seed finds with --raw"
         raise RulenerError(f"the corpus marks no names, so there is nothing to learn from; {advice}")

@@ -14,7 +14,6 @@ from rulener.induction.table import (
     Array,
     Finds,
     Numbers,
-    Spans,
     TokenTable,
     Versions,
     versions,
@@ -23,23 +22,17 @@ from rulener.induction.table import (
 from rulener.language.ruleset import RuleSet
 from rulener.learn.holdout import is_clear_gain
 
-_UNSCORED = 0.05  # the worth of an entity with a label that the corpus does not mark: the user may want it
 _LOST = 0.5  # of a name that an entity makes impossible, which a later rule might have found
+_UNSCORED = _LOST / 2  # an entity with a label that the corpus lacks: its rule stays unless most matches cut a name
 _RARELY_MARKED = 10  # false finds for each time that the same words are in a name
 
 
 def worth(table: TokenTable, finds: Finds, threshold: float) -> Array:
     """What each of the seed's entities is worth, given that later rules can extend or relabel it but not cut it."""
     spans, name = table.spans_at(finds.start, finds.end), table.mention
-    sticks_out = _names_in(table, spans) * ((name[spans.first] == 0) | (name[spans.first] != name[spans.after - 1]))
+    sticks_out = table.names_in(spans) * ((name[spans.first] == 0) | (name[spans.first] != name[spans.after - 1]))
     own = np.where(table.is_scored[finds.label], table.probability(spans, finds.label) - threshold, _UNSCORED)
     return np.asarray((own - _LOST * sticks_out) * table.weight(spans))
-
-
-def _names_in(table: TokenTable, spans: Spans) -> Array:
-    """How likely each span is to overlap a name."""
-    sums = np.append(0, table.marked.probability.sum(axis=1)[table.mention].cumsum(dtype=float))
-    return np.asarray((sums[spans.after] - sums[spans.first]).clip(max=1).round(6))
 
 
 def harmful_rules(table: TokenTable, finds: Finds, threshold: float) -> set[str]:
@@ -67,14 +60,14 @@ def false_names(table: TokenTable, finds: Finds, objective: Objective | None) ->
     With an objective, a name must recur, and the veto hold up on the other folds. Without, each correction counts.
     """
     spans = table.spans_at(finds.start, finds.end)
-    is_false = table.is_scored[finds.label] & (_names_in(table, spans) == 0)
+    is_false = table.is_scored[finds.label] & (table.names_in(spans) == 0)
     wrong, names = finds.take(is_false), Numbers("")
     item = np.array([names[text] for text in table.texts(wrong.start, wrong.end)], int)
     fold = table.fold[spans.first[is_false]]
     places = occurrences(table, list(filter(can_be_entry, names)))
     spans = table.spans_at(places.start, places.end)
     name = np.array([names.get(text, NONE) for text in table.texts(places.start, places.end)], int)
-    is_marked = _names_in(table, spans) if objective else spans.mention > 0
+    is_marked = table.names_in(spans) if objective else spans.mention > 0
     marked = without_each_fold(name, table.fold[spans.first], len(names), is_marked)
     is_listed = without_each_fold(item, fold, len(names)) > bool(objective) + _RARELY_MARKED * marked
     is_listed &= list(map(can_be_entry, names))

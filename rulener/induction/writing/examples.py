@@ -57,9 +57,10 @@ def with_example(rule: ProposedRule, engine: Engine, evidence: CrossValidation) 
 
 
 def _like(name: str, other: str) -> list[str]:
-    """With the first or the last word of another name."""
+    """With the first or the last word of another name. A first word alone, such as San, is seldom a name."""
     own, others = name.split(), other.split()
-    return [" ".join([others[0], *own[1:]]), " ".join([*own[:-1], others[-1]])]
+    with_last = " ".join([*own[:-1], others[-1]])
+    return [" ".join([others[0], *own[1:]]), with_last] if own[1:] else [with_last]
 
 
 def _stretches(rule: ProposedRule, evidence: CrossValidation, start: int, end: int, width: int) -> Iterator[str]:

@@ -98,7 +98,8 @@ class RuleWriter:
         blank = f"{{{'suffix' if slot and slot.letters else 'word'}}}"
         # Decisions know a rule by its family, which must not depend on the names that the seed has taken.
         family = "veto " * is_veto + renamed(self._pattern(blank), lambda one: re.sub(r"^shapes\.|_\d+$", "", one))
-        sentence = re.sub(r"\b([Aa]) (?=[AEIO][A-Z_])", r"\1n ", self._sentence()) + f", is no {self.label}" * is_veto
+        sentence = re.sub(r"\b([Aa]) (?=[AEIO][A-Z_])", r"\1n ", self._sentence())
+        sentence = f"No {self.label} is {sentence[0].lower()}{sentence[1:]}" if is_veto else sentence
         written = ProposedRule(name, self.label, stage, self._pattern(own), [], family, is_veto=is_veto)
         written = written.changed(
             description=f"{sentence[0].upper()}{sentence[1:]}.", list_name=list_name, gain=rule.score
