@@ -61,14 +61,15 @@ class Budget:
     def __init__(self, most_bytes: int = 160_000_000) -> None:
         self.most_bytes = most_bytes
         self.spent = 0
-        self.newer: list[tuple[dict[Any, Any], Any]] = []
+        self.newer: list[Any] = []  # tables and keys in turn; pairs would be more for the garbage collector to walk
 
     def store(self, table: dict[Any, Any], key: Any, value: Any, size: int) -> None:
         if self.spent > self.most_bytes:
             self._take_back()
         self.spent += size + LINK_BYTES
         if 2 * self.spent > self.most_bytes:
-            self.newer.append((table, key))
+            self.newer.append(table)
+            self.newer.append(key)
         table[key] = value
 
     def has_room(self, size: int) -> bool:
@@ -80,5 +81,5 @@ class Budget:
 
     def _take_back(self) -> None:
         newer, self.newer, self.spent = self.newer, [], self.most_bytes // 2
-        for table, key in newer:
+        for table, key in zip(newer[::2], newer[1::2], strict=True):
             table.pop(key, None)

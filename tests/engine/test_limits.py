@@ -63,7 +63,7 @@ def test_rules_that_multiply_states_stay_within_the_budget():
     budget.most_bytes = 200_000
     words = random.Random(0).choices(["a", "A"], k=5_000)
     assert len(engine.tag(" ".join([*words, "zz", *words[:30], "A"]))) == 1
-    assert 0 < len(budget.newer) < 1_000 and budget.spent < 210_000
+    assert 0 < len(budget.newer) < 2_000 and budget.spent < 210_000
 
 
 def test_a_heap_of_combining_marks_is_one_token():
